@@ -1,0 +1,12 @@
+spring:
+  main:
+    banner-mode: off
+  cloud:
+    stream:
+      bindings:
+        orders-out-0:
+          destination: orders
+
+scs-outbox:
+  publishing:
+    after-commit: true

@@ -1,0 +1,82 @@
+package dev.scsoutbox;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageHeaders;
+
+/** A message that was read from the outbox. Its {@code toString} shows neither payload nor headers. */
+public final class OutboxMessage implements Message<Object> {
+
+    /** The header that carries {@link #getId() the id} on every published record, as UTF-8 text. */
+    public static final String ID_HEADER = "scs-outbox-id";
+
+    /** The header that carries {@link #getDestination() the destination} on every published record, as UTF-8 text. */
+    public static final String DESTINATION_HEADER = "scs-outbox-destination";
+
+    private final UUID id;
+    private final String bindingName;
+    private final String destination;
+    private final Instant capturedAt;
+    private final MessageHeaders headers;
+    private final Object payload;
+
+    public OutboxMessage(
+            UUID id,
+            String bindingName,
+            String destination,
+            Instant capturedAt,
+            Map<String, Object> headers,
+            Object payload) {
+        this.id = id;
+        this.bindingName = bindingName;
+        this.destination = destination;
+        this.capturedAt = capturedAt;
+        this.headers = new StableHeaders(headers, id, capturedAt);
+        this.payload = payload;
+    }
+
+    /** The same on every redelivery. */
+    public UUID getId() {
+        return id;
+    }
+
+    public String getBindingName() {
+        return bindingName;
+    }
+
+    /** The topic or exchange. */
+    public String getDestination() {
+        return destination;
+    }
+
+    /** When the message was stored, by the database's clock. It plays no part in ordering. */
+    public Instant getCapturedAt() {
+        return capturedAt;
+    }
+
+    @Override
+    public MessageHeaders getHeaders() {
+        return headers;
+    }
+
+    /** The payload as the binder receives it: bytes, unless the binding uses native encoding. */
+    @Override
+    public Object getPayload() {
+        return payload;
+    }
+
+    @Override
+    public String toString() {
+        return "OutboxMessage " + id;
+    }
+
+    /** Has the same {@code id} and {@code timestamp} each time that the row is read. */
+    private static final class StableHeaders extends MessageHeaders {
+
+        StableHeaders(Map<String, Object> headers, UUID id, Instant capturedAt) {
+            super(headers, id, capturedAt.toEpochMilli());
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.scsoutbox;
+
+import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.StoredMessage;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import net.javacrumbs.shedlock.core.LockProvider;
+
+/**
+ * A store for the outbox. Define a bean of this type to use a store of your own.
+ *
+ * <p><b>Positions.</b> The store gives each message a position at insert, greater than that of every message inserted
+ * before it, on any connection. A position becomes visible at commit, so a smaller one can appear later.
+ *
+ * <p><b>Marks.</b> Each message has a mark, at first {@link Hold#NO_GROUP}. The relay marks the messages of a held
+ * group with the group's number, which takes them out of the way of the others.
+ *
+ * <p><b>Transactions.</b> Only {@link #save} joins the caller's. Every other method is atomic and durable by itself,
+ * sees only committed messages, and neither waits for a business transaction nor makes one wait. Failures are thrown.
+ */
+public interface OutboxMessageRepository {
+
+    /**
+     * Stores a message in the current transaction.
+     *
+     * @throws org.springframework.transaction.IllegalTransactionStateException unless a writable transaction on this
+     *     store is in progress; see {@link UnusableTransaction}
+     */
+    void save(NewMessage message);
+
+    /** Stores a message in a transaction of its own. */
+    void saveAndCommit(NewMessage message);
+
+    /** Finds the destinations with work, in a time that doesn't grow with the backlog. */
+    Backlog backlog();
+
+    /** Lists a destination's first messages that have this mark, by ascending position, from one snapshot. */
+    Listing list(String destination, long mark, int limit);
+
+    /** Loads those of exactly these messages that still exist, by ascending position. */
+    List<StoredMessage> load(Selection messages);
+
+    /** Deletes exactly these messages, and none that lie between them. */
+    void delete(Selection messages);
+
+    /** Inserts or replaces holds, and gives the selected messages the mark that is their key in the map. */
+    void hold(Collection<Hold> holds, Map<Long, Selection> marks);
+
+    /** Returns the holds that exist for these groups. */
+    List<Hold> holds(String destination, Collection<Long> groups);
+
+    /** Returns the hold with the earliest next attempt, leaving out that of the whole destination. */
+    Optional<Hold> nextGroupHold(String destination);
+
+    /** Deletes a hold. That of a group stays while any message has its mark. */
+    void endHold(String destination, long group);
+
+    /** Clears all of a destination's marks and deletes its holds. */
+    void clearHolds(String destination);
+
+    /** The provider to lock with where the application has no {@link LockProvider} bean. */
+    default Optional<LockProvider> lockProvider() {
+        return Optional.empty();
+    }
+}

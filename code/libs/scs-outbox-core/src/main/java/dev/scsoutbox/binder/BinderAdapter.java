@@ -1,0 +1,16 @@
+package dev.scsoutbox.binder;
+
+import org.springframework.cloud.stream.binder.Binder;
+
+/** Makes routes for the bindings of one kind of binder. */
+public interface BinderAdapter {
+
+    boolean supports(Binder<?, ?, ?> binder);
+
+    /**
+     * Returns the binding's route, without contacting the broker.
+     *
+     * @throws OutboxConfigurationException if the binding's settings could lose a message
+     */
+    Route route(OutputBinding binding);
+}

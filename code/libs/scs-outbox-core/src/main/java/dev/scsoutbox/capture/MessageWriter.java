@@ -1,0 +1,111 @@
+package dev.scsoutbox.capture;
+
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.binder.Route;
+import dev.scsoutbox.binder.SendFailure;
+import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.store.NewMessage;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.integration.IntegrationMessageHeaderAccessor;
+import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageChannel;
+import org.springframework.messaging.MessageHeaders;
+import org.springframework.transaction.IllegalTransactionStateException;
+import org.springframework.util.unit.DataSize;
+
+/** Checks a message, encodes it and stores it. */
+final class MessageWriter {
+
+    /** Handles to a live consumer or channel, which no broker receives, and what each delivery gets anew. */
+    private static final Set<String> NOT_STORED = Set.of(
+            MessageHeaders.ID,
+            MessageHeaders.TIMESTAMP,
+            OutboxMessage.ID_HEADER,
+            OutboxMessage.DESTINATION_HEADER,
+            IntegrationMessageHeaderAccessor.ACKNOWLEDGMENT_CALLBACK,
+            IntegrationMessageHeaderAccessor.CLOSEABLE_RESOURCE,
+            IntegrationMessageHeaderAccessor.DELIVERY_ATTEMPT,
+            IntegrationMessageHeaderAccessor.SOURCE_DATA,
+            "amqp_channel",
+            "amqp_raw_message",
+            "kafka_acknowledgment",
+            "kafka_batchConvertedHeaders",
+            "kafka_consumer",
+            "kafka_data",
+            "kafka_nativeHeaders");
+
+    private final OutboxMessageRepository repository;
+    private final MessageCodec codec;
+    private final DataSize maxSize;
+    private final List<CaptureListener> listeners;
+
+    MessageWriter(
+            OutboxMessageRepository repository, MessageCodec codec, DataSize maxSize, List<CaptureListener> listeners) {
+        this.repository = repository;
+        this.codec = codec;
+        this.maxSize = maxSize;
+        this.listeners = listeners;
+    }
+
+    void write(Route route, @Nullable String binder, Message<?> sent) {
+        if (sent.getPayload() instanceof byte[] payload) {
+            checkSize(payload.length);
+        }
+        Message<?> message = route.prepare(sent);
+        Map<String, Object> headers = new LinkedHashMap<>(message.getHeaders());
+        headers.entrySet()
+                .removeIf(
+                        header -> NOT_STORED.contains(header.getKey()) || header.getValue() instanceof MessageChannel);
+        MessageCodec.Encoded encoded = codec.encode(headers, message.getPayload(), binder);
+        checkSize((long) encoded.headers().length() + encoded.payload().length);
+        boolean committed = save(new NewMessage(
+                newId().toString(),
+                checkName(route.binding().name()),
+                checkName(route.destination(message)),
+                encoded.headers(),
+                encoded.payload()));
+        listeners.forEach(listener -> listener.captured(committed));
+    }
+
+    private boolean save(NewMessage message) {
+        try {
+            repository.save(message);
+            return false;
+        } catch (IllegalTransactionStateException e) {
+            if (!FunctionResults.isBeingSent()) {
+                throw e;
+            }
+            repository.saveAndCommit(message);
+            return true;
+        }
+    }
+
+    private void checkSize(long bytes) {
+        if (bytes > maxSize.toBytes()) {
+            throw SendFailure.refused(
+                    "Its %d bytes are over scs-outbox.max-message-size, which is %d. Send less, or raise the limit."
+                            .formatted(bytes, maxSize.toBytes()));
+        }
+    }
+
+    private static String checkName(String name) {
+        if (name.length() > NewMessage.MAX_NAME_LENGTH) {
+            throw SendFailure.refused("The names of a binding and its destination can have at most %d characters."
+                    .formatted(NewMessage.MAX_NAME_LENGTH));
+        }
+        return name;
+    }
+
+    /** A version 7 UUID. Its time prefix only keeps inserts at one end of the primary key's index. */
+    private static UUID newId() {
+        UUID random = UUID.randomUUID();
+        long high = (System.currentTimeMillis() << 16) | 0x7000 | (random.getMostSignificantBits() & 0x0fff);
+        return new UUID(high, random.getLeastSignificantBits());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.scsoutbox.config;
+
+import dev.scsoutbox.serialization.JavaSerialization;
+import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.serialization.SerializationEngine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
+import org.springframework.boot.autoconfigure.AutoConfigureOrder;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.Ordered;
+
+/** Wires what capture and the relay share. It goes first, so that Boot's conditions overlook the named beans. */
+@AutoConfiguration
+@AutoConfigureOrder(Ordered.HIGHEST_PRECEDENCE)
+@Import(NamedBeansRegistrar.class)
+public final class OutboxAutoConfiguration {
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnOutbox
+    @EnableConfigurationProperties(OutboxProperties.class)
+    static class Enabled {
+
+        @Bean
+        MessageCodec outboxMessageCodec(
+                OutboxProperties properties, ObjectProvider<SerializationEngine> custom, BeanFactory beanFactory) {
+            List<String> trusted = new ArrayList<>(properties.serialization().trustedPackages());
+            if (AutoConfigurationPackages.has(beanFactory)) {
+                trusted.addAll(AutoConfigurationPackages.get(beanFactory));
+            }
+            SerializationEngine java = new JavaSerialization(trusted);
+            List<SerializationEngine> readers =
+                    Stream.concat(Stream.of(java), custom.stream()).toList();
+            return new MessageCodec(custom.getIfAvailable(() -> java), readers);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.scsoutbox.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.store.Backlog;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The queues of the destinations that have work. They take turns, a page at a time. */
+final class DestinationQueues {
+
+    /** Positions listed at a time, over all destinations. A long list pays once for the walk over deleted rows. */
+    private static final int LISTED_POSITIONS = 50_000;
+
+    private final RelayParts parts;
+
+    /** Whoever has waited longest comes first. */
+    private final Map<String, DestinationQueue> queues = new LinkedHashMap<>();
+
+    DestinationQueues(RelayParts parts) {
+        this.parts = parts;
+    }
+
+    /** Asks the store where there is work. Returns whether any of it is for this instance. */
+    boolean survey() {
+        Backlog backlog = parts.store().backlog();
+        Set<String> destinations = new TreeSet<>(backlog.pending());
+        destinations.addAll(backlog.held());
+        destinations.removeIf(parts.settings().get()::isPaused);
+        queues.entrySet().removeIf(entry -> !destinations.contains(entry.getKey()) && isSettled(entry.getValue()));
+        for (String destination : destinations) {
+            queues.computeIfAbsent(destination, name -> new DestinationQueue(name, parts))
+                    .surveyed(
+                            backlog.pending().contains(destination),
+                            backlog.held().contains(destination));
+        }
+        return !destinations.isEmpty();
+    }
+
+    /** Settles finished pages. Returns whether anything was published. */
+    boolean settle() {
+        boolean settled = false;
+        PublishingProperties settings = parts.settings().get();
+        for (var entries = queues.entrySet().iterator(); entries.hasNext(); ) {
+            Map.Entry<String, DestinationQueue> entry = entries.next();
+            DestinationQueue queue = entry.getValue();
+            boolean paused = settings.isPaused(entry.getKey());
+            if (paused) {
+                queue.stop();
+            }
+            settled |= queue.settle();
+            if (paused ? isSettled(queue) : queue.isFinished()) {
+                entries.remove();
+            }
+        }
+        return settled;
+    }
+
+    /** Gives each queue a turn, as far as there is room. Returns whether any did work. */
+    boolean advance() {
+        long busy = busy();
+        int listLimit = LISTED_POSITIONS / Math.max(1, queues.size());
+        boolean advanced = false;
+        for (String destination : List.copyOf(queues.keySet())) {
+            if (busy >= ParallelPublisher.DESTINATIONS) {
+                break;
+            }
+            DestinationQueue queue = requireNonNull(queues.get(destination));
+            boolean wasBusy = queue.isBusy();
+            if (!parts.settings().get().isPaused(destination) && queue.advance(listLimit)) {
+                advanced = true;
+                busy += !wasBusy && queue.isBusy() ? 1 : 0;
+                queues.remove(destination);
+                queues.put(destination, queue);
+            }
+        }
+        return advanced;
+    }
+
+    /** Whether nothing is in flight, and everything acknowledged is deleted. */
+    boolean areSettled() {
+        return queues.values().stream().allMatch(DestinationQueues::isSettled);
+    }
+
+    boolean haveUndeletedMessages() {
+        return queues.values().stream().anyMatch(DestinationQueue::hasUndeletedMessages);
+    }
+
+    /** When a queue next has work that no finished page will announce. */
+    long dueAt() {
+        boolean room = busy() < ParallelPublisher.DESTINATIONS;
+        return queues.values().stream()
+                .filter(queue -> queue.hasUndeletedMessages() || (room && !queue.isBusy()))
+                .mapToLong(DestinationQueue::dueAt)
+                .min()
+                .orElse(RelayClock.NEVER);
+    }
+
+    /** Sends nothing more. Returns the latest time at which a page in flight began to wait for the broker. */
+    OptionalLong stop() {
+        return queues.values().stream()
+                .flatMapToLong(queue -> queue.stop().stream())
+                .max();
+    }
+
+    void abandon() {
+        queues.values().forEach(DestinationQueue::abandon);
+    }
+
+    private long busy() {
+        return queues.values().stream().filter(DestinationQueue::isBusy).count();
+    }
+
+    private static boolean isSettled(DestinationQueue queue) {
+        return !queue.isBusy() && !queue.hasUndeletedMessages();
+    }
+}

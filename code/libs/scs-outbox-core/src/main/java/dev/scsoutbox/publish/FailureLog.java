@@ -1,0 +1,94 @@
+package dev.scsoutbox.publish;
+
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.binder.SendFailure;
+import dev.scsoutbox.store.Hold;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.log.LogFormatUtils;
+
+/** Logs the relay's failures: ten lines a minute for each subject, and then how many more there were. */
+final class FailureLog {
+
+    private static final int LINES_PER_WINDOW = 10;
+    private static final long WINDOW = TimeUnit.MINUTES.toNanos(1);
+    private static final Log logger = LogFactory.getLog(Relay.class);
+
+    private static final class Window {
+        long end;
+        int failures;
+    }
+
+    private final Map<String, Window> windows = new LinkedHashMap<>();
+    private final RelayClock clock;
+
+    FailureLog(RelayClock clock) {
+        this.clock = clock;
+    }
+
+    void held(Hold hold, SendFailure failure) {
+        warn(
+                destination(hold.destination()),
+                "message %s is %s, on attempt %d. It holds %s until it is published. %s"
+                        .formatted(
+                                LogFormatUtils.formatValue(hold.messageId(), true),
+                                hold.reason().name().toLowerCase(Locale.ROOT),
+                                hold.attempts(),
+                                hold.group() == Hold.NO_GROUP ? "its destination" : "its group",
+                                failure.getMessage()));
+    }
+
+    void interceptorFailed(OutboxMessagePublisherInterceptor interceptor, OutboxMessage message, Throwable error) {
+        warn(
+                destination(message.getDestination()),
+                "%s threw %s after message %s was published"
+                        .formatted(
+                                interceptor.getClass().getName(),
+                                error.getClass().getName(),
+                                message.getId()));
+    }
+
+    /** The relay's statements carry no payload or header, so their errors can be shown. */
+    void storeFailed(Throwable error) {
+        warn("The relay", "failed and will try again. " + NestedExceptionUtils.getMostSpecificCause(error));
+    }
+
+    void leaseLost() {
+        warn("The relay", "lost its lock and stopped. What was in flight may be published twice");
+    }
+
+    /** Ends the windows that are over. They are kept in the order in which they end. */
+    synchronized void flush() {
+        for (var entries = windows.entrySet().iterator(); entries.hasNext(); ) {
+            Map.Entry<String, Window> entry = entries.next();
+            if (entry.getValue().end > clock.nanos()) {
+                return;
+            }
+            int unlogged = entry.getValue().failures - LINES_PER_WINDOW;
+            if (unlogged > 0) {
+                logger.warn("%s: %d more failures in a minute".formatted(entry.getKey(), unlogged));
+            }
+            entries.remove();
+        }
+    }
+
+    private synchronized void warn(String subject, String text) {
+        flush();
+        Window window = windows.computeIfAbsent(subject, key -> new Window());
+        if (window.failures++ == 0) {
+            window.end = clock.nanos() + WINDOW;
+        }
+        if (window.failures <= LINES_PER_WINDOW) {
+            logger.warn(subject + ": " + text.replaceAll("\\p{Cntrl}+", " "));
+        }
+    }
+
+    private static String destination(String name) {
+        return "Destination " + LogFormatUtils.formatValue(name, -1, true);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.scsoutbox.publish;
+
+import dev.scsoutbox.binder.Delivery;
+import dev.scsoutbox.binder.SendFailure;
+import dev.scsoutbox.binder.Sender;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Hold.Reason;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Sends some whole groups of a page, in order, and records the outcomes. It never touches the store.
+ *
+ * <p>Neighbours with the same pipelining sender go together. All their outcomes are in before another sender gets a
+ * message, since two producers have no order between them. A broker may refuse a whole batch for one record, so after
+ * a refusal the rest go one at a time, which finds the record and lets the other groups pass.
+ */
+final class Lane {
+
+    private final Page page;
+    private final List<PageEntry> entries;
+    private final BooleanSupplier permitted;
+    private final RelayClock clock;
+    private final Set<Long> failedGroups = new HashSet<>();
+
+    Lane(Page page, List<PageEntry> entries, BooleanSupplier leaseIsValid, RelayClock clock) {
+        this.page = page;
+        this.entries = entries;
+        this.permitted = () -> !page.isStopped() && leaseIsValid.getAsBoolean();
+        this.clock = clock;
+    }
+
+    void send() {
+        int start = 0;
+        while (start < entries.size() && permitted.getAsBoolean()) {
+            Sender sender = entries.get(start).sender();
+            int end = start + 1;
+            while (end < entries.size() && Objects.equals(entries.get(end).sender(), sender)) {
+                end++;
+            }
+            List<PageEntry> run = entries.subList(start, end);
+            if (sender != null && sender.pipelines()) {
+                sendTogether(run.stream().filter(this::isWaiting).toList());
+            }
+            for (PageEntry entry : run) {
+                if (isWaiting(entry) && permitted.getAsBoolean()) {
+                    attempt(List.of(entry)).ifPresent(failure -> fail(entry, failure));
+                }
+            }
+            start = end;
+        }
+    }
+
+    private void sendTogether(List<PageEntry> run) {
+        if (run.size() > 1) {
+            attempt(run)
+                    .filter(failure -> failure.reason() == Reason.UNREACHABLE)
+                    .ifPresent(failure ->
+                            run.stream().filter(this::isWaiting).findFirst().ifPresent(first -> fail(first, failure)));
+        }
+    }
+
+    private Optional<SendFailure> attempt(List<PageEntry> some) {
+        page.sending(clock.nanos());
+        try {
+            List<Delivery> deliveries = some.stream().map(PageEntry::delivery).toList();
+            deliveries.get(0).route().sender().send(deliveries, permitted);
+            return Optional.empty();
+        } catch (SendFailure e) {
+            return Optional.of(e);
+        } catch (RuntimeException | Error e) {
+            return Optional.of(SendFailure.of(Reason.UNREACHABLE, "The sender failed", e));
+        }
+    }
+
+    private boolean isWaiting(PageEntry entry) {
+        return !entry.isAcknowledged() && (failedGroups.isEmpty() || !failedGroups.contains(entry.group()));
+    }
+
+    private void fail(PageEntry entry, SendFailure failure) {
+        entry.fail(failure);
+        failedGroups.add(entry.heldGroup());
+        if (entry.heldGroup() == Hold.NO_GROUP) {
+            page.stop();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.scsoutbox.publish;
+
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.binder.Delivery;
+import dev.scsoutbox.binder.Route;
+import dev.scsoutbox.binder.SendFailure;
+import dev.scsoutbox.serialization.CodecException;
+import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.store.Hold.Reason;
+import dev.scsoutbox.store.StoredMessage;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import org.springframework.messaging.support.GenericMessage;
+
+/** Decodes and groups stored messages. Whatever a row holds, the result is a delivery or a failure with its cause. */
+final class MessageReader {
+
+    private static final byte[] NO_PAYLOAD = new byte[0];
+
+    private final MessageCodec codec;
+    private final BiFunction<@Nullable String, String, Route> routes;
+    private final Grouping grouping;
+
+    /** Takes routes by binder and binding. */
+    MessageReader(MessageCodec codec, BiFunction<@Nullable String, String, Route> routes, Grouping grouping) {
+        this.codec = codec;
+        this.routes = routes;
+        this.grouping = grouping;
+    }
+
+    PageEntry read(StoredMessage row) {
+        Group group = Group.WHOLE_DESTINATION;
+        try {
+            MessageCodec.Envelope envelope = codec.decodeHeaders(row.headers());
+            Route route = route(envelope.binder(), row.bindingName());
+            Object payload = NO_PAYLOAD;
+            CodecException unreadablePayload = null;
+            try {
+                payload = codec.decodePayload(envelope, row.payload());
+            } catch (CodecException e) {
+                unreadablePayload = e;
+            }
+            Map<String, Object> headers = envelope.original()
+                    ? route.adopt(new GenericMessage<>(payload, envelope.values()))
+                            .getHeaders()
+                    : envelope.values();
+            group = grouping.of(new GroupingValues(row.destination(), row.bindingName(), headers));
+            if (unreadablePayload != null) {
+                throw unreadablePayload;
+            }
+            OutboxMessage message = new OutboxMessage(
+                    UUID.fromString(row.id()),
+                    row.bindingName(),
+                    row.destination(),
+                    row.capturedAt(),
+                    headers,
+                    payload);
+            return new PageEntry(row, group, new Delivery(message, row.position(), route));
+        } catch (SendFailure e) {
+            return new PageEntry(row, group, e);
+        } catch (CodecException e) {
+            return new PageEntry(row, group, SendFailure.quoting(Reason.UNREADABLE, e));
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            return new PageEntry(row, group, SendFailure.of(Reason.UNREADABLE, "Its id or group can't be told", e));
+        }
+    }
+
+    private Route route(@Nullable String binder, String binding) {
+        try {
+            return routes.apply(binder, binding);
+        } catch (RuntimeException e) {
+            throw SendFailure.quoting(Reason.UNREACHABLE, e);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.scsoutbox.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.binder.Delivery;
+import dev.scsoutbox.binder.SendFailure;
+import dev.scsoutbox.binder.Sender;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.StoredMessage;
+import org.jspecify.annotations.Nullable;
+
+/** A loaded message on its way: either ready for delivery, or failed because it can't be read. */
+final class PageEntry {
+
+    private final long position;
+    private final String id;
+    private final Group group;
+    private final @Nullable Delivery delivery;
+    private final @Nullable SendFailure defect;
+    private long groupNumber = -1;
+    private @Nullable SendFailure failure;
+
+    PageEntry(StoredMessage row, Group group, Delivery delivery) {
+        this(row, group, delivery, null);
+    }
+
+    PageEntry(StoredMessage row, Group group, SendFailure defect) {
+        this(row, group, null, defect);
+    }
+
+    private PageEntry(StoredMessage row, Group group, @Nullable Delivery delivery, @Nullable SendFailure defect) {
+        this.position = row.position();
+        this.id = row.id();
+        this.group = group;
+        this.delivery = delivery;
+        this.defect = defect;
+    }
+
+    long position() {
+        return position;
+    }
+
+    String id() {
+        return id;
+    }
+
+    /** Computed on first use, which a page without failures or holds never makes. */
+    long group() {
+        if (groupNumber < 0) {
+            groupNumber = group.number();
+        }
+        return groupNumber;
+    }
+
+    /** Null for a message that can't be read. */
+    @Nullable
+    Sender sender() {
+        return delivery != null ? delivery.route().sender() : null;
+    }
+
+    /** Throws the defect of a message that can't be read. */
+    Delivery delivery() {
+        if (delivery == null) {
+            throw requireNonNull(defect);
+        }
+        return delivery;
+    }
+
+    boolean isAcknowledged() {
+        return delivery != null && delivery.isAcknowledged();
+    }
+
+    void fail(SendFailure cause) {
+        this.failure = cause;
+    }
+
+    /** Set only on the message that stopped its group, not on those behind it. */
+    @Nullable
+    SendFailure failure() {
+        return failure;
+    }
+
+    /** The group that this message's failure holds. */
+    long heldGroup() {
+        return requireNonNull(failure).reason() == Hold.Reason.UNREACHABLE ? Hold.NO_GROUP : group();
+    }
+}

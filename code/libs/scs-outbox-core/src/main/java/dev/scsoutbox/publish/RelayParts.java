@@ -1,0 +1,17 @@
+package dev.scsoutbox.publish;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** What every destination's queue works with. */
+record RelayParts(
+        OutboxMessageRepository store,
+        Supplier<PublishingProperties> settings,
+        String strategy,
+        MessageReader reader,
+        ParallelPublisher publisher,
+        List<OutboxMessagePublisherInterceptor> interceptors,
+        Backoff backoff,
+        FailureLog log,
+        RelayClock clock) {}

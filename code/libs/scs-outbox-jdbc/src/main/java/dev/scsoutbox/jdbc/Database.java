@@ -1,0 +1,74 @@
+package dev.scsoutbox.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.Locale;
+import java.util.TimeZone;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** A pool, with the library's own templates and transactions. The application's are neither used nor changed. */
+final class Database {
+
+    private final DataSource dataSource;
+    private final Dialect dialect;
+    private final JdbcTemplate jdbc;
+    private final TransactionTemplate transactions;
+
+    Database(DataSource dataSource) {
+        // A transaction manager binds its connection to the target of this proxy.
+        this.dataSource = dataSource instanceof TransactionAwareDataSourceProxy proxy
+                ? requireNonNull(proxy.getTargetDataSource())
+                : dataSource;
+        this.dialect = Dialect.of(this.dataSource);
+        this.jdbc = new JdbcTemplate(this.dataSource);
+        this.transactions = new TransactionTemplate(new DataSourceTransactionManager(this.dataSource));
+        transactions.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+        // A weaker default of the pool would show uncommitted messages, and a stronger one would lock gaps.
+        transactions.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+    }
+
+    DataSource dataSource() {
+        return dataSource;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    JdbcTemplate jdbc() {
+        return jdbc;
+    }
+
+    /** Runs statements in a transaction of their own. */
+    void inTransaction(Runnable work) {
+        transactions.executeWithoutResult(status -> work.run());
+    }
+
+    /** Runs the relay's statements in a transaction of their own. */
+    <T> T read(Supplier<T> work) {
+        return requireNonNull(transactions.execute(status -> {
+            dialect.prepare(jdbc);
+            return work.get();
+        }));
+    }
+
+    void write(Runnable work) {
+        inTransaction(() -> {
+            dialect.prepare(jdbc);
+            work.run();
+        });
+    }
+
+    /** For columns that have no time zone, which hold UTC. */
+    static Calendar utc() {
+        return Calendar.getInstance(TimeZone.getTimeZone(ZoneOffset.UTC), Locale.ROOT);
+    }
+}

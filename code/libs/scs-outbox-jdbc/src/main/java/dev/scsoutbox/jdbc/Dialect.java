@@ -1,0 +1,99 @@
+package dev.scsoutbox.jdbc;
+
+import dev.scsoutbox.store.Selection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.springframework.boot.jdbc.DatabaseDriver;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcOperations;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** Standard SQL, for a database that isn't known. A subclass holds only what differs. */
+class Dialect {
+
+    /** A condition on {@code SEQ}, and its parameters. */
+    record Condition(String sql, List<?> parameters) {}
+
+    /** Below the length at which MariaDB turns a list into a join, and at which Oracle refuses it. */
+    static final int MAX_LIST_LENGTH = 500;
+
+    static Dialect of(DataSource dataSource) {
+        String product = new JdbcTemplate(dataSource).execute((ConnectionCallback<String>)
+                connection -> connection.getMetaData().getDatabaseProductName());
+        return switch (DatabaseDriver.fromProductName(product)) {
+            case POSTGRESQL -> new PostgresDialect();
+            case MYSQL, MARIADB -> new MySqlDialect();
+            case H2 -> new H2Dialect();
+            default -> new Dialect();
+        };
+    }
+
+    /** The suffix of its DDL files; empty if there are none. */
+    Optional<String> platform() {
+        return Optional.empty();
+    }
+
+    /** Runs at the start of each of the relay's transactions. */
+    void prepare(JdbcOperations jdbc) {}
+
+    /** Runs DDL, inside a transaction, while no other instance does. */
+    void exclusively(JdbcOperations jdbc, Runnable ddl) {
+        synchronized (Dialect.class) {
+            ddl.run();
+        }
+    }
+
+    String now() {
+        return "CURRENT_TIMESTAMP";
+    }
+
+    String size() {
+        return "OCTET_LENGTH(HEADERS) + OCTET_LENGTH(PAYLOAD)";
+    }
+
+    String limit(int rows) {
+        return "FETCH FIRST " + rows + " ROWS ONLY";
+    }
+
+    /** A query for the distinct values of the first column of a table's index. */
+    String destinations(String table) {
+        return "SELECT DISTINCT DESTINATION FROM " + table;
+    }
+
+    /** The table as a read of one queue names it. */
+    String inQueueOrder(String table) {
+        return table;
+    }
+
+    /** The table as a write to listed rows names it. */
+    String byPosition(String table) {
+        return table;
+    }
+
+    String deleteFrom(String table) {
+        return "DELETE FROM " + table;
+    }
+
+    /** Conditions that together match exactly these positions, in order. */
+    List<Condition> matching(Selection messages, boolean writing) {
+        return messages.isContiguous() ? List.of(between(messages)) : lists("SEQ", messages.positions());
+    }
+
+    static Condition between(Selection messages) {
+        return new Condition("SEQ BETWEEN ? AND ?", List.of(messages.first(), messages.last()));
+    }
+
+    static List<Condition> lists(String column, long[] values) {
+        List<Condition> conditions = new ArrayList<>();
+        for (int start = 0; start < values.length; start += MAX_LIST_LENGTH) {
+            List<Long> part = Arrays.stream(values, start, Math.min(values.length, start + MAX_LIST_LENGTH))
+                    .boxed()
+                    .toList();
+            conditions.add(new Condition(column + " IN (" + "?, ".repeat(part.size() - 1) + "?)", part));
+        }
+        return conditions;
+    }
+}

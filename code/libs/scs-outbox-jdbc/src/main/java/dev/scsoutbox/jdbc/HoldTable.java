@@ -1,0 +1,100 @@
+package dev.scsoutbox.jdbc;
+
+import dev.scsoutbox.store.Hold;
+import java.sql.Timestamp;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** The statements on the table of holds. The caller supplies the transaction. */
+final class HoldTable {
+
+    static final String SUFFIX = "_HOLD";
+    static final String COLUMNS =
+            "DESTINATION, GROUP_HASH, STRATEGY, MESSAGE_ID, REASON, ERROR_CLASS, ATTEMPTS, HELD_SINCE, NEXT_ATTEMPT";
+
+    private final JdbcTemplate jdbc;
+    private final Dialect dialect;
+    private final String table;
+
+    HoldTable(Database database, TableName outbox) {
+        this.jdbc = database.jdbc();
+        this.dialect = database.dialect();
+        this.table = outbox + SUFFIX;
+    }
+
+    Set<String> destinations() {
+        return new HashSet<>(jdbc.query(dialect.destinations(table), (row, number) -> row.getString(1)));
+    }
+
+    List<Hold> find(String destination, Collection<Long> groups) {
+        List<Hold> found = new ArrayList<>();
+        long[] numbers = groups.stream().mapToLong(Long::longValue).toArray();
+        for (Dialect.Condition some : Dialect.lists("GROUP_HASH", numbers)) {
+            found.addAll(select(
+                    some.sql(),
+                    Stream.concat(Stream.of(destination), some.parameters().stream())
+                            .toArray()));
+        }
+        return found;
+    }
+
+    Optional<Hold> nextGroupHold(String destination) {
+        return select("GROUP_HASH <> 0 ORDER BY DESTINATION, NEXT_ATTEMPT " + dialect.limit(1), destination).stream()
+                .findFirst();
+    }
+
+    void save(Collection<Hold> holds) {
+        jdbc.batchUpdate(deleteOne(), holds, holds.size(), (statement, hold) -> {
+            statement.setString(1, hold.destination());
+            statement.setLong(2, hold.group());
+        });
+        String insert = "INSERT INTO " + table + " (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        jdbc.batchUpdate(insert, holds, holds.size(), (statement, hold) -> {
+            statement.setString(1, hold.destination());
+            statement.setLong(2, hold.group());
+            statement.setString(3, hold.strategy());
+            statement.setString(4, hold.messageId());
+            statement.setString(5, hold.reason().name());
+            statement.setString(6, hold.errorClass());
+            statement.setInt(7, hold.attempts());
+            statement.setTimestamp(8, Timestamp.from(hold.since()), Database.utc());
+            statement.setTimestamp(9, Timestamp.from(hold.nextAttempt()), Database.utc());
+        });
+    }
+
+    void delete(String destination, long group) {
+        jdbc.update(deleteOne(), destination, group);
+    }
+
+    void deleteAll(String destination) {
+        jdbc.update("DELETE FROM " + table + " WHERE DESTINATION = ?", destination);
+    }
+
+    private String deleteOne() {
+        return "DELETE FROM " + table + " WHERE DESTINATION = ? AND GROUP_HASH = ?";
+    }
+
+    private List<Hold> select(String condition, Object... parameters) {
+        Calendar utc = Database.utc();
+        return jdbc.query(
+                "SELECT " + COLUMNS + " FROM " + table + " WHERE DESTINATION = ? AND " + condition,
+                (row, number) -> new Hold(
+                        row.getString(1),
+                        row.getLong(2),
+                        row.getString(3),
+                        row.getString(4),
+                        Hold.Reason.valueOf(row.getString(5)),
+                        row.getString(6),
+                        row.getInt(7),
+                        row.getTimestamp(8, utc).toInstant(),
+                        row.getTimestamp(9, utc).toInstant()),
+                parameters);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.scsoutbox.jdbc;
+
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.StoredMessage;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** The relay's statements on the outbox table. The caller supplies the transaction. */
+final class MessageTable {
+
+    static final String COLUMNS = "SEQ, ID, BINDING_NAME, CAPTURED_AT, HEADERS, PAYLOAD";
+
+    private static final String QUEUE = " WHERE DESTINATION = ? AND PARKED = ?";
+    private static final String QUEUE_ORDER = " ORDER BY DESTINATION, PARKED, SEQ ";
+
+    private final JdbcTemplate jdbc;
+    private final Dialect dialect;
+    private final String table;
+
+    MessageTable(Database database, TableName table) {
+        this.jdbc = database.jdbc();
+        this.dialect = database.dialect();
+        this.table = table.toString();
+    }
+
+    Set<String> destinations() {
+        return new HashSet<>(jdbc.query(dialect.destinations(table), (row, number) -> row.getString(1)));
+    }
+
+    Listing list(String destination, long mark, int limit) {
+        LongStream.Builder positions = LongStream.builder();
+        LongStream.Builder sizes = LongStream.builder();
+        jdbc.query(
+                "SELECT SEQ, " + dialect.size() + " FROM " + dialect.inQueueOrder(table) + QUEUE + QUEUE_ORDER
+                        + dialect.limit(limit),
+                row -> {
+                    positions.add(row.getLong(1));
+                    sizes.add(row.getLong(2));
+                },
+                destination,
+                mark);
+        return new Listing(positions.build().toArray(), sizes.build().toArray());
+    }
+
+    List<StoredMessage> load(Selection messages) {
+        List<StoredMessage> loaded = new ArrayList<>(messages.positions().length);
+        Calendar utc = Database.utc();
+        for (Dialect.Condition positions : dialect.matching(messages, false)) {
+            jdbc.query(
+                    "SELECT " + COLUMNS + " FROM " + dialect.inQueueOrder(table) + QUEUE + " AND " + positions.sql()
+                            + QUEUE_ORDER,
+                    row -> {
+                        loaded.add(new StoredMessage(
+                                row.getLong(1),
+                                row.getString(2),
+                                row.getString(3),
+                                messages.destination(),
+                                row.getTimestamp(4, utc).toInstant(),
+                                row.getString(5),
+                                row.getBytes(6)));
+                    },
+                    parameters(messages, positions));
+        }
+        return loaded;
+    }
+
+    void delete(Selection messages) {
+        change(dialect.deleteFrom(table), messages);
+    }
+
+    void mark(Selection messages, long mark) {
+        change("UPDATE " + dialect.byPosition(table) + " SET PARKED = " + mark, messages);
+    }
+
+    /** Returns a mark that some message of the destination has. */
+    Optional<Long> anyMark(String destination) {
+        return jdbc
+                .query(
+                        "SELECT PARKED FROM " + dialect.inQueueOrder(table) + " WHERE DESTINATION = ? AND PARKED > 0"
+                                + QUEUE_ORDER + dialect.limit(1),
+                        (row, number) -> row.getLong(1),
+                        destination)
+                .stream()
+                .findFirst();
+    }
+
+    private void change(String statement, Selection messages) {
+        for (Dialect.Condition positions : dialect.matching(messages, true)) {
+            jdbc.update(statement + QUEUE + " AND " + positions.sql(), parameters(messages, positions));
+        }
+    }
+
+    private static Object[] parameters(Selection messages, Dialect.Condition positions) {
+        return Stream.concat(Stream.of(messages.destination(), messages.mark()), positions.parameters().stream())
+                .toArray();
+    }
+}

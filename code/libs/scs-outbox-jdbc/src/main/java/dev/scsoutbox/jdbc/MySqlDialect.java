@@ -1,0 +1,68 @@
+package dev.scsoutbox.jdbc;
+
+import dev.scsoutbox.store.Selection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.Condition;
+import org.springframework.jdbc.core.JdbcOperations;
+import org.springframework.util.Assert;
+
+/** MySQL and MariaDB. */
+final class MySqlDialect extends Dialect {
+
+    @Override
+    Optional<String> platform() {
+        return Optional.of("mysql");
+    }
+
+    /** DDL commits as it goes, so the lock is the session's. It ends with the connection if the process is killed. */
+    @Override
+    void exclusively(JdbcOperations jdbc, Runnable ddl) {
+        Integer locked = jdbc.queryForObject("SELECT GET_LOCK('scs-outbox-schema', 3600)", Integer.class);
+        Assert.state(Objects.equals(locked, 1), "Another instance has been changing the schema for an hour");
+        try {
+            ddl.run();
+        } finally {
+            jdbc.execute("DO RELEASE_LOCK('scs-outbox-schema')");
+        }
+    }
+
+    @Override
+    String now() {
+        return "UTC_TIMESTAMP(6)";
+    }
+
+    /** A generated column, since {@code LENGTH} would read every listed payload. */
+    @Override
+    String size() {
+        return "MESSAGE_SIZE";
+    }
+
+    @Override
+    String limit(int rows) {
+        return "LIMIT " + rows;
+    }
+
+    @Override
+    String inQueueOrder(String table) {
+        return table + " FORCE INDEX (BY_QUEUE)";
+    }
+
+    /** A scan, or the end of a range, would wait for a row that a business transaction hasn't committed. */
+    @Override
+    String byPosition(String table) {
+        return table + " FORCE INDEX (BY_SEQ)";
+    }
+
+    /** Only the multi-table form takes an index hint. */
+    @Override
+    String deleteFrom(String table) {
+        return "DELETE " + table + " FROM " + byPosition(table);
+    }
+
+    @Override
+    List<Condition> matching(Selection messages, boolean writing) {
+        return writing ? lists("SEQ", messages.positions()) : super.matching(messages, false);
+    }
+}

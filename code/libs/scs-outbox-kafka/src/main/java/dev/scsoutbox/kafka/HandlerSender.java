@@ -1,0 +1,95 @@
+package dev.scsoutbox.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.binder.ChannelSender;
+import dev.scsoutbox.binder.PrivateChannel;
+import dev.scsoutbox.binder.SendFailure;
+import java.util.Map;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
+import org.springframework.integration.kafka.outbound.KafkaProducerMessageHandler;
+import org.springframework.integration.kafka.support.KafkaSendFailureException;
+import org.springframework.kafka.support.KafkaHeaderMapper;
+import org.springframework.messaging.MessageHeaders;
+import org.springframework.messaging.support.ErrorMessage;
+import org.springframework.messaging.support.MessageBuilder;
+
+/** Sends through the binder's own handler, for a binding that needs more of it than a record. */
+final class HandlerSender extends ChannelSender {
+
+    private final KafkaBinding binding;
+
+    HandlerSender(KafkaBinding binding) {
+        super(binding.output());
+        this.binding = binding;
+    }
+
+    @Override
+    protected String destinationToBind(OutboxMessage message) {
+        return binding.topicToProvision(message);
+    }
+
+    @Override
+    protected void configure(PrivateChannel channel) {
+        KafkaProducerMessageHandler<?, ?> handler = KafkaBinding.handlerOf(channel);
+        handler.setHeaderMapper(new IdentifyingMapper(handler.getHeaderMapper()));
+        // By default each of these three prints key and payload.
+        handler.setLoggingEnabled(false);
+        handler.setErrorMessageStrategy((error, attributes) -> new ErrorMessage(
+                error instanceof KafkaSendFailureException failed ? new DiscreetFailure(failed) : error));
+        if (!binding.hasOwnProducerListener()) {
+            handler.getKafkaTemplate().setProducerListener(null);
+        }
+    }
+
+    /** As bytes, which the header mappers write as they are and don't list among the typed headers. */
+    @Override
+    protected MessageBuilder<Object> outgoing(OutboxMessage message) {
+        return super.outgoing(message)
+                .setHeader(OutboxMessage.ID_HEADER, message.getId().toString().getBytes(UTF_8))
+                .setHeader(
+                        OutboxMessage.DESTINATION_HEADER,
+                        message.getDestination().getBytes(UTF_8));
+    }
+
+    @Override
+    protected SendFailure failure(RuntimeException error) {
+        return KafkaFailures.classify(error);
+    }
+
+    private record IdentifyingMapper(@Nullable KafkaHeaderMapper delegate) implements KafkaHeaderMapper {
+
+        @Override
+        public void fromHeaders(MessageHeaders source, Headers target) {
+            if (delegate != null) {
+                delegate.fromHeaders(source, target);
+            }
+            RecordFactory.identify(
+                    target.remove(OutboxMessage.ID_HEADER).remove(OutboxMessage.DESTINATION_HEADER),
+                    requireNonNull(source.get(OutboxMessage.ID_HEADER, byte[].class)),
+                    requireNonNull(source.get(OutboxMessage.DESTINATION_HEADER, byte[].class)));
+        }
+
+        @Override
+        public void toHeaders(Headers source, Map<String, Object> target) {
+            throw new UnsupportedOperationException("The relay receives nothing");
+        }
+    }
+
+    /** Gives the application's error channel the message and the record, but prints neither. */
+    @SuppressWarnings("OverrideThrowableToString") // The superclass prints both there.
+    private static final class DiscreetFailure extends KafkaSendFailureException {
+
+        DiscreetFailure(KafkaSendFailureException original) {
+            super(requireNonNull(original.getFailedMessage()), original.getRecord(), KafkaFailures.classify(original));
+        }
+
+        @Override
+        public String toString() {
+            return KafkaSendFailureException.class.getName();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.scsoutbox.kafka;
+
+import dev.scsoutbox.binder.BinderAdapter;
+import dev.scsoutbox.binder.OutputBinding;
+import dev.scsoutbox.binder.Route;
+import dev.scsoutbox.binder.Sender;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.cloud.stream.binder.Binder;
+import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
+import org.springframework.cloud.stream.binder.kafka.properties.KafkaProducerProperties;
+import org.springframework.context.ApplicationContext;
+
+/** Checks a Kafka binding's settings and chooses its sender. */
+final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
+
+    private final ApplicationContext context;
+    private final boolean enforceAcknowledgement;
+    private final ProducerPool producers = new ProducerPool();
+
+    /** Bindings with equal producers share a sender, so their messages to one topic need not wait for each other. */
+    private final Map<List<Object>, PipelinedSender> senders = new ConcurrentHashMap<>();
+
+    KafkaBinderAdapter(ApplicationContext context, boolean enforceAcknowledgement) {
+        this.context = context;
+        this.enforceAcknowledgement = enforceAcknowledgement;
+    }
+
+    @Override
+    public boolean supports(Binder<?, ?, ?> binder) {
+        return binder instanceof KafkaMessageChannelBinder;
+    }
+
+    @Override
+    public Route route(OutputBinding output) {
+        KafkaBinding binding = new KafkaBinding(output, context);
+        ProducerSettings settings = new ProducerSettings(binding, enforceAcknowledgement);
+        MessageKeys keys = new MessageKeys(binding, context);
+        RecordFactory records = new RecordFactory(binding);
+
+        // From here on the properties are those of the relay's own binds.
+        KafkaProducerProperties extension = binding.extension();
+        extension.setSync(true);
+        extension.setMessageKeyExpression(null);
+        Map<String, String> configuration = new HashMap<>(extension.getConfiguration());
+        configuration.putAll(settings.durability());
+        extension.setConfiguration(configuration);
+
+        Optional<String> needsHandler = binding.reasonToUseHandler();
+        Sender sender = needsHandler.isPresent()
+                ? new HandlerSender(binding)
+                : senders.computeIfAbsent(
+                        List.of(output.binder(), settings.pipelined(), settings.batchSize()),
+                        key -> new PipelinedSender(producers, binding.producerFactory(), settings));
+        String description = needsHandler
+                .map(reason -> "one message at a time per group, through the binder, because it has " + reason)
+                .orElse("pipelined");
+        return new KafkaRoute(binding, keys, records, new RecordCheck(binding), sender, description);
+    }
+
+    @Override
+    public void close() {
+        producers.close();
+    }
+}

@@ -1,0 +1,21 @@
+package dev.scsoutbox.kafka;
+
+import dev.scsoutbox.config.ConditionalOnOutbox;
+import dev.scsoutbox.config.OutboxProperties;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+
+/** Wires the Kafka senders, where the application has the Kafka binder. */
+@AutoConfiguration
+@ConditionalOnOutbox
+@ConditionalOnClass(KafkaMessageChannelBinder.class)
+public final class KafkaOutboxAutoConfiguration {
+
+    @Bean
+    KafkaBinderAdapter outboxKafkaBinderAdapter(ApplicationContext context, OutboxProperties properties) {
+        return new KafkaBinderAdapter(context, properties.bindings().enforceProducerSync());
+    }
+}

@@ -1,0 +1,56 @@
+package dev.scsoutbox.kafka;
+
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.binder.Delivery;
+import dev.scsoutbox.binder.SendFailure;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Gives each record of one send a partition that exists and that is the same on every attempt. */
+final class Partitions {
+
+    /** Keyless neighbours share a partition, which fills batches as the client's sticky choice would. */
+    private static final int BLOCK = 64;
+
+    private final PooledProducer producer;
+    private final boolean ignoresKeys;
+    private String topic = "";
+    private int count = 1;
+
+    Partitions(PooledProducer producer, boolean ignoresKeys) {
+        this.producer = producer;
+        this.ignoresKeys = ignoresKeys;
+    }
+
+    /** The partition count of the latest record's topic. */
+    int count() {
+        return count;
+    }
+
+    ProducerRecord<Object, Object> recordFor(KafkaRoute route, Delivery delivery) {
+        OutboxMessage message = delivery.message();
+        // Left to the client, a keyless record's retry could land behind its successor on another partition.
+        ProducerRecord<Object, Object> record = route.record(
+                message,
+                message.getId(),
+                message.getDestination(),
+                (name, key) -> key != null && !ignoresKeys
+                        ? null
+                        : Integer.valueOf(Math.floorMod(Math.floorDiv(delivery.position(), BLOCK), countOf(name))));
+        int partitions = countOf(record.topic());
+        if (record.partition() != null && record.partition() >= partitions) {
+            // The client would wait a minute for it, and hold up the whole destination.
+            producer.retire();
+            throw SendFailure.refused(
+                    "It names a partition that its topic, which has %d, lacks.".formatted(partitions));
+        }
+        return record;
+    }
+
+    private int countOf(String name) {
+        if (!name.equals(topic)) {
+            count = producer.get().partitionsFor(name).size();
+            topic = name;
+        }
+        return count;
+    }
+}

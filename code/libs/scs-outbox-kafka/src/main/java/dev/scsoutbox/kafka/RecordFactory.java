@@ -1,0 +1,98 @@
+package dev.scsoutbox.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.OutboxMessage;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cloud.stream.binder.BinderHeaders;
+import org.springframework.cloud.stream.binder.HeaderMode;
+import org.springframework.cloud.stream.binder.kafka.common.BinderHeaderMapper;
+import org.springframework.core.convert.support.DefaultConversionService;
+import org.springframework.integration.kafka.support.KafkaIntegrationHeaders;
+import org.springframework.kafka.support.KafkaHeaderMapper;
+import org.springframework.kafka.support.KafkaHeaders;
+import org.springframework.kafka.support.KafkaNull;
+import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageHeaders;
+import org.springframework.util.ObjectUtils;
+
+/** Builds the record that the binder's handler would, from a message whose key has been evaluated. */
+final class RecordFactory {
+
+    /** It is stateless, and costs a JSON mapper to make. */
+    private static final KafkaHeaderMapper DEFAULT_MAPPER = new BinderHeaderMapper();
+
+    private final KafkaBinding binding;
+    private final boolean partitioned;
+    private final BiConsumer<MessageHeaders, Headers> headerMapping;
+
+    RecordFactory(KafkaBinding binding) {
+        this.binding = binding;
+        this.partitioned = binding.output().properties().isPartitioned();
+        this.headerMapping = headerMapping(binding);
+    }
+
+    /** Adds the outbox's two headers, whatever the binding's header patterns and mode say. */
+    static void identify(Headers headers, byte[] id, byte[] destination) {
+        headers.add(OutboxMessage.ID_HEADER, id).add(OutboxMessage.DESTINATION_HEADER, destination);
+    }
+
+    /** {@code fallback} gives the partition, by topic and key, of a record that names none. */
+    ProducerRecord<Object, Object> create(
+            Message<?> message,
+            UUID id,
+            String destination,
+            BiFunction<String, @Nullable Object, @Nullable Integer> fallback) {
+        MessageHeaders source = message.getHeaders();
+        Headers headers = new RecordHeaders();
+        headerMapping.accept(source, headers);
+        if (Boolean.TRUE.equals(source.get(KafkaIntegrationHeaders.FLUSH))) {
+            headers.remove(KafkaIntegrationHeaders.FLUSH);
+        }
+        if (source.containsKey(KafkaIntegrationHeaders.FUTURE_TOKEN)) {
+            headers.remove(KafkaIntegrationHeaders.FUTURE_TOKEN);
+        }
+        identify(headers, id.toString().getBytes(UTF_8), destination.getBytes(UTF_8));
+        // The original's rows name the binding's destination even where the header overrides it.
+        String topic = requireNonNullElse(binding.topicFromHeader(message), destination);
+        Object key = source.get(KafkaHeaders.KEY);
+        Integer partition = partitioned
+                ? DefaultConversionService.getSharedInstance()
+                        .convert(source.get(BinderHeaders.PARTITION_HEADER), Integer.class)
+                : source.get(KafkaHeaders.PARTITION, Integer.class);
+        return new ProducerRecord<>(
+                topic,
+                partition != null ? partition : fallback.apply(topic, key),
+                source.get(KafkaHeaders.TIMESTAMP, Long.class),
+                key,
+                message.getPayload() instanceof KafkaNull ? null : message.getPayload(),
+                headers);
+    }
+
+    private static BiConsumer<MessageHeaders, Headers> headerMapping(KafkaBinding binding) {
+        HeaderMode mode = binding.output().properties().getHeaderMode();
+        if (mode != null && mode != HeaderMode.headers) {
+            return (source, target) -> {};
+        }
+        KafkaHeaderMapper custom = binding.customHeaderMapper();
+        if (custom != null) {
+            return (source, target) -> {
+                custom.fromHeaders(source, target);
+                BinderHeaderMapper.removeNeverHeaders(target);
+            };
+        }
+        String[] patterns = binding.extension().getHeaderPatterns();
+        KafkaHeaderMapper mapper = ObjectUtils.isEmpty(patterns)
+                ? DEFAULT_MAPPER
+                : new BinderHeaderMapper(BinderHeaderMapper.addNeverHeaderPatterns(List.of(patterns)));
+        return mapper::fromHeaders;
+    }
+}

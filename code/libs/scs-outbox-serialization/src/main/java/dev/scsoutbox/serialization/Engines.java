@@ -1,0 +1,56 @@
+package dev.scsoutbox.serialization;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.springframework.util.ClassUtils;
+
+/** The engine that writes, and every engine that a pending row may name. */
+final class Engines {
+
+    private static final String ORIGINAL_JAVA_ENGINE = "dev.inditex.scsoutbox.serialization.JavaSerialization";
+
+    private final SerializationEngine writer;
+    private final Map<String, SerializationEngine> readers = new HashMap<>();
+
+    Engines(SerializationEngine writer, Collection<? extends SerializationEngine> others) {
+        this.writer = writer;
+        others.forEach(engine -> readers.put(nameOf(engine), engine));
+        readers.put(nameOf(writer), writer);
+    }
+
+    String writerName() {
+        return nameOf(writer);
+    }
+
+    /** Reads the value back too, so that the caller learns of a row that the relay could not publish. */
+    byte[] write(Object value, String what) {
+        try {
+            byte[] bytes = writer.serialize(value);
+            requireNonNull(writer.deserialize(bytes));
+            return bytes;
+        } catch (RuntimeException | StackOverflowError e) {
+            throw CodecException.of(what + " can't be stored by " + writerName(), e);
+        }
+    }
+
+    Object read(String engineName, byte[] bytes, String what) {
+        SerializationEngine engine =
+                readers.get(engineName.equals(ORIGINAL_JAVA_ENGINE) ? JavaSerialization.class.getName() : engineName);
+        if (engine == null) {
+            throw new CodecException(
+                    what + " was stored by an engine that this application lacks. Define it as a bean again");
+        }
+        try {
+            return requireNonNull(engine.deserialize(bytes));
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            throw CodecException.of(what + " can't be read", e);
+        }
+    }
+
+    private static String nameOf(SerializationEngine engine) {
+        return ClassUtils.getUserClass(engine).getName();
+    }
+}

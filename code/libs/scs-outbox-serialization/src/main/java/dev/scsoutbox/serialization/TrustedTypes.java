@@ -1,0 +1,65 @@
+package dev.scsoutbox.serialization;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import org.springframework.util.ClassUtils;
+
+/** The classes that a built-in engine may instantiate from stored bytes. */
+final class TrustedTypes {
+
+    private static final Set<String> VALUE_PACKAGES = Set.of("java.math", "java.time", "java.util");
+
+    private static final Set<String> VALUE_CLASSES = Set.of(
+            "java.lang.Boolean",
+            "java.lang.Byte",
+            "java.lang.Character",
+            "java.lang.Double",
+            "java.lang.Enum",
+            "java.lang.Float",
+            "java.lang.Integer",
+            "java.lang.Long",
+            "java.lang.Number",
+            "java.lang.Object",
+            "java.lang.Short",
+            "java.lang.String",
+            "java.net.URI",
+            "java.sql.Date",
+            "java.sql.Time",
+            "java.sql.Timestamp",
+            "java.util.concurrent.atomic.AtomicInteger",
+            "java.util.concurrent.atomic.AtomicLong",
+            "org.apache.avro.specific.SpecificRecordBase",
+            "org.apache.avro.util.Utf8",
+            "org.springframework.http.MediaType",
+            "org.springframework.util.LinkedCaseInsensitiveMap",
+            "org.springframework.util.MimeType");
+
+    private final List<String> prefixes;
+
+    TrustedTypes(Collection<String> packages) {
+        this.prefixes = packages.stream().map(name -> name + ".").toList();
+    }
+
+    boolean contains(Class<?> type) {
+        if (type.isArray()) {
+            return contains(type.getComponentType());
+        }
+        return type.isPrimitive()
+                || VALUE_PACKAGES.contains(type.getPackageName())
+                || VALUE_CLASSES.contains(type.getNestHost().getName())
+                || prefixes.stream().anyMatch(type.getName()::startsWith)
+                || isAvroRecord(type);
+    }
+
+    static CodecException refusal(Class<?> type) {
+        return new CodecException("%s is not trusted. Add %s to scs-outbox.serialization.trusted-packages"
+                .formatted(type.getTypeName(), type.getPackageName()));
+    }
+
+    // By name, because Avro is optional.
+    private static boolean isAvroRecord(Class<?> type) {
+        return ClassUtils.getAllInterfacesForClassAsSet(type).stream()
+                .anyMatch(implemented -> implemented.getName().equals("org.apache.avro.specific.SpecificRecord"));
+    }
+}

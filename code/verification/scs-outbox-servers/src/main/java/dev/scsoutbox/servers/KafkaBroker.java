@@ -1,0 +1,120 @@
+package dev.scsoutbox.servers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Function;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.jspecify.annotations.Nullable;
+
+/** A real Kafka broker in this JVM. It keeps its address and its data when it is stopped and started again. */
+public final class KafkaBroker implements AutoCloseable {
+
+    private final Workspace workspace = new Workspace("kafka");
+    private final String address = Loopback.HOST + ":" + Loopback.freePort();
+    private final String controller = Loopback.HOST + ":" + Loopback.freePort();
+    private @Nullable KafkaRaftServer server;
+
+    /** Prepares a broker that is not running yet. */
+    public KafkaBroker() {
+        Formatter formatter = new Formatter()
+                .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+                .setNodeId(1)
+                .setClusterId(Uuid.randomUuid().toString())
+                .setDirectories(List.of(data()))
+                .setMetadataLogDirectory(data())
+                .setControllerListenerName("CONTROLLER");
+        try {
+            formatter.run();
+        } catch (Exception e) {
+            throw new IllegalStateException("Could not format the broker's directory", e);
+        }
+    }
+
+    public String address() {
+        return address;
+    }
+
+    public KafkaBroker start() {
+        Properties config = new Properties();
+        config.put("node.id", "1");
+        config.put("process.roles", "broker,controller");
+        config.put("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
+        config.put("controller.listener.names", "CONTROLLER");
+        config.put("controller.quorum.voters", "1@" + controller);
+        config.put("log.dirs", data());
+        config.put("log.cleaner.dedupe.buffer.size", "2097152");
+        config.put("group.initial.rebalance.delay.ms", "0");
+        config.put("offsets.topic.num.partitions", "1");
+        config.put("offsets.topic.replication.factor", "1");
+        config.put("transaction.state.log.num.partitions", "1");
+        config.put("transaction.state.log.replication.factor", "1");
+        config.put("transaction.state.log.min.isr", "1");
+        server = new KafkaRaftServer(KafkaConfig.fromProps(config), Time.SYSTEM);
+        server.startup();
+        return this;
+    }
+
+    public void stop() {
+        if (server != null) {
+            server.shutdown();
+            server.awaitShutdown();
+            server = null;
+        }
+    }
+
+    public void createTopic(String topic, int partitions, Map<String, String> config) {
+        administer(admin -> admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1).configs(config)))
+                .all());
+        // A client that comes before the partitions have their leader would be refused, and retry.
+        try (TopicReader reader = new TopicReader(this, topic)) {
+            await().pollInSameThread()
+                    .pollInterval(Duration.ofMillis(10))
+                    .until(() -> reader.size() >= 0 && reader.partitions() == partitions);
+        }
+    }
+
+    public void configureTopic(String topic, String setting, String value) {
+        AlterConfigOp change = new AlterConfigOp(new ConfigEntry(setting, value), AlterConfigOp.OpType.SET);
+        administer(admin -> admin.incrementalAlterConfigs(
+                        Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), List.of(change)))
+                .all());
+    }
+
+    public void deleteTopic(String topic) {
+        administer(admin -> admin.deleteTopics(List.of(topic)).all());
+    }
+
+    @Override
+    public void close() {
+        stop();
+        workspace.close();
+    }
+
+    private void administer(Function<Admin, KafkaFuture<Void>> action) {
+        try (Admin admin = Admin.create(Map.of(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, address))) {
+            action.apply(admin).toCompletionStage().toCompletableFuture().join();
+        }
+    }
+
+    private String data() {
+        return workspace.directory().resolve("data").toString();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.scsoutbox.servers;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Starts the SQL servers from their programs. */
+final class SqlPrograms {
+
+    private SqlPrograms() {}
+
+    static Process postgres(Workspace workspace, Path programs, int port) {
+        List<String> user = List.of();
+        if (Workspace.AS_ROOT) {
+            workspace.run(List.of("chown", "nobody", workspace.directory().toString()), Map.of());
+            user = List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups");
+        }
+        workspace.run(
+                command(user, programs.resolve("initdb"), "-D data -U postgres -A trust -E UTF8 --locale=C --no-sync"),
+                libraries(programs));
+        String options = "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200"
+                .formatted(port, Loopback.HOST);
+        return workspace.start(command(user, programs.resolve("postgres"), options), libraries(programs));
+    }
+
+    static Process mysql(Workspace workspace, Path programs, int port, boolean mariadb) {
+        Path program = programs.resolve(mariadb ? "mariadbd" : "mysqld");
+        Path data = workspace.directory().resolve("data");
+        String common = "--no-defaults --basedir=%s --datadir=%s --user=%s"
+                .formatted(programs.getParent(), data, System.getProperty("user.name"));
+        if (mariadb) {
+            // Without the grant tables it needs no installation step, and no other programs.
+            workspace.run(List.of("mkdir", data.toString()), Map.of());
+        } else {
+            workspace.run(command(List.of(), program, common + " --initialize-insecure"), Map.of());
+        }
+        String options = "%s --port=%d --bind-address=%s --socket=%s/socket %s"
+                .formatted(
+                        common,
+                        port,
+                        Loopback.HOST,
+                        workspace.directory(),
+                        mariadb ? "--skip-grant-tables" : "--mysqlx=OFF");
+        return workspace.start(command(List.of(), program, options), libraries(programs));
+    }
+
+    private static List<String> command(List<String> prefix, Path program, String options) {
+        return Stream.of(prefix, List.of(program.toString()), List.of(options.split(" ")))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Unpacked Debian packages have their libraries in a tree of their own. */
+    private static Map<String, String> libraries(Path programs) {
+        int usr = programs.toString().lastIndexOf("/usr/");
+        if (usr <= 0) {
+            return Map.of();
+        }
+        String root = programs.toString().substring(0, usr);
+        String machine = System.getProperty("os.arch").replace("amd64", "x86_64");
+        return Map.of(
+                "LD_LIBRARY_PATH", "%1$s/usr/lib/%2$s-linux-gnu:%1$s/lib/%2$s-linux-gnu".formatted(root, machine));
+    }
+}

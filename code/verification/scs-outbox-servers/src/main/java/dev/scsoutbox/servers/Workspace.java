@@ -1,0 +1,102 @@
+package dev.scsoutbox.servers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.springframework.util.Assert;
+import org.springframework.util.FileSystemUtils;
+import org.springframework.util.StreamUtils;
+import org.springframework.util.function.ThrowingSupplier;
+
+/** A server's directory and processes, which end with this JVM at the latest. */
+public final class Workspace implements AutoCloseable {
+
+    static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
+
+    private final Path directory;
+    private final List<Process> processes = new CopyOnWriteArrayList<>();
+
+    public Workspace(String name) {
+        this.directory = ThrowingSupplier.of(() -> Files.createTempDirectory("scs-outbox-" + name + "-"))
+                .get();
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    /** Where a server's programs are, as {@code scripts/servers} says. */
+    static Path programs(String server) {
+        Path project = Path.of("").toAbsolutePath();
+        while (!Files.exists(project.resolve("scripts/servers"))) {
+            project = requireNonNull(project.getParent(), "Run this from inside the project");
+        }
+        ProcessBuilder script =
+                new ProcessBuilder(project.resolve("scripts/servers").toString(), server);
+        return ThrowingSupplier.of(() -> {
+                    Process process = script.start();
+                    String said = StreamUtils.copyToString(process.getErrorStream(), UTF_8);
+                    Assert.state(process.waitFor() == 0, said);
+                    return Path.of(StreamUtils.copyToString(process.getInputStream(), UTF_8)
+                            .strip());
+                })
+                .get();
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    /** Starts a program, with its output in {@link #log}. */
+    public Process start(List<String> command, Map<String, String> environment) {
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        directory.resolve("output.log").toFile()));
+        builder.environment().putAll(environment);
+        Process process = ThrowingSupplier.of(builder::start).get();
+        processes.add(process);
+        return process;
+    }
+
+    /** Runs a program to its successful end. */
+    public void run(List<String> command, Map<String, String> environment) {
+        Process process = start(command, environment);
+        Assert.state(process.onExit().join().exitValue() == 0, () -> command + " failed:\n" + log());
+    }
+
+    /** Waits until a server passes a check that throws while it is starting. */
+    public void awaitReady(Process server, Runnable check) {
+        await().atMost(Duration.ofMinutes(2))
+                .ignoreExceptions()
+                .failFast(() -> {
+                    if (!server.isAlive()) {
+                        throw new AssertionError("The server ended:\n" + log());
+                    }
+                })
+                .untilAsserted(check::run);
+    }
+
+    public String log() {
+        return ThrowingSupplier.of(() -> new String(Files.readAllBytes(directory.resolve("output.log")), UTF_8))
+                .get();
+    }
+
+    /** Ends a process and its children at once, as a crash would. */
+    public static void kill(Process process) {
+        List<ProcessHandle> children = process.descendants().toList();
+        process.destroyForcibly().onExit().join();
+        children.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    @Override
+    public void close() {
+        processes.forEach(Workspace::kill);
+        FileSystemUtils.deleteRecursively(directory.toFile());
+    }
+}
