@@ -3,6 +3,7 @@ package dev.scsoutbox.capture;
 import dev.scsoutbox.config.OutboxConfigurationException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.cloud.stream.binder.Binder;
 import org.springframework.cloud.stream.binder.BinderFactory;
 import org.springframework.cloud.stream.binder.BinderWrapper;
@@ -26,10 +27,10 @@ final class OutboxBindingService extends BindingService {
     OutboxBindingService(
             BindingServiceProperties properties,
             BinderFactory binderFactory,
-            TaskScheduler scheduler,
-            ObjectMapper objectMapper,
+            TaskScheduler taskScheduler,
+            ObjectProvider<ObjectMapper> objectMapper,
             OutputCapture capture) {
-        super(properties, binderFactory, scheduler, objectMapper);
+        super(properties, binderFactory, taskScheduler, objectMapper.getIfUnique(ObjectMapper::new));
         this.capture = capture;
     }
 

@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.cloud.stream.binder.ProducerProperties;
 import org.springframework.cloud.stream.config.BindingProperties;
 import org.springframework.cloud.stream.config.BindingServiceProperties;
@@ -15,14 +16,10 @@ import org.springframework.util.function.SingletonSupplier;
  */
 class OutboxBindingServiceProperties extends BindingServiceProperties {
 
-    /** The name that Boot would give the superclass's bean. Taking it makes this one the only one. */
-    static final String BEAN_NAME =
-            "spring.cloud.stream-org.springframework.cloud.stream.config.BindingServiceProperties";
-
     private final Supplier<OutputCapture> capture;
 
-    OutboxBindingServiceProperties(Supplier<OutputCapture> capture) {
-        this.capture = SingletonSupplier.of(capture);
+    OutboxBindingServiceProperties(ObjectProvider<OutputCapture> capture) {
+        this.capture = SingletonSupplier.of(capture::getObject);
         super.setBindings(new KeptBindings(Map.of()));
     }
 

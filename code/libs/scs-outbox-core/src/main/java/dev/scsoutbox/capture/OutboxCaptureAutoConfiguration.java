@@ -7,40 +7,20 @@ import dev.scsoutbox.config.OutboxProperties;
 import dev.scsoutbox.serialization.MessageCodec;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.autoconfigure.condition.SearchStrategy;
-import org.springframework.cloud.stream.binder.BinderFactory;
-import org.springframework.cloud.stream.binding.BindingService;
-import org.springframework.cloud.stream.config.BindingServiceConfiguration;
-import org.springframework.cloud.stream.config.BindingServiceProperties;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.Ordered;
 import org.springframework.integration.config.GlobalChannelInterceptor;
-import org.springframework.scheduling.TaskScheduler;
-import tools.jackson.databind.ObjectMapper;
 
-/** Wires capture. Two of its beans take the place of Spring Cloud Stream's. */
-@AutoConfiguration(before = BindingServiceConfiguration.class)
+/** Wires capture. */
+@AutoConfiguration
 @ConditionalOnOutbox
 public final class OutboxCaptureAutoConfiguration {
 
-    @Bean(OutboxBindingServiceProperties.BEAN_NAME)
-    BindingServiceProperties outboxBindingServiceProperties(ObjectProvider<OutputCapture> capture) {
-        return new OutboxBindingServiceProperties(capture::getObject);
-    }
-
     @Bean
-    @ConditionalOnMissingBean(search = SearchStrategy.CURRENT)
-    BindingService bindingService(
-            BindingServiceProperties properties,
-            BinderFactory binderFactory,
-            TaskScheduler taskScheduler,
-            ObjectProvider<ObjectMapper> objectMapper,
-            OutputCapture capture) {
-        return new OutboxBindingService(
-                properties, binderFactory, taskScheduler, objectMapper.getIfUnique(ObjectMapper::new), capture);
+    static StreamBeansReplacer outboxStreamBeansReplacer() {
+        return new StreamBeansReplacer();
     }
 
     // The writer is looked up late: the store may depend on beans that depend on StreamBridge.

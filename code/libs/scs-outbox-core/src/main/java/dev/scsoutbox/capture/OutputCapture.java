@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.cloud.stream.binder.Binding;
 import org.springframework.cloud.stream.binder.ProducerProperties;
-import org.springframework.cloud.stream.binding.BindingService;
 import org.springframework.cloud.stream.binding.DefaultPartitioningInterceptor;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.Lifecycle;
@@ -48,11 +47,6 @@ final class OutputCapture implements SmartInitializingSingleton {
 
     @Override
     public void afterSingletonsInstantiated() {
-        if (!(context.getBean(BindingService.class) instanceof OutboxBindingService)) {
-            throw new OutboxConfigurationException(
-                    "The application has a BindingService of its own, so the outbox can't see its sends.",
-                    "Remove that bean.");
-        }
         for (String binding : coverage.verify()) {
             defaultRoute(binding)
                     .filter(route -> route.binding().properties().isPartitioned())

@@ -11,6 +11,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -27,6 +28,11 @@ public final class OutboxAutoConfiguration {
     @ConditionalOnOutbox
     @EnableConfigurationProperties(OutboxProperties.class)
     static class Enabled {
+
+        @Bean
+        static ConfigurationPropertiesBindHandlerAdvisor outboxLenientUnits() {
+            return LenientUnits::new;
+        }
 
         @Bean
         MessageCodec outboxMessageCodec(

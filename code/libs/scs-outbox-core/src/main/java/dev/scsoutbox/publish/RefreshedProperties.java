@@ -1,5 +1,8 @@
 package dev.scsoutbox.publish;
 
+import dev.scsoutbox.config.LenientUnits;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.event.SmartApplicationListener;
@@ -33,7 +36,11 @@ final class RefreshedProperties implements SmartApplicationListener {
     @Override
     public void onApplicationEvent(ApplicationEvent event) {
         PublishingProperties previous = current;
-        current = Binder.get(environment).bindOrCreate(PublishingProperties.PREFIX, PublishingProperties.class);
+        current = Binder.get(environment)
+                .bindOrCreate(
+                        PublishingProperties.PREFIX,
+                        Bindable.of(PublishingProperties.class),
+                        new LenientUnits(BindHandler.DEFAULT));
         if (!current.equals(previous)) {
             signal.requestRun();
         }

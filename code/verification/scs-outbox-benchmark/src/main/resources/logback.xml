@@ -1,0 +1,12 @@
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder>
+      <pattern>%level %logger: %msg%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="dev.scsoutbox" level="WARN"/>
+  <logger name="org.springframework.boot" level="ERROR"/>
+  <root level="OFF">
+    <appender-ref ref="console"/>
+  </root>
+</configuration>

@@ -1,0 +1,157 @@
+package dev.scsoutbox.tests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.springframework.boot.Banner;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
+import org.springframework.cloud.stream.function.StreamBridge;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** A real Spring Boot application with the starter, driven as its own code would drive it. */
+record App(ConfigurableApplicationContext context) implements AutoCloseable {
+
+    @EnableAutoConfiguration
+    static class Plain {}
+
+    static final class Builder {
+
+        private final Map<String, Object> properties = new LinkedHashMap<>();
+        private final List<Class<?>> sources = new ArrayList<>(List.of(Plain.class));
+        private final List<ApplicationContextInitializer<GenericApplicationContext>> beans = new ArrayList<>();
+        private final Set<String> excluded = new LinkedHashSet<>();
+        private final Consumer<App> onStart;
+
+        Builder(Consumer<App> onStart) {
+            this.onStart = onStart;
+        }
+
+        /** Takes {@code name=value}. The prefixes {@code stream.} and {@code kafka.} are short for Stream's own. */
+        Builder with(String... settings) {
+            for (String setting : settings) {
+                String[] parts = setting.split("=", 2);
+                properties.put(
+                        parts[0].replaceFirst("^kafka\\.", "stream.kafka.")
+                                .replaceFirst("^stream\\.", "spring.cloud.stream."),
+                        parts[1]);
+            }
+            return this;
+        }
+
+        Builder binding(String name, String destination) {
+            return with("stream.bindings." + name + ".destination=" + destination);
+        }
+
+        Builder captureOnly() {
+            return with("scs-outbox.publishing.enabled=false");
+        }
+
+        Builder source(Class<?> configuration) {
+            sources.add(configuration);
+            return this;
+        }
+
+        <T> Builder bean(String name, Class<T> type, T instance) {
+            beans.add(context -> context.registerBean(name, type, () -> instance));
+            return this;
+        }
+
+        Builder without(Class<?> autoConfiguration) {
+            excluded.add(autoConfiguration.getName());
+            return this;
+        }
+
+        Builder including(Class<?> autoConfiguration) {
+            excluded.remove(autoConfiguration.getName());
+            return this;
+        }
+
+        App start() {
+            Map<String, Object> all = new LinkedHashMap<>(properties);
+            all.put("spring.data.jpa.repositories.enabled", false);
+            all.put("spring.autoconfigure.exclude", String.join(",", excluded));
+            StandardEnvironment environment = new StandardEnvironment();
+            environment.getPropertySources().addFirst(new MapPropertySource("test", all));
+            SpringApplication application = new SpringApplication(sources.toArray(Class<?>[]::new));
+            application.setEnvironment(environment);
+            application.setBannerMode(Banner.Mode.OFF);
+            application.setRegisterShutdownHook(false);
+            application.setWebApplicationType(WebApplicationType.NONE);
+            beans.forEach(application::addInitializers);
+            App app = new App(application.run());
+            onStart.accept(app);
+            return app;
+        }
+
+        /** Every message in the chain of the exception that stops the application from starting. */
+        String failure() {
+            Throwable failure = catchThrowable(this::start);
+            assertThat(failure).as("the start-up failure").isNotNull();
+            return EndToEnd.textOf(failure);
+        }
+    }
+
+    <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
+    StreamBridge bridge() {
+        return bean(StreamBridge.class);
+    }
+
+    TransactionTemplate transactions() {
+        return new TransactionTemplate(bean(PlatformTransactionManager.class));
+    }
+
+    void inTransaction(Runnable work) {
+        transactions().executeWithoutResult(status -> work.run());
+    }
+
+    /** Sends in the current transaction. Text goes as its bytes. */
+    void send(String binding, Object data) {
+        assertThat(bridge().send(binding, data instanceof String text ? text.getBytes(UTF_8) : data))
+                .isTrue();
+    }
+
+    /** Sends in one transaction, which commits. */
+    void commit(String binding, Object... data) {
+        commitAll(binding, List.of(data));
+    }
+
+    void commitAll(String binding, List<?> data) {
+        inTransaction(() -> data.forEach(each -> send(binding, each)));
+    }
+
+    /** Changes a property as {@code POST /actuator/refresh} does once it has reloaded the sources. */
+    @SuppressWarnings("unchecked")
+    void refresh(String name, String value) {
+        ((Map<String, Object>) context.getEnvironment()
+                        .getPropertySources()
+                        .get("test")
+                        .getSource())
+                .put(name, value);
+        context.publishEvent(new EnvironmentChangeEvent(context, Set.of(name)));
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}

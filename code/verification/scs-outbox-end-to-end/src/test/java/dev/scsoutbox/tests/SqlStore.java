@@ -1,0 +1,88 @@
+package dev.scsoutbox.tests;
+
+import dev.scsoutbox.servers.SqlDatabase;
+import dev.scsoutbox.servers.SqlServer;
+import java.sql.Timestamp;
+import java.util.List;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+record SqlStore(SqlDatabase database) implements Store {
+
+    static SqlStore on(SqlServer server) {
+        return new SqlStore(server.newDatabase());
+    }
+
+    JdbcTemplate jdbc() {
+        return database.jdbc();
+    }
+
+    @Override
+    public void configure(App.Builder app) {
+        database.properties().forEach((name, value) -> app.with(name + "=" + value));
+        app.with("spring.datasource.hikari.minimum-idle=1");
+    }
+
+    @Override
+    public long pending() {
+        return jdbc().queryForObject("SELECT count(*) FROM SCS_OUTBOX", Long.class);
+    }
+
+    @Override
+    public long holds() {
+        return jdbc().queryForObject("SELECT count(*) FROM SCS_OUTBOX_HOLD", Long.class);
+    }
+
+    @Override
+    public List<String> ids() {
+        return jdbc().queryForList("SELECT ID FROM SCS_OUTBOX ORDER BY SEQ", String.class);
+    }
+
+    @Override
+    public String headers(String id) {
+        return jdbc().queryForObject("SELECT HEADERS FROM SCS_OUTBOX WHERE ID = ?", String.class, id);
+    }
+
+    @Override
+    public void setHeaders(String id, String headers) {
+        jdbc().update("UPDATE SCS_OUTBOX SET HEADERS = ? WHERE ID = ?", headers, id);
+    }
+
+    @Override
+    public void delete(String id) {
+        jdbc().update("DELETE FROM SCS_OUTBOX WHERE ID = ?", id);
+    }
+
+    @Override
+    public void deleteHolds() {
+        jdbc().update("DELETE FROM SCS_OUTBOX_HOLD");
+    }
+
+    @Override
+    public void deleteLock() {
+        jdbc().update("DELETE FROM shedlock");
+    }
+
+    @Override
+    public void createAsOriginal() {
+        boolean postgres = database.server() == SqlServer.POSTGRESQL;
+        jdbc().execute("""
+                CREATE TABLE SCS_OUTBOX (ID varchar(36) NOT NULL, BINDING_NAME varchar(256) NOT NULL,
+                    CAPTURED_AT timestamp NOT NULL, DESTINATION varchar(256) NOT NULL, HEADERS text NOT NULL,
+                    PAYLOAD %s NOT NULL, CONSTRAINT PK_OUTBOX PRIMARY KEY (ID))""".formatted(postgres ? "bytea" : "blob"));
+        jdbc().execute("""
+                CREATE TABLE shedlock (name varchar(64) NOT NULL PRIMARY KEY, lock_until timestamp(3) NOT NULL,
+                    locked_at timestamp(3) NOT NULL, locked_by varchar(255) NOT NULL)""");
+    }
+
+    @Override
+    public void insertAsOriginal(OriginalRow row) {
+        jdbc().update(
+                        "INSERT INTO SCS_OUTBOX (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD) VALUES (?, ?, ?, ?, ?, ?)",
+                        row.id(),
+                        row.binding(),
+                        Timestamp.from(row.capturedAt()),
+                        row.destination(),
+                        row.headers(),
+                        row.payload());
+    }
+}
