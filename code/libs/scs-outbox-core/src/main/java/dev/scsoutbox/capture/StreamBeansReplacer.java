@@ -26,7 +26,7 @@ final class StreamBeansReplacer implements BeanFactoryPostProcessor {
             ConfigurableListableBeanFactory beans, Class<T> type, Class<? extends T> replacement) {
         for (String name : beans.getBeanNamesForType(type, true, false)) {
             BeanDefinition definition = beans.getBeanDefinition(name);
-            boolean streams = type.getName().equals(definition.getBeanClassName())
+            boolean streams = BindingServiceProperties.class.getName().equals(definition.getBeanClassName())
                     || BindingServiceConfiguration.class.getName().equals(definition.getFactoryBeanName());
             if (streams) {
                 BeanDefinitionRegistry registry = (BeanDefinitionRegistry) beans;

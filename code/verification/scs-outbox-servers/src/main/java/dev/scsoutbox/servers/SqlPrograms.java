@@ -19,8 +19,9 @@ final class SqlPrograms {
         workspace.run(
                 command(user, programs.resolve("initdb"), "-D data -U postgres -A trust -E UTF8 --locale=C --no-sync"),
                 libraries(programs));
-        String options = "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200"
-                .formatted(port, Loopback.HOST);
+        String options =
+                "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200 -c dynamic_shared_memory_type=mmap"
+                        .formatted(port, Loopback.HOST);
         return workspace.start(command(user, programs.resolve("postgres"), options), libraries(programs));
     }
 

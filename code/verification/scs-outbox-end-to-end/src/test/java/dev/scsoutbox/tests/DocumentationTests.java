@@ -1,0 +1,150 @@
+package dev.scsoutbox.tests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Keeps the README and the pages under docs true to the code. */
+class DocumentationTests extends EndToEnd {
+
+    private static final Path PROJECT = Path.of("../../..");
+
+    /** What the examples leave out. */
+    private static final String SURROUNDINGS = """
+            import dev.scsoutbox.publish.*;
+            import javax.sql.DataSource;
+            import org.springframework.beans.factory.annotation.Qualifier;
+            import org.springframework.boot.context.properties.ConfigurationProperties;
+            import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
+            import org.springframework.cloud.stream.function.StreamBridge;
+            import org.springframework.context.annotation.*;
+            import org.springframework.data.repository.CrudRepository;
+            import org.springframework.jdbc.core.simple.JdbcClient;
+            import org.springframework.stereotype.Service;
+            import org.springframework.transaction.annotation.Transactional;
+
+            class Example {
+                record Order(String id) {}
+                CrudRepository<Order, String> orders;
+                StreamBridge streamBridge;
+                %s
+            }""";
+
+    static Stream<String> java() throws IOException {
+        return examples("java");
+    }
+
+    static Stream<String> yaml() throws IOException {
+        return examples("yaml");
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("java")
+    void javaExamplesCompile(String example, @TempDir Path directory) throws IOException {
+        Path source = Files.writeString(directory.resolve("Example.java"), SURROUNDINGS.formatted(example));
+        ByteArrayOutputStream errors = new ByteArrayOutputStream();
+
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, errors, "-proc:none", source.toString()))
+                .as(() -> errors.toString(UTF_8))
+                .isZero();
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("yaml")
+    void yamlExamplesUseRealPropertiesAndPublish(String example) throws IOException {
+        EnumerablePropertySource<?> settings = (EnumerablePropertySource<?>) new YamlPropertySourceLoader()
+                .load("example", new ByteArrayResource(example.getBytes(UTF_8)))
+                .get(0);
+        App.Builder app = app();
+        for (String name : settings.getPropertyNames()) {
+            if (name.startsWith("scs-outbox.")) {
+                assertThat(properties()).contains(name.replaceFirst("\\[\\d+]$", ""));
+            }
+            app.with(name + "=" + settings.getProperty(name));
+        }
+        app.start().commit("out", "0");
+
+        assertThat(drained(topic)).containsExactly("0");
+    }
+
+    @Test
+    void theReferenceListsEveryProperty() throws IOException {
+        String page = Files.readString(PROJECT.resolve("docs/configuration.md"));
+        Stream<String> listed = Pattern.compile("^\\| `([a-z.-]+)` \\|", Pattern.MULTILINE)
+                .matcher(page)
+                .results()
+                .map(row -> "scs-outbox." + row.group(1));
+
+        assertThat(listed).containsExactlyInAnyOrderElementsOf(properties());
+    }
+
+    @Test
+    void linksLeadSomewhere() throws IOException {
+        for (Path page : pages()) {
+            Pattern.compile("]\\(([^)#]+)")
+                    .matcher(Files.readString(page))
+                    .results()
+                    .forEach(link ->
+                            assertThat(page.resolveSibling(link.group(1))).exists());
+        }
+    }
+
+    /** The properties that an IDE offers, each of which must have its help. */
+    private static List<String> properties() throws IOException {
+        List<String> names = new ArrayList<>();
+        for (Resource file : new PathMatchingResourcePatternResolver()
+                .getResources("classpath*:META-INF/spring-configuration-metadata.json")) {
+            for (JsonNode property :
+                    JsonMapper.shared().readTree(file.getContentAsByteArray()).path("properties")) {
+                if (property.path("name").asString().startsWith("scs-outbox.")) {
+                    assertThat(property.has("description"))
+                            .as(property.toString())
+                            .isTrue();
+                    names.add(property.path("name").asString());
+                }
+            }
+        }
+        return names;
+    }
+
+    private static List<Path> pages() throws IOException {
+        try (Stream<Path> docs = Files.walk(PROJECT.resolve("docs"))) {
+            return Stream.concat(
+                            Stream.of(PROJECT.resolve("README.md")),
+                            docs.filter(path -> path.toString().endsWith(".md")))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    private static Stream<String> examples(String language) throws IOException {
+        List<String> examples = new ArrayList<>();
+        for (Path page : pages()) {
+            Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL)
+                    .matcher(Files.readString(page))
+                    .results()
+                    .forEach(block -> examples.add(block.group(1)));
+        }
+        return examples.stream();
+    }
+}
