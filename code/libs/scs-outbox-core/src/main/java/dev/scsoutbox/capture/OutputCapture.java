@@ -1,5 +1,7 @@
 package dev.scsoutbox.capture;
 
+import java.util.function.Supplier;
+
 import dev.scsoutbox.binder.Route;
 import dev.scsoutbox.binder.Routes;
 import dev.scsoutbox.config.OutboxConfigurationException;
@@ -32,8 +34,10 @@ final class OutputCapture implements SmartInitializingSingleton {
     /** Each binding's latest route, which may be through a binder that only the send named. */
     private final Map<String, Route> bound = new ConcurrentHashMap<>();
 
-    OutputCapture(
-            ApplicationContext context,
+    @SuppressWarnings("ThreadLocalUsage") // One for each application context.
+private final ThreadLocal<@Nullable Boolean> notSending = new ThreadLocal<>();
+
+OutputCapture(ApplicationContext context,
             Coverage coverage,
             Routes routes,
             CaptureInterceptor interceptor,
@@ -81,9 +85,16 @@ final class OutputCapture implements SmartInitializingSingleton {
         return binding;
     }
 
-    /** Raises the partition count that a send is about to use to the real one, waiting for that if need be. */
+    /** For work that reads a binding's properties without sending, such as a bind at start-up. */
+<T> T withoutWaiting(Supplier<T> work) {
+notSending.set(true);
+try { return work.get(); } finally { notSending.remove(); }
+}
+
+/** Raises the partition count that a send is about to use to the real one, waiting for that if need be. */
     void correctPartitionCount(String binding, ProducerProperties properties) {
-        Optional<Route> route = Optional.ofNullable(bound.get(binding));
+        if (notSending.get() != null) { return; }
+Optional<Route> route = Optional.ofNullable(bound.get(binding));
         if (route.isEmpty() && covers(binding)) {
             route = defaultRoute(binding);
         }

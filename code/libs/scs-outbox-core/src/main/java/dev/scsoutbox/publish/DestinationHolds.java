@@ -1,5 +1,7 @@
 package dev.scsoutbox.publish;
 
+import java.util.concurrent.TimeoutException;
+
 import static dev.scsoutbox.store.Hold.NO_GROUP;
 import static java.util.Objects.requireNonNull;
 
@@ -136,7 +138,17 @@ final class DestinationHolds {
                                 .allMatch(entry -> entry.isAcknowledged() || failed.containsKey(entry.group())));
     }
 
-    /** Says that a listing with this mark has been worked off. */
+    void holdUnanswered(Page page) {
+page.entries().stream().filter(entry -> !entry.isAcknowledged()).findFirst().ifPresent(first -> {
+  SendFailure failure = SendFailure.quoting(Hold.Reason.UNREACHABLE, new TimeoutException("The broker has not answered"));
+  Hold hold = next(existing(Set.of(NO_GROUP)).get(NO_GROUP), NO_GROUP, first.id(), failure);
+  found();
+  store.hold(List.of(hold), Map.of());
+  parts.log().held(hold, failure);
+});
+}
+
+/** Says that a listing with this mark has been worked off. */
     void drained(long mark) {
         if (mark != NO_GROUP || wholeIsOnTrial) {
             end(mark);
@@ -196,9 +208,8 @@ final class DestinationHolds {
                 : store.holds(destination, groups).stream().collect(Collectors.toMap(Hold::group, hold -> hold));
     }
 
-    private static Map<Long, Selection> marks(Page page, Set<Long> groups) {
-        return page.entries().stream()
-                .filter(entry -> !entry.isAcknowledged() && entry.group() != NO_GROUP && groups.contains(entry.group()))
+    /** Stops at a message whose group is unknown, since a marked message of that group would overtake it. */
+private static Map<Long, Selection> marks(Page page, Set<Long> groups) { return page.entries().stream().takeWhile(entry -> entry.group() != NO_GROUP).filter(entry -> !entry.isAcknowledged() && groups.contains(entry.group()))
                 .collect(Collectors.groupingBy(
                         PageEntry::group, Collectors.collectingAndThen(Collectors.toList(), page::select)));
     }

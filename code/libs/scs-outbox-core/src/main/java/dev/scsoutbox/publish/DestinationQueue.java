@@ -56,28 +56,21 @@ final class DestinationQueue {
 
     /** Settles a finished page and starts the next. Returns whether anything was published. */
     boolean settle() {
-        boolean progress = false;
-        Page finished = sending != null && sending.isDone() ? sending : null;
-        if (finished != null) {
-            sending = null;
-            Page published = finished.only(PageEntry::isAcknowledged);
-            if (!published.entries().isEmpty()) {
-                acknowledged.add(published.selection());
-                progress = true;
-            }
-            guarded(() -> {
-                if (finished.isAbandoned() || !holds.record(finished)) {
-                    dropListing();
-                }
-                probing = false;
-                sendLoaded();
-            });
-            published.entries().forEach(entry -> postSend(entry.delivery().message()));
-        }
+        Page page = sending;
+boolean done = page != null && page.isDone();
+List<PageEntry> published = page != null && (done || page.isAbandoned()) ? page.takeAcknowledged() : List.of();
+if (page != null && done) {
+  sending = null;
+  guarded(() -> { if (page.isAbandoned() || !holds.record(page)) { dropListing(); } probing = false; sendLoaded(); });
+}
+if (page != null && !published.isEmpty()) {
+  acknowledged.add(page.select(published));
+  published.forEach(entry -> postSend(entry.delivery().message()));
+}
         if (!acknowledged.isEmpty() && parts.clock().nanos() >= notBefore) {
             guarded(this::deleteAcknowledged);
         }
-        return progress;
+        return !published.isEmpty();
     }
 
     /** Loads the next page, and sends it if none is in flight. Returns whether it did any work. */
@@ -121,17 +114,25 @@ final class DestinationQueue {
         return !isBusy() && dueAt() == RelayClock.NEVER;
     }
 
-    /** Sends nothing more. Returns when the page in flight last began to wait for the broker, if there is one. */
+    /** Sends nothing more. Returns when the page in flight last made progress, if there is one. */
     OptionalLong stop() {
         dropListing();
         if (sending == null || sending.isAbandoned()) {
             return OptionalLong.empty();
         }
         sending.stop();
-        return OptionalLong.of(sending.lastSend());
+        return OptionalLong.of(sending.lastProgress(parts.clock().nanos()));
     }
 
-    /** Stops waiting for the page in flight. What it still gets acknowledged is deleted all the same. */
+    /** Holds the destination if the broker has not answered the page in flight, whose own failure will be ignored. */
+void holdUnanswered() {
+  Page page = sending;
+  if (page != null && !page.isAbandoned()) {
+    guarded(() -> holds.holdUnanswered(page));
+  }
+}
+
+/** Stops waiting for the page in flight. What it still gets acknowledged is deleted all the same. */
     void abandon() {
         dropListing();
         if (sending != null) {
@@ -169,7 +170,8 @@ final class DestinationQueue {
         if (mark != NO_GROUP
                 && entries.stream().anyMatch(entry -> entry.group() != mark && entry.group() != NO_GROUP)) {
             // The generator has changed, or a row was edited: the marks no longer tell the groups.
-            holds.clear();
+// A page in flight will be deleted by its mark, so the next listing comes back here.
+if (sending == null) { holds.clear(); }
             dropListing();
             return;
         }

@@ -86,9 +86,8 @@ final class DestinationQueues {
         return queues.values().stream().allMatch(DestinationQueues::isSettled);
     }
 
-    boolean haveUndeletedMessages() {
-        return queues.values().stream().anyMatch(DestinationQueue::hasUndeletedMessages);
-    }
+    /** When a delete that failed is next tried, if there is one. */
+OptionalLong nextDelete() { return queues.values().stream().filter(DestinationQueue::hasUndeletedMessages).mapToLong(DestinationQueue::dueAt).min(); }
 
     /** When a queue next has work that no finished page will announce. */
     long dueAt() {
@@ -100,14 +99,16 @@ final class DestinationQueues {
                 .orElse(RelayClock.NEVER);
     }
 
-    /** Sends nothing more. Returns the latest time at which a page in flight began to wait for the broker. */
+    /** Sends nothing more. Returns the latest time at which a page in flight made progress. */
     OptionalLong stop() {
         return queues.values().stream()
                 .flatMapToLong(queue -> queue.stop().stream())
                 .max();
     }
 
-    void abandon() {
+    void holdUnanswered() { queues.values().forEach(DestinationQueue::holdUnanswered); }
+
+void abandon() {
         queues.values().forEach(DestinationQueue::abandon);
     }
 

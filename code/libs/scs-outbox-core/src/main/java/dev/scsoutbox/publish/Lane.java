@@ -23,20 +23,20 @@ final class Lane {
 
     private final Page page;
     private final List<PageEntry> entries;
-    private final BooleanSupplier permitted;
+    private final BooleanSupplier leaseIsValid;
     private final RelayClock clock;
     private final Set<Long> failedGroups = new HashSet<>();
 
     Lane(Page page, List<PageEntry> entries, BooleanSupplier leaseIsValid, RelayClock clock) {
         this.page = page;
         this.entries = entries;
-        this.permitted = () -> !page.isStopped() && leaseIsValid.getAsBoolean();
+        this.leaseIsValid = leaseIsValid;
         this.clock = clock;
     }
 
     void send() {
         int start = 0;
-        while (start < entries.size() && permitted.getAsBoolean()) {
+        while (start < entries.size() && mayGoOn()) {
             Sender sender = entries.get(start).sender();
             int end = start + 1;
             while (end < entries.size() && Objects.equals(entries.get(end).sender(), sender)) {
@@ -47,7 +47,7 @@ final class Lane {
                 sendTogether(run.stream().filter(this::isWaiting).toList());
             }
             for (PageEntry entry : run) {
-                if (isWaiting(entry) && permitted.getAsBoolean()) {
+                if (isWaiting(entry) && mayGoOn()) {
                     attempt(List.of(entry)).ifPresent(failure -> fail(entry, failure));
                 }
             }
@@ -65,10 +65,9 @@ final class Lane {
     }
 
     private Optional<SendFailure> attempt(List<PageEntry> some) {
-        page.sending(clock.nanos());
         try {
             List<Delivery> deliveries = some.stream().map(PageEntry::delivery).toList();
-            deliveries.get(0).route().sender().send(deliveries, permitted);
+            deliveries.get(0).route().sender().send(deliveries, this::mayGoOn);
             return Optional.empty();
         } catch (SendFailure e) {
             return Optional.of(e);
@@ -77,7 +76,14 @@ final class Lane {
         }
     }
 
-    private boolean isWaiting(PageEntry entry) {
+    /** A no is final: a renewal can land after the deadline, and what was skipped must not be overtaken then. */
+private boolean mayGoOn() {
+if (!leaseIsValid.getAsBoolean()) { page.stop(); }
+if (page.isStopped()) { return false; }
+page.sending(clock.nanos());
+return true; }
+
+private boolean isWaiting(PageEntry entry) {
         return !entry.isAcknowledged() && (failedGroups.isEmpty() || !failedGroups.contains(entry.group()));
     }
 

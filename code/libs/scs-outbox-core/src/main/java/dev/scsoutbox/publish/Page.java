@@ -15,7 +15,8 @@ final class Page {
     private final AtomicInteger runningLanes = new AtomicInteger();
     private volatile boolean stopped;
     private volatile boolean abandoned;
-    private volatile long lastSend;
+    private volatile long lastProgress;
+private long acknowledgedAtLastProgress;
 
     /** Takes the entries in order, all of which have this mark. */
     Page(String destination, long mark, List<PageEntry> entries) {
@@ -36,9 +37,8 @@ final class Page {
         return new Page(destination, mark, entries.stream().filter(wanted).toList());
     }
 
-    Selection selection() {
-        return select(entries);
-    }
+    /** Returns the acknowledged messages that no earlier call has. */
+List<PageEntry> takeAcknowledged() { return entries.stream().filter(PageEntry::takeAcknowledgement).toList(); }
 
     Selection select(List<PageEntry> some) {
         return new Selection(
@@ -46,18 +46,19 @@ final class Page {
     }
 
     void start(int lanes, long now) {
-        lastSend = now;
+        lastProgress = now;
         runningLanes.set(lanes);
     }
 
     void sending(long now) {
-        lastSend = now;
+        lastProgress = now;
     }
 
-    /** When a lane last began to wait for the broker. */
-    long lastSend() {
-        return lastSend;
-    }
+    /** When a lane last sent a message, or now if more have been acknowledged since the last call. */
+long lastProgress(long now) {
+long count = entries.stream().filter(PageEntry::isAcknowledged).count();
+if (count > acknowledgedAtLastProgress) { acknowledgedAtLastProgress = count; lastProgress = now; }
+return lastProgress; }
 
     void laneFinished() {
         runningLanes.decrementAndGet();

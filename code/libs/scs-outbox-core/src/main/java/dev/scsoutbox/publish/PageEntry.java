@@ -18,6 +18,7 @@ final class PageEntry {
     private final @Nullable Delivery delivery;
     private final @Nullable SendFailure defect;
     private long groupNumber = -1;
+private boolean taken;
     private @Nullable SendFailure failure;
 
     PageEntry(StoredMessage row, Group group, Delivery delivery) {
@@ -70,7 +71,10 @@ final class PageEntry {
         return delivery != null && delivery.isAcknowledged();
     }
 
-    void fail(SendFailure cause) {
+    /** True once, after the acknowledgement. */
+boolean takeAcknowledgement() { if (taken || !isAcknowledged()) { return false; } taken = true; return true; }
+
+void fail(SendFailure cause) {
         this.failure = cause;
     }
 

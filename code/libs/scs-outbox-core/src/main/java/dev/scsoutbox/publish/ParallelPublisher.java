@@ -50,7 +50,7 @@ final class ParallelPublisher {
     void publish(Page page) {
         List<List<PageEntry>> lanes = split(page.entries());
         page.start(lanes.size(), clock.nanos());
-        RejectedExecutionException rejection = null;
+        Throwable rejection = null;
         for (int i = 0; i < lanes.size(); i++) {
             Lane lane = new Lane(page, lanes.get(i), leaseIsValid, clock);
             boolean spare = i > 0;
@@ -62,14 +62,14 @@ final class ParallelPublisher {
                         finish(page, spare);
                     }
                 });
-            } catch (RejectedExecutionException e) {
+            } catch (RuntimeException | Error e) {
                 rejection = e;
                 page.stop();
                 finish(page, spare);
             }
         }
         if (rejection != null) {
-            throw rejection;
+            throw new RejectedExecutionException(rejection);
         }
     }
 

@@ -159,17 +159,12 @@ final class Relay {
         queues.stop();
         queues.settle();
         // A send that has been hanging for a while already isn't waited for, so it doesn't delay the others.
-        OptionalLong lastSend = queues.stop();
-        long until = lastSend.isPresent() ? Math.min(windDownEnd, lastSend.getAsLong() + SETTLE_TIME) : 0;
-        if (queues.haveUndeletedMessages() && now < windDownEnd) {
-            return Math.min(windDownEnd, queues.dueAt());
-        }
-        if (now < until) {
-            return until;
-        }
-        if (lastSend.isPresent()) {
-            abandon();
-        }
+        OptionalLong progress = queues.stop();
+long until = progress.isPresent() ? Math.min(windDownEnd, progress.getAsLong() + SETTLE_TIME) : 0;
+OptionalLong nextDelete = queues.nextDelete();
+if (nextDelete.isPresent() && now < windDownEnd) { return Math.min(windDownEnd, nextDelete.getAsLong()); }
+if (now < until) { return until; }
+if (progress.isPresent()) { queues.holdUnanswered(); abandon(); queues.settle(); }
         endRun(0);
         return 0;
     }

@@ -49,8 +49,8 @@ final class TransactionTracker implements BeanPostProcessor {
         Tracked current = innermost.get();
         for (Tracked tracked = current; tracked != null; tracked = tracked.outer) {
             if (tracked.global || tracked.resources.contains(connection)) {
-                return tracked.problem();
-            }
+                return tracked.problem(); }
+if (!tracked.resources.isEmpty()) { return Optional.of(UnusableTransaction.FOREIGN); }
         }
         if (!isSynchronizationActive()) {
             return Optional.of(UnusableTransaction.COMPLETED);

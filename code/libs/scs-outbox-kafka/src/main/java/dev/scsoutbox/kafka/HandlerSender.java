@@ -1,5 +1,7 @@
 package dev.scsoutbox.kafka;
 
+import org.springframework.kafka.core.DefaultKafkaProducerFactory;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -36,7 +38,11 @@ final class HandlerSender extends ChannelSender {
     protected void configure(PrivateChannel channel) {
         KafkaProducerMessageHandler<?, ?> handler = KafkaBinding.handlerOf(channel);
         handler.setHeaderMapper(new IdentifyingMapper(handler.getHeaderMapper()));
-        // By default each of these three prints key and payload.
+        if (handler.getKafkaTemplate().getProducerFactory() instanceof DefaultKafkaProducerFactory<?, ?> own && !own.transactionCapable()) {
+// A disconnect drops what is in flight, and must not wait for it.
+own.setPhysicalCloseTimeout(0);
+}
+// By default each of these three prints key and payload.
         handler.setLoggingEnabled(false);
         handler.setErrorMessageStrategy((error, attributes) -> new ErrorMessage(
                 error instanceof KafkaSendFailureException failed ? new DiscreetFailure(failed) : error));

@@ -255,7 +255,7 @@ class FailureTests extends EndToEnd {
         App app = app().with(
                         "kafka.binder.brokers=" + broker.address(),
                         "spring.datasource.hikari.maximum-pool-size=3",
-                        "stream.output-bindings=declared",
+                        "stream.output-bindings=declared;partitioned",
                         "stream.bindings.partitioned.producer.partition-key-expression=1")
                 .start();
         Future<Throwable> partitioned =

@@ -178,7 +178,8 @@ class TransactionTests extends EndToEnd {
                     send.run();
                 }));
 
-        app.commit("out", "only this");
+        assertRefused("another DataSource", send -> app.inTransaction(() -> { TransactionTemplate inner = new TransactionTemplate(foreign); inner.executeWithoutResult(status -> send.run()); }));
+app.commit("out", "only this");
         assertThat(drained(topic)).containsExactly("only this");
     }
 

@@ -27,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** A real Kafka broker in this JVM. It keeps its address and its data when it is stopped and started again. */
 public final class KafkaBroker implements AutoCloseable {
 
-    private final Workspace workspace = new Workspace("kafka");
+    // A broker whose directory vanishes halts the JVM.
+private final Workspace workspace = new Workspace("kafka", this::stop);
+
     private final String address = Loopback.HOST + ":" + Loopback.freePort();
     private final String controller = Loopback.HOST + ":" + Loopback.freePort();
     private @Nullable KafkaRaftServer server;
@@ -52,7 +54,7 @@ public final class KafkaBroker implements AutoCloseable {
         return address;
     }
 
-    public KafkaBroker start() {
+    public synchronized KafkaBroker start() {
         Properties config = new Properties();
         config.put("node.id", "1");
         config.put("process.roles", "broker,controller");
@@ -72,7 +74,7 @@ public final class KafkaBroker implements AutoCloseable {
         return this;
     }
 
-    public void stop() {
+    public synchronized void stop() {
         if (server != null) {
             server.shutdown();
             server.awaitShutdown();
@@ -104,7 +106,6 @@ public final class KafkaBroker implements AutoCloseable {
 
     @Override
     public void close() {
-        stop();
         workspace.close();
     }
 

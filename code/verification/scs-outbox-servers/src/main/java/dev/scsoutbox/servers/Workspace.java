@@ -24,8 +24,11 @@ public final class Workspace implements AutoCloseable {
 
     private final Path directory;
     private final List<Process> processes = new CopyOnWriteArrayList<>();
+private final Runnable stopInProcessServer;
 
-    public Workspace(String name) {
+    public Workspace(String name) { this(name, () -> {}); }
+
+Workspace(String name, Runnable stopInProcessServer) { this.stopInProcessServer = stopInProcessServer;
         this.directory = ThrowingSupplier.of(() -> Files.createTempDirectory("scs-outbox-" + name + "-"))
                 .get();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
@@ -102,7 +105,7 @@ public final class Workspace implements AutoCloseable {
 
     @Override
     public void close() {
-        processes.forEach(Workspace::kill);
+        stopInProcessServer.run(); processes.forEach(Workspace::kill);
         FileSystemUtils.deleteRecursively(directory.toFile());
     }
 }
