@@ -21,9 +21,16 @@
     <module>code/libs/scs-outbox-serialization</module>
     <module>code/libs/scs-outbox-core</module>
     <module>code/libs/scs-outbox-jdbc</module>
+    <module>code/libs/scs-outbox-mongodb</module>
     <module>code/libs/scs-outbox-kafka</module>
-    <module>code/starters/scs-outbox-jdbc-starter</module>
+    <module>code/libs/scs-outbox-rabbit</module>
+    <module>code/libs/scs-outbox-archive</module>
+    <module>code/libs/scs-outbox-archive-jdbc</module>
+    <module>code/libs/scs-outbox-archive-mongodb</module>
+    <module>code/libs/scs-outbox-metrics</module>
     <module>code/verification/scs-outbox-servers</module>
+    <module>code/starters/scs-outbox-jdbc-starter</module>
+    <module>code/starters/scs-outbox-mongodb-starter</module>
     <module>code/verification/scs-outbox-end-to-end</module>
     <module>code/verification/scs-outbox-benchmark</module>
     <module>code/demo</module>
@@ -36,12 +43,13 @@
 
     <spring-boot.version>4.0.10</spring-boot.version>
     <spring-cloud.version>2025.1.5</spring-cloud.version>
+    <avro.version>1.12.2</avro.version>
     <shedlock.version>7.9.0</shedlock.version>
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>
 
     <!-- Records carry payloads and positions as arrays, and are never compared. -->
-    <error-prone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF</error-prone.checks>
+    <error-prone.checks>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:ArrayRecordComponent:OFF</error-prone.checks>
   </properties>
 
   <dependencyManagement>
@@ -73,8 +81,23 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro</artifactId>
+        <version>${avro.version}</version>
+      </dependency>
+      <dependency>
         <groupId>net.javacrumbs.shedlock</groupId>
         <artifactId>shedlock-core</artifactId>
+        <version>${shedlock.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>net.javacrumbs.shedlock</groupId>
+        <artifactId>shedlock-spring</artifactId>
+        <version>${shedlock.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>net.javacrumbs.shedlock</groupId>
+        <artifactId>shedlock-provider-mongo</artifactId>
         <version>${shedlock.version}</version>
       </dependency>
       <dependency>

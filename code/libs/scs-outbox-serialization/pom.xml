@@ -22,5 +22,22 @@
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The limits on stored values must hold in a small heap. -->
+          <argLine>-Xmx64m</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -14,12 +14,12 @@
     <dependencies>
       <dependency>
         <groupId>dev.scsoutbox</groupId>
-        <artifactId>scs-outbox-core</artifactId>
+        <artifactId>scs-outbox-serialization</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.scsoutbox</groupId>
-        <artifactId>scs-outbox-serialization</artifactId>
+        <artifactId>scs-outbox-core</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -29,12 +29,47 @@
       </dependency>
       <dependency>
         <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-mongodb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
         <artifactId>scs-outbox-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-rabbit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-archive</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-archive-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-archive-mongodb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-metrics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
         <artifactId>scs-outbox-jdbc-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-mongodb-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

@@ -20,11 +20,33 @@
     </dependency>
     <dependency>
       <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-archive-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.scsoutbox</groupId>
       <artifactId>scs-outbox-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-rabbit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-metrics</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-stream-test-binder</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -51,7 +51,7 @@ public final class OutboxMessage implements Message<Object> {
         return destination;
     }
 
-    /** When the message was stored, by the database's clock. It plays no part in ordering. */
+    /** When the message was stored, by the database's clock in SQL. It plays no part in ordering. */
     public Instant getCapturedAt() {
         return capturedAt;
     }

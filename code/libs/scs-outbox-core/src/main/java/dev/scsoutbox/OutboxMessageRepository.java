@@ -1,5 +1,7 @@
 package dev.scsoutbox;
 
+import dev.scsoutbox.store.UnusableTransaction;
+
 import dev.scsoutbox.store.Backlog;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
@@ -21,8 +23,9 @@ import net.javacrumbs.shedlock.core.LockProvider;
  * <p><b>Marks.</b> Each message has a mark, at first {@link Hold#NO_GROUP}. The relay marks the messages of a held
  * group with the group's number, which takes them out of the way of the others.
  *
- * <p><b>Transactions.</b> Only {@link #save} joins the caller's. Every other method is atomic and durable by itself,
- * sees only committed messages, and neither waits for a business transaction nor makes one wait. Failures are thrown.
+ * <p><b>Transactions.</b> Only {@link #save} joins the caller's. Every other method is durable by itself, sees only
+ * committed messages, and neither waits for a business transaction nor makes one wait. Each is atomic, unless it says
+ * otherwise. Failures are thrown.
  */
 public interface OutboxMessageRepository {
 
@@ -37,7 +40,10 @@ public interface OutboxMessageRepository {
     /** Stores a message in a transaction of its own. */
     void saveAndCommit(NewMessage message);
 
-    /** Finds the destinations with work, in a time that doesn't grow with the backlog. */
+    /** Counts the messages: exactly up to the limit, and by an estimate above it, so that it is always cheap. */
+long count(int exactUpTo);
+
+/** Finds the destinations with work, in a time that doesn't grow with the backlog. */
     Backlog backlog();
 
     /** Lists a destination's first messages that have this mark, by ascending position, from one snapshot. */
@@ -46,7 +52,7 @@ public interface OutboxMessageRepository {
     /** Loads those of exactly these messages that still exist, by ascending position. */
     List<StoredMessage> load(Selection messages);
 
-    /** Deletes exactly these messages, and none that lie between them. */
+    /** Deletes exactly these messages, and none that lie between them. A failure may leave some of them. */
     void delete(Selection messages);
 
     /** Inserts or replaces holds, and gives the selected messages the mark that is their key in the map. */
@@ -61,7 +67,7 @@ public interface OutboxMessageRepository {
     /** Deletes a hold. That of a group stays while any message has its mark. */
     void endHold(String destination, long group);
 
-    /** Clears all of a destination's marks and deletes its holds. */
+    /** Clears all of a destination's marks and deletes its holds. A failure may leave each group's first marks. */
     void clearHolds(String destination);
 
     /** The provider to lock with where the application has no {@link LockProvider} bean. */

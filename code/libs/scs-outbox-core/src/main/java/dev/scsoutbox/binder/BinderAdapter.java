@@ -5,7 +5,7 @@ import org.springframework.cloud.stream.binder.Binder;
 /** Makes routes for the bindings of one kind of binder. */
 public interface BinderAdapter {
 
-    boolean supports(Binder<?, ?, ?> binder);
+    boolean supports(OutputBinding binding);
 
     /**
      * Returns the binding's route, without contacting the broker.

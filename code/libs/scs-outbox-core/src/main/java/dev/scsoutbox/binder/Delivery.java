@@ -7,10 +7,11 @@ public final class Delivery {
 
     private final OutboxMessage message;
     private final long position;
-    private final Route route;
+    private final Object group;
+private final Route route;
     private volatile boolean acknowledged;
 
-    public Delivery(OutboxMessage message, long position, Route route) {
+    public Delivery(OutboxMessage message, long position, Object group, Route route) { this.group = group;
         this.message = message;
         this.position = position;
         this.route = route;
@@ -25,7 +26,10 @@ public final class Delivery {
         return position;
     }
 
-    public Route route() {
+    /** Equal for the messages that must keep their order. */
+public Object group() { return group; }
+
+public Route route() {
         return route;
     }
 

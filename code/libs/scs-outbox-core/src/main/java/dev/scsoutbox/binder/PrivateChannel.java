@@ -1,5 +1,8 @@
 package dev.scsoutbox.binder;
 
+import org.springframework.beans.DirectFieldAccessor;
+import static java.util.Objects.requireNonNull;
+
 import dev.scsoutbox.store.Hold.Reason;
 import org.springframework.cloud.stream.binder.Binder;
 import org.springframework.cloud.stream.binder.Binding;
@@ -39,8 +42,10 @@ public record PrivateChannel(MessageChannel channel, Binding<MessageChannel> bin
         }
     }
 
-    @Override
-    public void close() {
+    /** The handler that the binder made for it, which no public API gives. */
+public Object handler() { return requireNonNull(new DirectFieldAccessor(binding).getPropertyValue("lifecycle")); }
+
+@Override public void close() {
         binding.unbind();
     }
 }

@@ -52,7 +52,7 @@ final class RouteFactory {
         BindingServiceProperties stream = context.getBean(BindingServiceProperties.class);
         OutputBinding binding = describe(binderName, name, stream.getBindingProperties(name));
         for (BinderAdapter adapter : adapters) {
-            if (adapter.supports(binding.binder())) {
+            if (adapter.supports(binding)) {
                 return adapter.route(binding);
             }
         }

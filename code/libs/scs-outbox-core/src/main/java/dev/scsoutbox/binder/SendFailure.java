@@ -12,10 +12,11 @@ public final class SendFailure extends RuntimeException {
     private final Reason reason;
     private final String errorClass;
 
-    /** Names the class of an exception whose text may quote the message. */
+    /** Names the class and the origin of an exception whose text may quote the message. */
     public static SendFailure of(Reason reason, String what, Throwable error) {
         Throwable root = NestedExceptionUtils.getMostSpecificCause(error);
-        return new SendFailure(reason, what + ": " + root.getClass().getName(), root.getClass());
+        String origin = root.getStackTrace().length > 0 ? " at " + root.getStackTrace()[0] : "";
+return new SendFailure(reason, what + ": " + root.getClass().getName() + origin, root.getClass());
     }
 
     /** Shows the text of an exception that is known not to quote the message. */

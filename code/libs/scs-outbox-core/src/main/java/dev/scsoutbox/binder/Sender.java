@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
 /** Hands messages to a broker and waits for its acknowledgements. It is called from several threads. */
 public interface Sender {
 
-    /** Whether {@link #send} takes many messages. If so, none overtakes an earlier one that fails. */
+    /** Whether {@link #send} takes many messages. If so, none overtakes a failed one of its group. */
     boolean pipelines();
 
     /**

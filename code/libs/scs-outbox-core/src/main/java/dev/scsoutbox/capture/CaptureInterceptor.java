@@ -73,7 +73,7 @@ final class CaptureInterceptor implements ChannelInterceptor {
                 Instant.now(),
                 prepared.getHeaders(),
                 prepared.getPayload());
-        route.sender().send(List.of(new Delivery(message, 0, route)), () -> true);
+        route.sender().send(List.of(new Delivery(message, 0, message.getId(), route)), () -> true);
     }
 
     private record FirstStep(Route route, UnaryOperator<Message<?>> step) implements ChannelInterceptor {

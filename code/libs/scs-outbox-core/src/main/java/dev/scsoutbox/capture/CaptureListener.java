@@ -3,6 +3,11 @@ package dev.scsoutbox.capture;
 /** Hears of each stored message, on the caller's thread. For the library's own modules. */
 public interface CaptureListener {
 
-    /** Called after the insert; {@code committed} says that it had a transaction of its own, which has ended. */
-    void captured(boolean committed);
+    /**
+ * Called after the insert.
+ *
+ * @param nanos how long checking, encoding and storing took
+ * @param committed whether it had a transaction of its own, which has ended
+ */
+void captured(long nanos, boolean committed);
 }

@@ -54,7 +54,8 @@ final class MessageWriter {
     }
 
     void write(Route route, @Nullable String binder, Message<?> sent) {
-        if (sent.getPayload() instanceof byte[] payload) {
+        long start = System.nanoTime();
+if (sent.getPayload() instanceof byte[] payload) {
             checkSize(payload.length);
         }
         Message<?> message = route.prepare(sent);
@@ -70,7 +71,8 @@ final class MessageWriter {
                 checkName(route.destination(message)),
                 encoded.headers(),
                 encoded.payload()));
-        listeners.forEach(listener -> listener.captured(committed));
+        long nanos = System.nanoTime() - start;
+listeners.forEach(listener -> listener.captured(nanos, committed));
     }
 
     private boolean save(NewMessage message) {

@@ -1,9 +1,13 @@
 package dev.scsoutbox.config;
 
+import dev.scsoutbox.store.TransactionTracker;
+
 import dev.scsoutbox.serialization.JavaSerialization;
 import dev.scsoutbox.serialization.MessageCodec;
 import dev.scsoutbox.serialization.SerializationEngine;
 import java.util.ArrayList;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.context.annotation.Role;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
@@ -34,17 +38,16 @@ public final class OutboxAutoConfiguration {
             return LenientUnits::new;
         }
 
-        @Bean
-        MessageCodec outboxMessageCodec(
+        @Bean @Role(BeanDefinition.ROLE_INFRASTRUCTURE) static TransactionTracker outboxTransactionTracker() { return new TransactionTracker(); }
+
+@Bean MessageCodec outboxMessageCodec(
                 OutboxProperties properties, ObjectProvider<SerializationEngine> custom, BeanFactory beanFactory) {
             List<String> trusted = new ArrayList<>(properties.serialization().trustedPackages());
             if (AutoConfigurationPackages.has(beanFactory)) {
                 trusted.addAll(AutoConfigurationPackages.get(beanFactory));
             }
-            SerializationEngine java = new JavaSerialization(trusted);
-            List<SerializationEngine> readers =
-                    Stream.concat(Stream.of(java), custom.stream()).toList();
-            return new MessageCodec(custom.getIfAvailable(() -> java), readers);
+            BuiltInEngines builtIn = new BuiltInEngines(trusted);
+return new MessageCodec(custom.getIfAvailable(() -> builtIn.get(properties.serialization().engine())), Stream.concat(builtIn.all(), custom.stream()).toList());
         }
     }
 }

@@ -81,7 +81,5 @@ public record OutboxProperties(
     }
 
     /** The built-in serialization engines. */
-    public enum Engine {
-        JAVA
-    }
+    public enum Engine { JAVA, JSON, AVRO }
 }

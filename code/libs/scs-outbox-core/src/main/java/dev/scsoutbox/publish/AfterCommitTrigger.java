@@ -18,7 +18,7 @@ final class AfterCommitTrigger implements CaptureListener, TransactionSynchroniz
     }
 
     @Override
-    public void captured(boolean committed) {
+    public void captured(long nanos, boolean committed) {
         if (committed) {
             afterCompletion(STATUS_COMMITTED);
         } else if (TransactionSynchronizationManager.isSynchronizationActive()) {

@@ -65,7 +65,7 @@ if (page != null && done) {
 }
 if (page != null && !published.isEmpty()) {
   acknowledged.add(page.select(published));
-  published.forEach(entry -> postSend(entry.delivery().message()));
+  parts.listeners().published(destination, published);
 }
         if (!acknowledged.isEmpty() && parts.clock().nanos() >= notBefore) {
             guarded(this::deleteAcknowledged);
@@ -198,16 +198,6 @@ if (sending == null) { holds.clear(); }
             acknowledged.removeFirst();
         }
         storeFailures = 0;
-    }
-
-    private void postSend(OutboxMessage message) {
-        for (OutboxMessagePublisherInterceptor interceptor : parts.interceptors()) {
-            try {
-                interceptor.postSend(message);
-            } catch (Throwable e) {
-                parts.log().interceptorFailed(interceptor, message, e);
-            }
-        }
     }
 
     private void dropListing() {

@@ -43,15 +43,9 @@ final class FailureLog {
                                 failure.getMessage()));
     }
 
-    void interceptorFailed(OutboxMessagePublisherInterceptor interceptor, OutboxMessage message, Throwable error) {
-        warn(
-                destination(message.getDestination()),
-                "%s threw %s after message %s was published"
-                        .formatted(
-                                interceptor.getClass().getName(),
-                                error.getClass().getName(),
-                                message.getId()));
-    }
+void interceptorFailed(String interceptor, String destination, String what, Throwable error) {
+warn(destination(destination), "%s threw %s after %s was published".formatted(interceptor, error.getClass().getName(), what));
+}
 
     /** The relay's statements carry no payload or header, so their errors can be shown. */
     void storeFailed(Throwable error) {

@@ -1,5 +1,8 @@
 package dev.scsoutbox.publish;
 
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 import dev.scsoutbox.store.Hold;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -30,4 +33,9 @@ final class Group {
             throw new IllegalStateException("Every JVM has SHA-256", e);
         }
     }
+
+
+@Override public boolean equals(@Nullable Object other) { return other instanceof Group group && Arrays.equals(key, group.key); }
+
+@Override public int hashCode() { return Arrays.hashCode(key); }
 }

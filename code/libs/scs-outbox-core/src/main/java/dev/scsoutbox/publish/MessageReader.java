@@ -57,7 +57,7 @@ final class MessageReader {
                     row.capturedAt(),
                     headers,
                     payload);
-            return new PageEntry(row, group, new Delivery(message, row.position(), route));
+            return new PageEntry(row, envelope.engine(), group, new Delivery(message, row.position(), group, route));
         } catch (SendFailure e) {
             return new PageEntry(row, group, e);
         } catch (CodecException e) {

@@ -51,7 +51,7 @@ public final class OutboxPublishingAutoConfiguration {
                 RefreshedProperties refreshed,
                 ObjectProvider<GroupingKeyGenerator> generator,
                 ObjectProvider<OutboxMessagePublisherInterceptor> interceptors,
-                ObjectProvider<LockProvider> lockProvider,
+                ObjectProvider<RelayListener> listeners, ObjectProvider<LockProvider> lockProvider,
                 BeanFactory beans) {
             PublishingProperties settings = refreshed.current();
             RelayClock clock = RelayClock.system();
@@ -65,7 +65,7 @@ public final class OutboxPublishingAutoConfiguration {
                             grouping.strategy(),
                             new MessageReader(codec, routes::get, grouping),
                             new ParallelPublisher(executor, lease::isValid, clock, signal::wake),
-                            interceptors.orderedStream().toList(),
+                            new RelayListeners(interceptors.orderedStream().toList(), listeners.orderedStream().toList(), log),
                             new Backoff(settings.retry(), clock),
                             log,
                             clock),

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** A loaded message on its way: either ready for delivery, or failed because it can't be read. */
 final class PageEntry {
 
-    private final long position;
-    private final String id;
+    private final StoredMessage row;
+private final String engine;
     private final Group group;
     private final @Nullable Delivery delivery;
     private final @Nullable SendFailure defect;
@@ -21,29 +21,24 @@ final class PageEntry {
 private boolean taken;
     private @Nullable SendFailure failure;
 
-    PageEntry(StoredMessage row, Group group, Delivery delivery) {
-        this(row, group, delivery, null);
-    }
+    PageEntry(StoredMessage row, String engine, Group group, Delivery delivery) { this(row, engine, group, delivery, null); }
 
     PageEntry(StoredMessage row, Group group, SendFailure defect) {
-        this(row, group, null, defect);
+        this(row, "", group, null, defect);
     }
 
-    private PageEntry(StoredMessage row, Group group, @Nullable Delivery delivery, @Nullable SendFailure defect) {
-        this.position = row.position();
-        this.id = row.id();
+    private PageEntry(StoredMessage row, String engine, Group group, @Nullable Delivery delivery, @Nullable SendFailure defect) { this.engine = engine;
+        this.row = row;
         this.group = group;
         this.delivery = delivery;
         this.defect = defect;
     }
 
-    long position() {
-        return position;
-    }
+    long position() { return row.position(); }
 
-    String id() {
-        return id;
-    }
+String id() { return row.id(); }
+
+PublishedMessage published() { return new PublishedMessage(row, engine, delivery().message()); }
 
     /** Computed on first use, which a page without failures or holds never makes. */
     long group() {

@@ -44,6 +44,7 @@ final class Relay {
     private long lingerUntil;
     private boolean publishedSinceSurvey;
     private long windDownEnd = NEVER;
+private long busySince = NEVER;
     private int failures;
 
     /** {@code disconnect} drops the senders' connections. */
@@ -110,7 +111,7 @@ final class Relay {
             return NEVER;
         }
         if (lease.tryAcquire()) {
-            running = true;
+            running = true; busySince = clock.nanos();
             // The last holder may have changed the holds since the survey.
             surveyAt = 0;
             return 0;
@@ -132,14 +133,13 @@ final class Relay {
             survey();
             surveyAt = afterCommit ? now + (lingering ? LINGER_POLL : QUIET_POLL) : NEVER;
         }
-        if (queues.advance()) {
-            return 0;
-        }
+        if (queues.advance()) { busySince = Math.min(busySince, now); return 0; }
         if (publishedSinceSurvey && !afterCommit && queues.areSettled()) {
             surveyAt = 0;
             return 0;
         }
-        if (lingering || !queues.areSettled()) {
+        if (queues.areSettled()) { reportIdle(); }
+if (lingering || !queues.areSettled()) {
             return Math.min(surveyAt, queues.dueAt());
         }
         endRun(queues.dueAt());
@@ -174,7 +174,9 @@ if (progress.isPresent()) { queues.holdUnanswered(); abandon(); queues.settle();
         disconnect.run();
     }
 
-    private void endRun(long nextSurvey) {
+    private void reportIdle() { if (busySince != NEVER) { parts.listeners().idle(clock.nanos() - busySince); busySince = NEVER; } }
+
+private void endRun(long nextSurvey) { reportIdle();
         running = false;
         surveyAt = nextSurvey;
         windDownEnd = NEVER;

@@ -11,7 +11,7 @@ record RelayParts(
         String strategy,
         MessageReader reader,
         ParallelPublisher publisher,
-        List<OutboxMessagePublisherInterceptor> interceptors,
+        RelayListeners listeners,
         Backoff backoff,
         FailureLog log,
         RelayClock clock) {}

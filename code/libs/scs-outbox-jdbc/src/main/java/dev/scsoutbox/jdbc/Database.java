@@ -67,8 +67,4 @@ final class Database {
         });
     }
 
-    /** For columns that have no time zone, which hold UTC. */
-    static Calendar utc() {
-        return Calendar.getInstance(TimeZone.getTimeZone(ZoneOffset.UTC), Locale.ROOT);
-    }
 }

@@ -1,5 +1,7 @@
 package dev.scsoutbox.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.scsoutbox.store.Selection;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -63,7 +65,12 @@ class Dialect {
         return "SELECT DISTINCT DESTINATION FROM " + table;
     }
 
-    /** The table as a read of one queue names it. */
+    long estimateRows(JdbcOperations jdbc, String table) { return requireNonNull(jdbc.queryForObject("SELECT COUNT(*) FROM " + table, Long.class)); }
+
+/** The placeholder for text that goes into a JSON column. */
+String jsonParameter() { return "?"; }
+
+/** The table as a read of one queue names it. */
     String inQueueOrder(String table) {
         return table;
     }

@@ -64,8 +64,8 @@ final class HoldTable {
             statement.setString(5, hold.reason().name());
             statement.setString(6, hold.errorClass());
             statement.setInt(7, hold.attempts());
-            statement.setTimestamp(8, Timestamp.from(hold.since()), Database.utc());
-            statement.setTimestamp(9, Timestamp.from(hold.nextAttempt()), Database.utc());
+            statement.setTimestamp(8, Timestamp.from(hold.since()), SqlDatabases.utc());
+            statement.setTimestamp(9, Timestamp.from(hold.nextAttempt()), SqlDatabases.utc());
         });
     }
 
@@ -82,7 +82,7 @@ final class HoldTable {
     }
 
     private List<Hold> select(String condition, Object... parameters) {
-        Calendar utc = Database.utc();
+        Calendar utc = SqlDatabases.utc();
         return jdbc.query(
                 "SELECT " + COLUMNS + " FROM " + table + " WHERE DESTINATION = ? AND " + condition,
                 (row, number) -> new Hold(

@@ -1,5 +1,7 @@
 package dev.scsoutbox.jdbc;
 
+import dev.scsoutbox.store.TransactionTracker;
+
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.config.ConditionalOnOutbox;
 import javax.sql.DataSource;
@@ -25,24 +27,13 @@ import org.springframework.context.annotation.Role;
 @Import(DatabaseInitializationDependencyConfigurer.class)
 public final class JdbcOutboxAutoConfiguration {
 
-    @Bean
-    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static TransactionTracker outboxTransactionTracker() {
-        return new TransactionTracker();
-    }
+@Bean @DependsOnDatabaseInitialization
+SqlDatabases outboxSqlDatabases(DataSource dataSource, BeanFactory beans, JdbcOutboxProperties properties) {
+DataSource dedicated = beans.containsBean(SqlDatabases.DEDICATED_POOL) ? beans.getBean(SqlDatabases.DEDICATED_POOL, DataSource.class) : null;
+return new SqlDatabases(dataSource, dedicated, properties.initializeSchema());
+}
 
-    @Bean
-    @DependsOnDatabaseInitialization
-    OutboxMessageRepository jdbcOutboxMessageRepository(
-            DataSource dataSource,
-            BeanFactory beans,
-            TransactionTracker transactions,
-            JdbcOutboxProperties properties,
-            ObjectProvider<LockProvider> lockProvider) {
-        Database application = new Database(dataSource);
-        Database relay = beans.containsBean(DedicatedPool.BEAN_NAME)
-                ? new Database(beans.getBean(DedicatedPool.BEAN_NAME, DataSource.class))
-                : application;
-        return JdbcStoreFactory.open(application, relay, transactions, properties, lockProvider.getIfUnique() == null);
-    }
+@Bean OutboxMessageRepository jdbcOutboxMessageRepository(SqlDatabases databases, TransactionTracker transactions, JdbcOutboxProperties properties, ObjectProvider<LockProvider> lockProvider) {
+return databases.openStore(properties.table(), transactions, lockProvider.getIfUnique() == null);
+}
 }

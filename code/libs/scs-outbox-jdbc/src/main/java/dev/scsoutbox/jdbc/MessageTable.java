@@ -1,5 +1,7 @@
 package dev.scsoutbox.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
@@ -35,7 +37,13 @@ final class MessageTable {
         return new HashSet<>(jdbc.query(dialect.destinations(table), (row, number) -> row.getString(1)));
     }
 
-    Listing list(String destination, long mark, int limit) {
+    long count(int exactUpTo) {
+// Backwards, because the entries of deleted rows are at the front.
+long counted = requireNonNull(jdbc.queryForObject("SELECT COUNT(*) FROM (SELECT SEQ FROM " + dialect.inQueueOrder(table) + " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC " + dialect.limit(exactUpTo + 1) + ") counted", Long.class));
+return counted <= exactUpTo ? counted : Math.max(counted, dialect.estimateRows(jdbc, table));
+}
+
+Listing list(String destination, long mark, int limit) {
         LongStream.Builder positions = LongStream.builder();
         LongStream.Builder sizes = LongStream.builder();
         jdbc.query(
@@ -52,7 +60,7 @@ final class MessageTable {
 
     List<StoredMessage> load(Selection messages) {
         List<StoredMessage> loaded = new ArrayList<>(messages.positions().length);
-        Calendar utc = Database.utc();
+        Calendar utc = SqlDatabases.utc();
         for (Dialect.Condition positions : dialect.matching(messages, false)) {
             jdbc.query(
                     "SELECT " + COLUMNS + " FROM " + dialect.inQueueOrder(table) + QUEUE + " AND " + positions.sql()

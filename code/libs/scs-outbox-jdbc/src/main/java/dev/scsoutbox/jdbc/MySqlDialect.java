@@ -44,8 +44,10 @@ final class MySqlDialect extends Dialect {
         return "LIMIT " + rows;
     }
 
-    @Override
-    String inQueueOrder(String table) {
+    /** The optimizer's figure is current, whereas MySQL caches the information schema's for a day. */
+@Override long estimateRows(JdbcOperations jdbc, String table) { return jdbc.query("EXPLAIN FORMAT=TRADITIONAL SELECT 1 FROM " + table, (row, number) -> row.getLong("rows")).get(0); }
+
+@Override String inQueueOrder(String table) {
         return table + " FORCE INDEX (BY_QUEUE)";
     }
 

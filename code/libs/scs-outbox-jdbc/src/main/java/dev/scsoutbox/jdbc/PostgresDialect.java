@@ -1,5 +1,7 @@
 package dev.scsoutbox.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.scsoutbox.store.Selection;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +33,12 @@ final class PostgresDialect extends Dialect {
         ddl.run();
     }
 
-    /** Skips from one value to the next, backwards, because the deleted entries are at the front. */
+    /** A running count that commits keep up, with no ANALYZE. */
+@Override long estimateRows(JdbcOperations jdbc, String table) { return requireNonNull(jdbc.queryForObject("SELECT pg_stat_get_live_tuples(CAST(? AS regclass))", Long.class, table)); }
+
+@Override String jsonParameter() { return "CAST(? AS jsonb)"; }
+
+/** Skips from one value to the next, backwards, because the deleted entries are at the front. */
     @Override
     String destinations(String table) {
         return """

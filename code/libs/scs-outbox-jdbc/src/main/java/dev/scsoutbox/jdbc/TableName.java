@@ -5,8 +5,8 @@ import static dev.scsoutbox.config.OutboxConfigurationException.check;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
-/** A table's name from the settings, checked so that it can go into SQL as it is. */
-final class TableName {
+/** A table's name from the settings, checked so that it can go into SQL as it is. For the library's own modules. */
+public final class TableName {
 
     private static final String IDENTIFIER = "[A-Za-z_][A-Za-z0-9_]";
 
@@ -17,7 +17,7 @@ final class TableName {
     }
 
     /** Takes the values of {@code scs-outbox.<prefix>.schema} and {@code .table-name}. */
-    static TableName of(String prefix, @Nullable String schema, String table) {
+    public static TableName of(String prefix, @Nullable String schema, String table) {
         // PostgreSQL cuts names at 63 characters, and the table's needs room for a suffix.
         check(table.strip().matches(IDENTIFIER + "{0,55}"), prefix + ".table-name", table, plain(56));
         if (!StringUtils.hasText(schema)) {

@@ -36,7 +36,7 @@ final class HandlerSender extends ChannelSender {
 
     @Override
     protected void configure(PrivateChannel channel) {
-        KafkaProducerMessageHandler<?, ?> handler = KafkaBinding.handlerOf(channel);
+        KafkaProducerMessageHandler<?, ?> handler = (KafkaProducerMessageHandler<?, ?>) channel.handler();
         handler.setHeaderMapper(new IdentifyingMapper(handler.getHeaderMapper()));
         if (handler.getKafkaTemplate().getProducerFactory() instanceof DefaultKafkaProducerFactory<?, ?> own && !own.transactionCapable()) {
 // A disconnect drops what is in flight, and must not wait for it.

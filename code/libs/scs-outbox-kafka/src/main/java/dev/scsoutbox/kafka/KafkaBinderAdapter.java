@@ -30,8 +30,7 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     }
 
     @Override
-    public boolean supports(Binder<?, ?, ?> binder) {
-        return binder instanceof KafkaMessageChannelBinder;
+    public boolean supports(OutputBinding binding) { return binding.binder() instanceof KafkaMessageChannelBinder;
     }
 
     @Override

@@ -53,12 +53,6 @@ final class KafkaBinding {
         this.producerConfig = producerFactory.getConfigurationProperties();
     }
 
-    /** The handler that the binder made for a channel. */
-    static KafkaProducerMessageHandler<?, ?> handlerOf(PrivateChannel channel) {
-        return (KafkaProducerMessageHandler<?, ?>)
-                requireNonNull(new DirectFieldAccessor(channel.binding()).getPropertyValue("lifecycle"));
-    }
-
     OutputBinding output() {
         return output;
     }

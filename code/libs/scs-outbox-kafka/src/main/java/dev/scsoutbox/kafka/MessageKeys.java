@@ -1,5 +1,7 @@
 package dev.scsoutbox.kafka;
 
+import dev.scsoutbox.binder.BinderExpressions;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.binder.SendFailure;
@@ -23,8 +25,7 @@ import org.springframework.messaging.support.MessageBuilder;
  */
 final class MessageKeys {
 
-    /** The binder's own test for an expression that it evaluates ahead of the channel's interceptors. */
-    private static final Pattern USES_PAYLOAD = Pattern.compile("payload|#root|#this");
+    
 
     private static final String EARLY_KEY = KafkaExpressionEvaluatingInterceptor.MESSAGE_KEY_HEADER;
 
@@ -35,9 +36,7 @@ final class MessageKeys {
     MessageKeys(KafkaBinding binding, BeanFactory beanFactory) {
         this.expression = binding.extension().getMessageKeyExpression();
         this.evaluationContext = ExpressionUtils.createStandardEvaluationContext(beanFactory);
-        this.early = expression != null
-                && !binding.output().properties().isUseNativeEncoding()
-                && USES_PAYLOAD.matcher(expression.getExpressionString()).find();
+        this.early = !binding.output().properties().isUseNativeEncoding() && BinderExpressions.usesPayload(expression);
     }
 
     Optional<UnaryOperator<Message<?>>> firstStep() {

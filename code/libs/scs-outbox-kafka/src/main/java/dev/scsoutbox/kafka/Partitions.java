@@ -35,7 +35,7 @@ final class Partitions {
                 message.getDestination(),
                 (name, key) -> key != null && !ignoresKeys
                         ? null
-                        : Integer.valueOf(Math.floorMod(Math.floorDiv(delivery.position(), BLOCK), countOf(name))));
+                        : Integer.valueOf(Math.floorMod(spread(delivery.position()), countOf(name))));
         int partitions = countOf(record.topic());
         if (record.partition() != null && record.partition() >= partitions) {
             // The client would wait a minute for it, and hold up the whole destination.
@@ -46,7 +46,10 @@ final class Partitions {
         return record;
     }
 
-    private int countOf(String name) {
+    /** Hashed, because a store's positions may advance in strides that share a factor with the partition count. */
+private static long spread(long position) { return (Math.floorDiv(position, BLOCK) * 0x9E3779B97F4A7C15L) >>> 32; }
+
+private int countOf(String name) {
         if (!name.equals(topic)) {
             count = producer.get().partitionsFor(name).size();
             topic = name;

@@ -21,19 +21,12 @@ final class Engines {
         readers.put(nameOf(writer), writer);
     }
 
-    String writerName() {
-        return nameOf(writer);
-    }
+    record Written(String engine, byte[] bytes) {}
 
     /** Reads the value back too, so that the caller learns of a row that the relay could not publish. */
-    byte[] write(Object value, String what) {
-        try {
-            byte[] bytes = writer.serialize(value);
-            requireNonNull(writer.deserialize(bytes));
-            return bytes;
-        } catch (RuntimeException | StackOverflowError e) {
-            throw CodecException.of(what + " can't be stored by " + writerName(), e);
-        }
+    Written write(Object value, String what) {
+SerializationEngine engine = writer.supports(value) ? writer : readers.getOrDefault(JavaSerialization.class.getName(), writer);
+try { byte[] bytes = engine.serialize(value); requireNonNull(engine.deserialize(bytes)); return new Written(nameOf(engine), bytes); } catch (RuntimeException | StackOverflowError e) { throw CodecException.of(what + " can't be stored by " + nameOf(engine), e); }
     }
 
     Object read(String engineName, byte[] bytes, String what) {
@@ -45,7 +38,9 @@ final class Engines {
         }
         try {
             return requireNonNull(engine.deserialize(bytes));
-        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+        } catch (RuntimeException | LinkageError | StackOverflowError | OutOfMemoryError e) {
+// A class that reads its own bytes may believe a corrupt length.
+
             throw CodecException.of(what + " can't be read", e);
         }
     }

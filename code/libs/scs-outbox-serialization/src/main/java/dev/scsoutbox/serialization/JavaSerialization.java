@@ -1,5 +1,12 @@
 package dev.scsoutbox.serialization;
 
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import org.springframework.util.function.SingletonSupplier;
+import java.util.function.Supplier;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.NotSerializableException;
@@ -12,7 +19,7 @@ import org.springframework.core.serializer.DefaultSerializer;
 import org.springframework.util.ClassUtils;
 
 /**
- * Java serialization, limited to JDK value types, Avro specific records and trusted packages. What it allocates while
+ * Java serialization, limited to JDK value types, Avro records and trusted packages. What it allocates while
  * reading is in proportion to the stored bytes.
  */
 public final class JavaSerialization implements SerializationEngine {
@@ -22,6 +29,11 @@ public final class JavaSerialization implements SerializationEngine {
 
     private final TrustedTypes trusted;
     private final @Nullable ClassLoader classLoader;
+private final Supplier<SerializationEngine> avro = SingletonSupplier.of(() -> new AvroSerialization());
+
+/** Stands in for an Avro record, whose own serial form has no limits and is tied to one version of its class. */
+private record StoredAvro(byte[] bytes) implements Serializable {}
+
 
     /** Trusts these packages and their subpackages, and loads classes with the thread's context class loader. */
     public JavaSerialization(Collection<String> trustedPackages) {
@@ -31,22 +43,17 @@ public final class JavaSerialization implements SerializationEngine {
 
     @Override
     public byte[] serialize(Object value) {
-        try {
-            return new DefaultSerializer().serializeToByteArray(value);
-        } catch (NotSerializableException e) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+try (ObjectOutputStream out = new Output(bytes)) { out.writeObject(value); } catch (NotSerializableException e) {
             throw new CodecException(e.getMessage() + " is not Serializable. Make it so, or use another engine");
-        } catch (IllegalArgumentException e) {
-            throw new CodecException(
-                    value.getClass().getName() + " is not Serializable. Make it so, or use another engine");
-        } catch (IOException e) {
-            throw CodecException.of("Java serialization failed", e);
-        }
+        } catch (IOException e) { throw CodecException.of("Java serialization failed", e); }
+return bytes.toByteArray();
     }
 
     @Override
     public Object deserialize(byte[] bytes) {
         Limits limits = new Limits(bytes.length);
-        try (ObjectInputStream in = new ConfigurableObjectInputStream(new ByteArrayInputStream(bytes), classLoader)) {
+        try (ObjectInputStream in = new Input(bytes)) {
             in.setObjectInputFilter(limits);
             return in.readObject();
         } catch (ClassNotFoundException e) {
@@ -56,7 +63,19 @@ public final class JavaSerialization implements SerializationEngine {
         }
     }
 
-    private final class Limits implements ObjectInputFilter {
+    private final class Output extends ObjectOutputStream {
+Output(OutputStream out) throws IOException { super(out); enableReplaceObject(true); }
+
+@Override protected Object replaceObject(Object value) { return AvroSupport.isRecord(value.getClass()) ? new StoredAvro(avro.get().serialize(value)) : value; }
+}
+
+private final class Input extends ConfigurableObjectInputStream {
+Input(byte[] bytes) throws IOException { super(new ByteArrayInputStream(bytes), classLoader); enableResolveObject(true); }
+
+@Override protected Object resolveObject(Object value) { return value instanceof StoredAvro stored ? avro.get().deserialize(stored.bytes()) : value; }
+}
+
+private final class Limits implements ObjectInputFilter {
 
         private long arrayBudget;
         private @Nullable CodecException refusal;
@@ -77,7 +96,7 @@ public final class JavaSerialization implements SerializationEngine {
                 refusal = new CodecException("it is nested more than " + MAX_DEPTH + " levels deep. Flatten it");
             } else if (arrayBudget < 0) {
                 refusal = new CodecException("it declares more array elements than its bytes can hold");
-            } else if (type != null && !trusted.contains(type)) {
+            } else if (type != null && type != StoredAvro.class && !trusted.contains(type)) {
                 refusal = TrustedTypes.refusal(type);
             }
             return refusal == null ? ObjectInputFilter.Status.ALLOWED : ObjectInputFilter.Status.REJECTED;

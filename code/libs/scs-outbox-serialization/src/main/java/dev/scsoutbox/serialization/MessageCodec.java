@@ -81,10 +81,10 @@ public final class MessageCodec {
                 return;
             }
             HeaderType type = HeaderType.of(value);
-            json.put(
-                    key,
-                    type != null ? type.format(value) : HeaderType.BYTES.format(engines.write(value, header(name))));
-            types.put(key, type != null ? type.tag() : engines.writerName());
+if (type != null) { json.put(key, type.format(value)); types.put(key, type.tag()); return; }
+Engines.Written written = engines.write(value, header(name));
+json.put(key, HeaderType.BYTES.format(written.bytes()));
+types.put(key, written.engine());
         });
         json.put(TYPES, types);
         if (binder != null) {
@@ -98,8 +98,7 @@ public final class MessageCodec {
             json.put(TOMBSTONE, true);
             bytes = new byte[0];
         } else {
-            json.put(ENGINE, engines.writerName());
-            bytes = engines.write(payload, "The payload");
+            Engines.Written written = engines.write(payload, "The payload"); json.put(ENGINE, written.engine()); bytes = written.bytes();
         }
         return new Encoded(JSON.writeValueAsString(json), bytes);
     }

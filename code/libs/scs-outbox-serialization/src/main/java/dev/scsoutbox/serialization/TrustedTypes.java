@@ -1,5 +1,8 @@
 package dev.scsoutbox.serialization;
 
+import java.lang.reflect.Modifier;
+import java.io.Serializable;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +16,8 @@ final class TrustedTypes {
     private static final Set<String> VALUE_CLASSES = Set.of(
             "java.lang.Boolean",
             "java.lang.Byte",
-            "java.lang.Character",
+            "java.lang.CharSequence",
+"java.lang.Character",
             "java.lang.Double",
             "java.lang.Enum",
             "java.lang.Float",
@@ -29,9 +33,10 @@ final class TrustedTypes {
             "java.sql.Timestamp",
             "java.util.concurrent.atomic.AtomicInteger",
             "java.util.concurrent.atomic.AtomicLong",
-            "org.apache.avro.specific.SpecificRecordBase",
+            
             "org.apache.avro.util.Utf8",
-            "org.springframework.http.MediaType",
+            "org.springframework.amqp.core.MessageDeliveryMode",
+"org.springframework.http.MediaType",
             "org.springframework.util.LinkedCaseInsensitiveMap",
             "org.springframework.util.MimeType");
 
@@ -46,10 +51,10 @@ final class TrustedTypes {
             return contains(type.getComponentType());
         }
         return type.isPrimitive()
-                || VALUE_PACKAGES.contains(type.getPackageName())
+                || isValue(type)
                 || VALUE_CLASSES.contains(type.getNestHost().getName())
                 || prefixes.stream().anyMatch(type.getName()::startsWith)
-                || isAvroRecord(type);
+                || AvroSupport.isRecord(type);
     }
 
     static CodecException refusal(Class<?> type) {
@@ -57,9 +62,8 @@ final class TrustedTypes {
                 .formatted(type.getTypeName(), type.getPackageName()));
     }
 
-    // By name, because Avro is optional.
-    private static boolean isAvroRecord(Class<?> type) {
-        return ClassUtils.getAllInterfacesForClassAsSet(type).stream()
-                .anyMatch(implemented -> implemented.getName().equals("org.apache.avro.specific.SpecificRecord"));
-    }
+// These packages also have classes that open files or start threads, none of which is serializable.
+private static boolean isValue(Class<?> type) {
+return VALUE_PACKAGES.contains(type.getPackageName()) && (type.isInterface() || Modifier.isAbstract(type.getModifiers()) || Serializable.class.isAssignableFrom(type));
+}
 }

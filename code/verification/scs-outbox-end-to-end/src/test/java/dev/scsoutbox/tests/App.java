@@ -1,5 +1,11 @@
 package dev.scsoutbox.tests;
 
+import java.util.EnumSet;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
+import dev.scsoutbox.servers.Loopback;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.client.RestClient;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -36,7 +42,7 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
         private final Map<String, Object> properties = new LinkedHashMap<>();
         private final List<Class<?>> sources = new ArrayList<>(List.of(Plain.class));
         private final List<ApplicationContextInitializer<GenericApplicationContext>> beans = new ArrayList<>();
-        private final Set<String> excluded = new LinkedHashSet<>();
+        private final Set<Technology> technologies = EnumSet.noneOf(Technology.class);
         private final Consumer<App> onStart;
 
         Builder(Consumer<App> onStart) {
@@ -59,7 +65,9 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
             return with("stream.bindings." + name + ".destination=" + destination);
         }
 
-        Builder captureOnly() {
+        Builder withActuator() { return using(Technology.WEB).using(Technology.METRICS).with("server.address=" + Loopback.HOST, "server.port=0", "server.shutdown=immediate", "management.endpoints.web.exposure.include=*"); }
+
+Builder captureOnly() {
             return with("scs-outbox.publishing.enabled=false");
         }
 
@@ -73,27 +81,23 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
             return this;
         }
 
-        Builder without(Class<?> autoConfiguration) {
-            excluded.add(autoConfiguration.getName());
-            return this;
-        }
+Builder using(Technology technology) { technologies.add(technology); return this; }
 
-        Builder including(Class<?> autoConfiguration) {
-            excluded.remove(autoConfiguration.getName());
-            return this;
-        }
+Builder with(Map<String, Object> settings) { properties.putAll(settings); return this; }
 
         App start() {
             Map<String, Object> all = new LinkedHashMap<>(properties);
             all.put("spring.data.jpa.repositories.enabled", false);
-            all.put("spring.autoconfigure.exclude", String.join(",", excluded));
+            // A Kafka binder with a context of its own needs a registry wherever Micrometer is on the class path.
+if (all.keySet().stream().anyMatch(name -> name.startsWith("spring.cloud.stream.binders."))) { using(Technology.METRICS); }
+all.put(Technology.PROPERTY, technologies.toString());
             StandardEnvironment environment = new StandardEnvironment();
             environment.getPropertySources().addFirst(new MapPropertySource("test", all));
             SpringApplication application = new SpringApplication(sources.toArray(Class<?>[]::new));
             application.setEnvironment(environment);
             application.setBannerMode(Banner.Mode.OFF);
             application.setRegisterShutdownHook(false);
-            application.setWebApplicationType(WebApplicationType.NONE);
+            application.setWebApplicationType(technologies.contains(Technology.WEB) ? WebApplicationType.SERVLET : WebApplicationType.NONE);
             beans.forEach(application::addInitializers);
             App app = new App(application.run());
             onStart.accept(app);
@@ -139,7 +143,12 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
         inTransaction(() -> data.forEach(each -> send(binding, each)));
     }
 
-    /** Changes a property as {@code POST /actuator/refresh} does once it has reloaded the sources. */
+    /** Calls the application's web server. */
+ResponseEntity<String> get(String path) { return http().get().uri(path).retrieve().toEntity(String.class); }
+
+RestClient http() { return RestClient.builder().requestFactory(new JdkClientHttpRequestFactory()).baseUrl("http://" + Loopback.HOST + ":" + context.getEnvironment().getProperty("local.server.port")).defaultStatusHandler(status -> true, (request, response) -> {}).build(); }
+
+/** Changes a property as {@code POST /actuator/refresh} does once it has reloaded the sources. */
     @SuppressWarnings("unchecked")
     void refresh(String name, String value) {
         ((Map<String, Object>) context.getEnvironment()

@@ -1,5 +1,8 @@
 package dev.scsoutbox.tests;
 
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Updates;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -24,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.messaging.Message;
 
 /** The guarantees that depend on the store, from a send to the broker. Each store has a subclass. */
-abstract class DeliverySuite extends EndToEnd {
+abstract class DeliverySuite extends ArchiveSuite {
 
     private static final String BY_KEY = "scs-outbox.publishing.grouping-strategy=KAFKA_MESSAGE_KEY";
 
@@ -74,8 +77,7 @@ abstract class DeliverySuite extends EndToEnd {
     void keepsTheOrderOfThreeThousandMessagesOfOneTransaction() {
         app().captureOnly().start().commitAll("out", numbers(3000));
         if (store() instanceof SqlStore sql) {
-            sql.jdbc().update("UPDATE SCS_OUTBOX SET CAPTURED_AT = ?", Timestamp.from(Instant.now()));
-        }
+            sql.jdbc().update("UPDATE SCS_OUTBOX SET CAPTURED_AT = ?", Timestamp.from(Instant.now())); } else if (store() instanceof MongoStore mongo) { mongo.outbox().updateMany(Filters.empty(), Updates.set("capturedAt", Instant.now())); }
         List<String> ids = store().ids();
         app().start();
 

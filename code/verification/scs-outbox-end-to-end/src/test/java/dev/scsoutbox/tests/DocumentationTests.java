@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import dev.scsoutbox.servers.SqlServer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,7 +34,9 @@ class DocumentationTests extends EndToEnd {
     /** What the examples leave out. */
     private static final String SURROUNDINGS = """
             import dev.scsoutbox.publish.*;
+            import dev.scsoutbox.publish.archive.json.JsonMapper;
             import javax.sql.DataSource;
+            import org.springframework.data.mongodb.*;
             import org.springframework.beans.factory.annotation.Qualifier;
             import org.springframework.boot.context.properties.ConfigurationProperties;
             import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
@@ -50,7 +54,13 @@ class DocumentationTests extends EndToEnd {
                 %s
             }""";
 
-    static Stream<String> java() throws IOException {
+    private static final Pattern ADDRESS = Pattern.compile("spring\\.(datasource\\.(url|username|password)|mongodb\\.uri|rabbitmq\\.host|cloud\\.stream\\.kafka\\.binder\\.brokers)");
+
+private Store store;
+
+@Override Store newStore() { return store != null ? store : super.newStore(); }
+
+static Stream<String> java() throws IOException {
         return examples("java");
     }
 
@@ -75,12 +85,13 @@ class DocumentationTests extends EndToEnd {
         EnumerablePropertySource<?> settings = (EnumerablePropertySource<?>) new YamlPropertySourceLoader()
                 .load("example", new ByteArrayResource(example.getBytes(UTF_8)))
                 .get(0);
-        App.Builder app = app();
+        if (example.contains("mongodb")) { store = MongoStore.create(); } else if (example.contains("jdbc:mariadb")) { store = SqlStore.on(SqlServer.MARIADB); }
+App.Builder app = app();
         for (String name : settings.getPropertyNames()) {
-            if (name.startsWith("scs-outbox.")) {
-                assertThat(properties()).contains(name.replaceFirst("\\[\\d+]$", ""));
+            if (name.startsWith("scs-outbox.")) { assertThat(properties()).contains(name.replaceFirst("\\[\\d+]$", ""));
             }
-            app.with(name + "=" + settings.getProperty(name));
+            // The servers are the test's own.
+if (!ADDRESS.matcher(name).matches()) { app.with(name + "=" + settings.getProperty(name)); }
         }
         app.start().commit("out", "0");
 

@@ -75,7 +75,7 @@ abstract class EndToEnd {
     /** An application with no setting of the outbox's. */
     App.Builder appWithDefaults() {
         App.Builder app = new App.Builder(this::closing)
-                .without(HibernateJpaAutoConfiguration.class)
+                
                 .with("stream.default-binder=kafka", "kafka.binder.brokers=" + KAFKA.address());
         store().configure(app);
         return app;

@@ -1,5 +1,13 @@
 package dev.scsoutbox.tests;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import net.javacrumbs.shedlock.spring.annotation.EnableSchedulerLock;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import net.javacrumbs.shedlock.provider.jdbctemplate.JdbcTemplateLockProvider;
+import net.javacrumbs.shedlock.core.LockAssert;
+import org.springframework.scheduling.annotation.Scheduled;
+import net.javacrumbs.shedlock.spring.annotation.SchedulerLock;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -225,8 +233,35 @@ class PublishingTests extends EndToEnd {
         }
     }
 
-    @Test
-    void obeysTheApplicationsLockProvider() {
+    @EnableScheduling
+@EnableSchedulerLock(defaultLockAtMostFor = "1m")
+static class Jobs {
+final AtomicInteger runs = new AtomicInteger();
+
+@Bean LockProvider lockProvider(JdbcTemplate jdbc) { return new JdbcTemplateLockProvider(jdbc); }
+
+@Bean Job job() { return new Job(runs); }
+}
+
+static class Job {
+private final AtomicInteger runs;
+
+Job(AtomicInteger runs) { this.runs = runs; }
+
+@Scheduled(fixedDelay = 20) @SchedulerLock(name = "job") public void run() { LockAssert.assertLocked(); runs.incrementAndGet(); }
+}
+
+@Test void theApplicationsOwnLockedJobsKeepWorking() {
+store().createAsOriginal();
+App app = app().source(Jobs.class).start();
+app.commit("out", "0");
+assertThat(drained(topic)).containsExactly("0");
+int before = app.bean(Jobs.class).runs.get();
+await().until(() -> app.bean(Jobs.class).runs.get() > before + 2);
+assertThat(app.bean(JdbcTemplate.class).queryForList("SELECT name FROM shedlock", String.class)).containsExactlyInAnyOrder("job", "outboxPublishingTask");
+}
+
+@Test void obeysTheApplicationsLockProvider() {
         AtomicBoolean granted = new AtomicBoolean();
         List<LockConfiguration> requests = new CopyOnWriteArrayList<>();
         LockProvider provider = request -> {

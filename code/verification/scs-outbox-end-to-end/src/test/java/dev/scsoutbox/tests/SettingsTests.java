@@ -166,7 +166,7 @@ class SettingsTests extends EndToEnd {
 
     @Test
     void anApplicationWithoutADataSourceDoesNotStart() {
-        assertThat(app().without(DataSourceAutoConfiguration.class).failure()).contains("javax.sql.DataSource");
+        assertThat(app().with("spring.autoconfigure.exclude=" + DataSourceAutoConfiguration.class.getName()).failure()).contains("javax.sql.DataSource");
     }
 
     @Test

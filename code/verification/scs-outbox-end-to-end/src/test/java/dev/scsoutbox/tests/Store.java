@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Instant;
@@ -49,4 +51,15 @@ interface Store {
     void createAsOriginal();
 
     void insertAsOriginal(OriginalRow row);
+
+
+void setPayload(String id, byte[] payload);
+
+/** By id, with the columns' names in lower case and without underscores. JSON is given as text. */
+Map<String, Map<String, Object>> archive();
+
+void createArchiveAsOriginal();
+
+/** Makes every write to the archive fail. */
+void breakArchive();
 }

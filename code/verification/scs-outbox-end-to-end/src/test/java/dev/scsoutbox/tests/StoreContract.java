@@ -51,7 +51,7 @@ abstract class StoreContract {
     @BeforeAll
     void open() {
         App.Builder builder = new App.Builder(started -> {})
-                .without(HibernateJpaAutoConfiguration.class)
+                
                 .captureOnly();
         configure(builder);
         app = builder.start();
@@ -105,8 +105,15 @@ abstract class StoreContract {
                 .isEqualTo(Arrays.copyOf(positions(NO_GROUP), 7));
     }
 
-    @Test
-    void neverReusesAPosition() {
+    @Test void countsExactlyUpToALimit() {
+long before = repository.count(1_000_000);
+save(EndToEnd.numbers(7));
+try (OpenTransaction ignored = new OpenTransaction(app, () -> repository.save(message("open")))) {
+assertThat(repository.count(1_000_000)).isEqualTo(before + 7);
+assertThat(repository.count(3)).isGreaterThan(3);
+} }
+
+@Test void neverReusesAPosition() {
         save(List.of("a"));
         long first = positions(NO_GROUP)[0];
         repository.delete(select(NO_GROUP, first));

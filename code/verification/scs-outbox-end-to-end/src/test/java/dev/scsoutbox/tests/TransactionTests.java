@@ -67,7 +67,7 @@ class TransactionTests extends EndToEnd {
         App.Builder builder = app().source(Listeners.class)
                 .with("spring.datasource.hikari.auto-commit=" + !manager.name().endsWith("COMMIT"));
         if (manager.name().startsWith("JPA")) {
-            builder.including(HibernateJpaAutoConfiguration.class).with("spring.jpa.hibernate.ddl-auto=create");
+            builder.using(Technology.JPA).with("spring.jpa.hibernate.ddl-auto=create");
         } else if (manager == Manager.JTA) {
             builder.source(Jta.class);
         }
@@ -183,7 +183,9 @@ app.commit("out", "only this");
         assertThat(drained(topic)).containsExactly("only this");
     }
 
-    private void assertRefused(String reason, java.util.function.Consumer<Runnable> setting) {
+    private void assertRefused(String reason, java.util.function.Consumer<Runnable> setting) { assertRefused(app, reason, setting); }
+
+static void assertRefused(App app, String reason, java.util.function.Consumer<Runnable> setting) {
         AtomicReference<Throwable> thrown = new AtomicReference<>();
         setting.accept(() -> thrown.set(catchThrowable(() -> app.send("out", "confidential"))));
         assertThat(thrown.get())

@@ -3,12 +3,18 @@ package dev.scsoutbox.servers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import static org.awaitility.Awaitility.await;
+
 import org.testcontainers.containers.GenericContainer;
 
-/** Starts servers with Testcontainers, which stops them when this JVM ends. */
-final class Containers {
+/** A server in a container. Testcontainers removes it when this JVM ends. */
+final class Containers implements Server {
 
-    private Containers() {}
+    private final GenericContainer<?> container;
+
+    private Containers(GenericContainer<?> container) {
+        this.container = container;
+    }
 
     /** {@code scripts/test} sets this where Docker answers. */
     static boolean areWanted() {
@@ -16,15 +22,34 @@ final class Containers {
     }
 
     /** Publishes the image's port on loopback only. */
-    static GenericContainer<?> start(
-            String image, int innerPort, int port, Map<String, String> environment, String... command) {
+    static Server prepare(String image, int innerPort, int port, Map<String, String> environment, String... command) {
         GenericContainer<?> container = new GenericContainer<>(image);
         container.withEnv(environment).withExposedPorts(innerPort).withStartupTimeout(Duration.ofMinutes(3));
         container.setPortBindings(List.of(Loopback.HOST + ":" + port + ":" + innerPort));
         if (command.length > 0) {
             container.setCommand(command);
         }
-        container.start();
-        return container;
+        return new Containers(container);
+    }
+
+    @Override
+    public void start(Runnable check) {
+        if (container.getContainerId() == null) {
+            container.start();
+        } else {
+            container.getDockerClient().startContainerCmd(container.getContainerId()).exec();
+        }
+        await().atMost(Duration.ofMinutes(2)).ignoreExceptions().untilAsserted(check::run);
+    }
+
+    @Override
+    public void kill() {
+        container.getDockerClient().killContainerCmd(container.getContainerId()).exec();
+        await().until(() -> !container.isRunning());
+    }
+
+    @Override
+    public void close() {
+        container.stop();
     }
 }

@@ -87,7 +87,12 @@ Workspace(String name, Runnable stopInProcessServer) { this.stopInProcessServer 
                 .untilAsserted(check::run);
     }
 
-    public String log() {
+    public void write(String file, String text) { ThrowingSupplier.of(() -> Files.writeString(directory.resolve(file), text)).get(); }
+
+/** The latest first, since it may depend on the earlier ones. */
+synchronized void killAll() { while (!processes.isEmpty()) { kill(processes.remove(processes.size() - 1)); } }
+
+public String log() {
         return ThrowingSupplier.of(() -> new String(Files.readAllBytes(directory.resolve("output.log")), UTF_8))
                 .get();
     }
@@ -105,7 +110,7 @@ Workspace(String name, Runnable stopInProcessServer) { this.stopInProcessServer 
 
     @Override
     public void close() {
-        stopInProcessServer.run(); processes.forEach(Workspace::kill);
+        stopInProcessServer.run(); killAll();
         FileSystemUtils.deleteRecursively(directory.toFile());
     }
 }

@@ -1,8 +1,7 @@
-package dev.scsoutbox.jdbc;
+package dev.scsoutbox.store;
 
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
 
-import dev.scsoutbox.store.UnusableTransaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +21,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * reports a transaction during after-commit callbacks, and binds any pool's connection to any manager's transaction.
  * So this listens to every transaction manager bean, and notes which resources each transaction began with.
  */
-final class TransactionTracker implements BeanPostProcessor {
+public final class TransactionTracker implements BeanPostProcessor {
 
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
     private final ThreadLocal<@Nullable Tracked> innermost = new ThreadLocal<>();
@@ -35,17 +34,17 @@ final class TransactionTracker implements BeanPostProcessor {
         return bean;
     }
 
-    void requireUsable(DataSource dataSource) {
-        problem(dataSource).ifPresent(problem -> {
+    /** Takes the key under which a transaction manager binds the store's connection or session. */
+public void requireUsable(Object resourceKey) { problem(resourceKey).ifPresent(problem -> {
             throw problem.exception();
         });
     }
 
-    private Optional<UnusableTransaction> problem(DataSource dataSource) {
+    private Optional<UnusableTransaction> problem(Object resourceKey) {
         if (!TransactionSynchronizationManager.isActualTransactionActive()) {
             return Optional.of(UnusableTransaction.NONE);
         }
-        Object connection = TransactionSynchronizationManager.getResource(dataSource);
+        Object connection = TransactionSynchronizationManager.getResource(resourceKey);
         Tracked current = innermost.get();
         for (Tracked tracked = current; tracked != null; tracked = tracked.outer) {
             if (tracked.global || tracked.resources.contains(connection)) {

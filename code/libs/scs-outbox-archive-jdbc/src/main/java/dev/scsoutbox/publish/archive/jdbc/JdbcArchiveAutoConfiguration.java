@@ -1,0 +1,23 @@
+package dev.scsoutbox.publish.archive.jdbc;
+
+import dev.scsoutbox.publish.archive.ArchiveStore;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import dev.scsoutbox.config.ConditionalOnOutbox;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import dev.scsoutbox.jdbc.JdbcOutboxAutoConfiguration;
+import dev.scsoutbox.jdbc.SqlDatabases;
+
+/** Wires the archive beside an outbox in SQL. */
+@AutoConfiguration(after = JdbcOutboxAutoConfiguration.class)
+@ConditionalOnOutbox(value = "publishing.archive.enabled", byDefault = false)
+@ConditionalOnBean(SqlDatabases.class)
+@EnableConfigurationProperties(JdbcArchiveProperties.class)
+public final class JdbcArchiveAutoConfiguration {
+
+    @Bean
+    ArchiveStore jdbcOutboxArchiveStore(SqlDatabases databases, JdbcArchiveProperties properties) {
+        return JdbcArchiveStore.open(databases, properties.table());
+    }
+}

@@ -1,0 +1,93 @@
+package dev.scsoutbox.publish.archive.mongodb;
+
+import dev.scsoutbox.publish.archive.ArchiveStore;
+import dev.scsoutbox.publish.archive.ArchivedMessage;
+import org.bson.BsonArray;
+import org.bson.BsonBinary;
+import org.bson.BsonBoolean;
+import org.bson.BsonDateTime;
+import org.bson.BsonDocument;
+import org.bson.BsonDouble;
+import org.bson.BsonElement;
+import org.bson.BsonInt64;
+import org.bson.BsonNull;
+import org.bson.BsonSerializationException;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.DuplicateKeyException;
+import com.mongodb.ErrorCategory;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import com.mongodb.MongoBulkWriteException;
+import com.mongodb.client.MongoCollection;
+import dev.scsoutbox.mongodb.MongoDatabases;
+import dev.scsoutbox.store.StoredMessage;
+import java.util.concurrent.TimeUnit;
+
+import tools.jackson.databind.json.JsonMapper;
+
+/** Stores a payload's JSON form as BSON, so that it can be queried. */
+final class MongoArchiveStore implements ArchiveStore {
+
+    /** Below the server's limit, past which it would refuse the whole command. */
+    private static final int MAX_DEPTH = 90;
+
+    private final MongoCollection<BsonDocument> collection;
+
+    private MongoArchiveStore(MongoCollection<BsonDocument> collection) {
+        this.collection = collection.withTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    static ArchiveStore open(MongoDatabases databases, String name) {
+        databases.prepare(name, List.of("destination", "capturedAt"));
+        return new MongoArchiveStore(databases.collection(name));
+    }
+
+    @Override
+    public void insert(List<ArchivedMessage> messages) {
+        BsonDateTime now = new BsonDateTime(System.currentTimeMillis());
+        try {
+            collection.insertMany(messages.stream().map(message -> toDocument(message, now)).toList());
+        } catch (MongoBulkWriteException e) {
+            if (e.getWriteErrors().isEmpty()) {
+                throw e;
+            }
+            throw e.getWriteErrors().get(0).getCategory() == ErrorCategory.DUPLICATE_KEY
+                    ? new DuplicateKeyException("A message is archived already")
+                    : new DataIntegrityViolationException("A message was refused", e);
+        } catch (BsonSerializationException e) {
+            throw new DataIntegrityViolationException("A message is too large", e);
+        }
+    }
+
+    private static BsonDocument toDocument(ArchivedMessage message, BsonDateTime now) {
+        StoredMessage stored = message.stored();
+        return new BsonDocument("_id", new BsonString(stored.id()))
+                .append("archivedAt", now)
+                .append("capturedAt", new BsonDateTime(stored.capturedAt().toEpochMilli()))
+                .append("destination", new BsonString(stored.destination()))
+                .append("contentType", message.contentType() != null ? new BsonString(message.contentType()) : BsonNull.VALUE)
+                .append("headers", new BsonString(stored.headers()))
+                .append("payload", new BsonBinary(stored.payload()))
+                .append("serialization", new BsonString(message.serialization()))
+                .append("jsonPayload", message.json() != null ? toBson(JsonMapper.shared().readTree(message.json()), 0) : BsonNull.VALUE)
+                .append("bindingName", new BsonString(stored.bindingName()))
+                .append("position", new BsonInt64(stored.position()));
+    }
+
+    /** Not by the driver's parser, which would take keys such as {@code $date} for types. */
+    private static BsonValue toBson(JsonNode node, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new DataIntegrityViolationException("A message's JSON form is too deep");
+        }
+        return switch (node.getNodeType()) {
+            case OBJECT -> new BsonDocument(node.propertyStream().map(field -> new BsonElement(field.getKey(), toBson(field.getValue(), depth + 1))).toList());
+            case ARRAY -> new BsonArray(node.valueStream().map(element -> toBson(element, depth + 1)).toList());
+            case NUMBER -> node.isIntegralNumber() && node.canConvertToLong() ? new BsonInt64(node.longValue()) : new BsonDouble(node.numberValue().doubleValue());
+            case STRING -> new BsonString(node.stringValue());
+            case BOOLEAN -> BsonBoolean.valueOf(node.booleanValue());
+            default -> BsonNull.VALUE;
+        };
+    }
+}

@@ -1,0 +1,26 @@
+package dev.scsoutbox.publish.archive;
+
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import dev.scsoutbox.config.ConditionalOnOutbox;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.beans.factory.ObjectProvider;
+import dev.scsoutbox.config.OutboxConfigurationException;
+
+/** Wires the archive to the relay. */
+@AutoConfiguration
+@ConditionalOnOutbox(value = "publishing.archive.enabled", byDefault = false)
+@EnableConfigurationProperties(ArchiveProperties.class)
+public final class ArchiveAutoConfiguration {
+
+    @Bean
+    Archiver outboxArchiver(ObjectProvider<ArchiveStore> stores, ArchiveProperties properties, ConfigurableListableBeanFactory beans) {
+        ArchiveStore store = stores.getIfAvailable(() -> {
+            throw new OutboxConfigurationException(
+                    "scs-outbox.publishing.archive.enabled is true, but the outbox's store has no archive.",
+                    "Use the store of one of the starters, or turn the archive off.");
+        });
+        return new Archiver(store, properties.jsonPayloadEnabled() ? new JsonForms(beans)::of : message -> null);
+    }
+}

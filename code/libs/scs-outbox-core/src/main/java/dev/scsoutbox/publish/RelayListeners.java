@@ -1,0 +1,42 @@
+package dev.scsoutbox.publish;
+
+import org.springframework.util.ClassUtils;
+import java.util.List;
+
+/** Tells the application's interceptors and the library's listeners, whose failures never reach the relay. */
+record RelayListeners(List<OutboxMessagePublisherInterceptor> interceptors, List<RelayListener> listeners, FailureLog log) {
+
+    void published(String destination, List<PageEntry> entries) {
+        if (interceptors.isEmpty() && listeners.isEmpty()) {
+            return;
+        }
+        List<PublishedMessage> messages = entries.stream().map(PageEntry::published).toList();
+        for (RelayListener listener : listeners) {
+            try {
+                listener.published(messages);
+            } catch (Throwable e) {
+                failed(listener, destination, "a page of " + messages.size(), e);
+            }
+        }
+        for (PublishedMessage published : messages) {
+            for (OutboxMessagePublisherInterceptor interceptor : interceptors) {
+                try {
+                    interceptor.postSend(published.message());
+                } catch (Throwable e) {
+                    failed(interceptor, destination, "message " + published.message().getId(), e);
+                }
+            }
+        }
+    }
+
+    void idle(long nanos) {
+        listeners.forEach(listener -> listener.idle(nanos));
+    }
+
+    private void failed(Object interceptor, String destination, String what, Throwable error) {
+        // This also drops the suffix of a lambda or a proxy, which would differ on every instance.
+        String name = ClassUtils.getShortName(interceptor.getClass());
+        log.interceptorFailed(name, destination, what, error);
+        listeners.forEach(listener -> listener.postSendFailed(name, destination));
+    }
+}

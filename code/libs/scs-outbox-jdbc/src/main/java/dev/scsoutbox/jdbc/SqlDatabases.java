@@ -1,0 +1,77 @@
+package dev.scsoutbox.jdbc;
+
+import java.util.Calendar;
+import javax.sql.DataSource;
+import org.springframework.boot.sql.init.DatabaseInitializationMode;
+import dev.scsoutbox.store.DedicatedConnection;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import dev.scsoutbox.OutboxMessageRepository;
+import org.springframework.jdbc.core.PreparedStatementSetter;
+import java.util.stream.Stream;
+import java.util.TimeZone;
+import dev.scsoutbox.store.TransactionTracker;
+import java.time.ZoneOffset;
+
+/** The application's pool and the relay's, which may be the same. For the library's own modules. */
+public final class SqlDatabases {
+
+    static final String DEDICATED_POOL = "outboxPublishingDataSource";
+
+    private final Database application;
+    private final Database relay;
+    private final SchemaInitializer schema;
+
+    SqlDatabases(DataSource application, @Nullable DataSource dedicated, DatabaseInitializationMode mode) {
+        this.application = new Database(application);
+        this.relay = dedicated != null ? new Database(dedicated) : this.application;
+        this.schema = new SchemaInitializer(this.application, mode);
+    }
+
+    /**
+     * Applies what is missing of the class path's files {@code <name>-<platform>.sql}, in which the table has its
+     * default name, and checks that it then has these columns.
+     */
+    public void prepare(List<String> files, String defaultName, TableName table, String columns) {
+        schema.apply(files, defaultName, table);
+        schema.verify(table.toString(), columns);
+    }
+
+    /** Runs a statement through the relay's pool, in a transaction of its own. */
+    public void update(String sql, PreparedStatementSetter parameters) {
+        relay.inTransaction(() -> relay.jdbc().update(sql, parameters));
+    }
+
+    /** The database's time, as an expression. */
+    public String now() {
+        return relay.dialect().now();
+    }
+
+    /** The placeholder for text that goes into a JSON column. */
+    public String jsonParameter() {
+        return relay.dialect().jsonParameter();
+    }
+
+    /** For columns that have no time zone, which hold UTC. */
+    public static Calendar utc() {
+        return Calendar.getInstance(TimeZone.getTimeZone(ZoneOffset.UTC), Locale.ROOT);
+    }
+
+    /** Brings the outbox's schema up to date, checks it, and opens the store on it. */
+    OutboxMessageRepository openStore(TableName table, TransactionTracker transactions, boolean needsLockTable) {
+        Stream<String> files = needsLockTable ? Stream.of("schema", "upgrade", "shedlock") : Stream.of("schema", "upgrade");
+        prepare(files.map(name -> "dev/scsoutbox/jdbc/" + name).toList(), "SCS_OUTBOX", table,
+                MessageTable.COLUMNS + ", DESTINATION, PARKED, " + application.dialect().size());
+        schema.verify(table + HoldTable.SUFFIX, HoldTable.COLUMNS);
+        if (needsLockTable) {
+            schema.verify("shedlock", "name, lock_until, locked_at, locked_by");
+        }
+        MessageInserter inserter = new MessageInserter(application, transactions, table);
+        OutboxMessageRepository store = new JdbcOutboxMessageRepository(inserter, relay, table);
+        if (!relay.dataSource().equals(application.dataSource())) {
+            DedicatedConnection.verify(DEDICATED_POOL, store, new JdbcOutboxMessageRepository(inserter, application, table));
+        }
+        return store;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.scsoutbox.metrics;
+
+import dev.scsoutbox.capture.CaptureListener;
+import io.micrometer.core.instrument.Counter;
+import java.util.List;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import dev.scsoutbox.publish.PublishedMessage;
+import dev.scsoutbox.publish.RelayListener;
+import java.util.concurrent.TimeUnit;
+
+import io.micrometer.core.instrument.Timer;
+
+/** Measures capture and the relay. */
+final class OutboxMeters implements CaptureListener, RelayListener {
+
+    private final Timer captureTime;
+    private final Timer publishingTime;
+    private final Timer delay;
+    private final Counter messages;
+    private final Meter.MeterProvider<Counter> postSendErrors;
+
+    OutboxMeters(MeterRegistry registry) {
+        this.captureTime = Timer.builder("outbox.capture.time").description("Storing one message").register(registry);
+        this.publishingTime = Timer.builder("outbox.publishing.time").description("One run of the relay, until it is idle").register(registry);
+        this.delay = Timer.builder("outbox.publishing.delay").description("From capture to the broker's acknowledgement").register(registry);
+        this.messages = Counter.builder("outbox.publishing.messages").description("Messages published").register(registry);
+        this.postSendErrors = Counter.builder("outbox.publishing.postsend.errors").description("Failures of the archive and of interceptors").withRegistry(registry);
+    }
+
+    @Override
+    public void captured(long nanos, boolean committed) {
+        captureTime.record(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void published(List<PublishedMessage> published) {
+        messages.increment(published.size());
+        long now = System.currentTimeMillis();
+        for (PublishedMessage message : published) {
+            // The two times come from different clocks, and a timer would drop a negative one.
+            delay.record(Math.max(0, now - message.stored().capturedAt().toEpochMilli()), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    @Override
+    public void postSendFailed(String interceptor, String destination) {
+        postSendErrors.withTags("interceptor", interceptor, "destination", destination).increment();
+    }
+
+    @Override
+    public void idle(long nanos) {
+        publishingTime.record(nanos, TimeUnit.NANOSECONDS);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.scsoutbox.mongodb;
+
+import org.bson.conversions.Bson;
+import org.bson.BsonDocument;
+import org.bson.Document;
+import com.mongodb.client.model.Indexes;
+import java.util.List;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.MongoCommandException;
+import dev.scsoutbox.config.OutboxConfigurationException;
+
+/** An ascending index that the library needs. Creating it creates the collection, which a transaction must not have to. */
+record CollectionIndex(MongoCollection<BsonDocument> collection, List<String> fields) {
+
+    /** Runs {@code upgrade} first, so that an upgrade that was cut short runs again. */
+    void createIfMissing(Runnable upgrade) {
+        for (Document index : collection.listIndexes()) {
+            if (List.copyOf(index.get("key", Document.class).keySet()).equals(fields)) {
+                return;
+            }
+        }
+        Bson keys = Indexes.ascending(fields);
+        try {
+            upgrade.run();
+            collection.createIndex(keys);
+        } catch (MongoCommandException e) {
+            String name = collection.getNamespace().getCollectionName();
+            throw new OutboxConfigurationException(
+                    "The collection %s lacks an index, and creating it failed: %s.".formatted(name, e.getErrorCodeName()),
+                    "Run this: db.getCollection(\"%s\").createIndex(%s)".formatted(name, keys.toBsonDocument().toJson()),
+                    e);
+        }
+    }
+}

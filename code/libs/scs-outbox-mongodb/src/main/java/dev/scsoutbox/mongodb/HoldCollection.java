@@ -1,0 +1,99 @@
+package dev.scsoutbox.mongodb;
+
+import java.util.ArrayList;
+import org.bson.BsonDateTime;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonInt64;
+import org.bson.BsonString;
+import com.mongodb.client.ClientSession;
+import java.util.Collection;
+import com.mongodb.client.model.Filters;
+import java.util.HashSet;
+import dev.scsoutbox.store.Hold;
+import java.time.Instant;
+import java.util.List;
+import com.mongodb.client.MongoCollection;
+import java.util.Optional;
+import com.mongodb.client.model.ReplaceOneModel;
+import com.mongodb.client.model.ReplaceOptions;
+import java.util.Set;
+import com.mongodb.client.model.Sorts;
+
+/** The collection of holds. */
+final class HoldCollection {
+
+    static final String SUFFIX = "_HOLD";
+
+    private static final String DESTINATION = "destination";
+    private static final String GROUP = "groupHash";
+    private static final String NEXT_ATTEMPT = "nextAttempt";
+
+    static final List<String> INDEX = List.of(DESTINATION, NEXT_ATTEMPT);
+
+    private final MongoCollection<BsonDocument> collection;
+
+    HoldCollection(MongoCollection<BsonDocument> collection) {
+        this.collection = collection;
+    }
+
+    Set<String> destinations() {
+        return collection.distinct(DESTINATION, String.class).into(new HashSet<>());
+    }
+
+    List<Hold> find(String destination, Collection<Long> groups) {
+        return collection.find(Filters.in("_id", groups.stream().map(group -> id(destination, group)).toList()))
+                .map(HoldCollection::toHold)
+                .into(new ArrayList<>());
+    }
+
+    Optional<Hold> nextGroupHold(String destination) {
+        return Optional.ofNullable(collection.find(Filters.and(Filters.eq(DESTINATION, destination), Filters.ne(GROUP, Hold.NO_GROUP)))
+                        .sort(Sorts.ascending(NEXT_ATTEMPT))
+                        .first())
+                .map(HoldCollection::toHold);
+    }
+
+    void save(ClientSession session, Collection<Hold> holds) {
+        collection.bulkWrite(session, holds.stream()
+                .map(hold -> new ReplaceOneModel<>(Filters.eq("_id", id(hold.destination(), hold.group())), toDocument(hold), new ReplaceOptions().upsert(true)))
+                .toList());
+    }
+
+    void delete(String destination, long group) {
+        collection.deleteOne(Filters.eq("_id", id(destination, group)));
+    }
+
+    void deleteAll(String destination) {
+        collection.deleteMany(Filters.eq(DESTINATION, destination));
+    }
+
+    private static String id(String destination, long group) {
+        return group + "/" + destination;
+    }
+
+    private static BsonDocument toDocument(Hold hold) {
+        return new BsonDocument(DESTINATION, new BsonString(hold.destination()))
+                .append(GROUP, new BsonInt64(hold.group()))
+                .append("strategy", new BsonString(hold.strategy()))
+                .append("messageId", new BsonString(hold.messageId()))
+                .append("reason", new BsonString(hold.reason().name()))
+                .append("errorClass", new BsonString(hold.errorClass()))
+                .append("attempts", new BsonInt32(hold.attempts()))
+                .append("heldSince", new BsonDateTime(hold.since().toEpochMilli()))
+                .append(NEXT_ATTEMPT, new BsonDateTime(hold.nextAttempt().toEpochMilli()));
+    }
+
+    private static Hold toHold(BsonDocument document) {
+        return new Hold(
+                document.getString(DESTINATION).getValue(),
+                document.getNumber(GROUP).longValue(),
+                document.getString("strategy").getValue(),
+                document.getString("messageId").getValue(),
+                Hold.Reason.valueOf(document.getString("reason").getValue()),
+                document.getString("errorClass").getValue(),
+                document.getNumber("attempts").intValue(),
+                Instant.ofEpochMilli(document.getDateTime("heldSince").getValue()),
+                Instant.ofEpochMilli(document.getDateTime(NEXT_ATTEMPT).getValue()));
+    }
+}

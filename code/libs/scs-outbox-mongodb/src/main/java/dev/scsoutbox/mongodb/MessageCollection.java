@@ -1,0 +1,179 @@
+package dev.scsoutbox.mongodb;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.bson.conversions.Bson;
+import org.bson.BsonBinary;
+import org.bson.BsonDateTime;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonInt64;
+import org.bson.BsonString;
+import org.bson.BsonTimestamp;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.model.CountOptions;
+import com.mongodb.client.model.DeleteOptions;
+import com.mongodb.client.model.Filters;
+import java.util.HashSet;
+import dev.scsoutbox.store.Hold;
+import com.mongodb.client.model.Indexes;
+import java.time.Instant;
+import java.util.List;
+import dev.scsoutbox.store.Listing;
+import java.util.stream.LongStream;
+import com.mongodb.client.MongoCollection;
+import dev.scsoutbox.store.NewMessage;
+import java.util.Optional;
+import com.mongodb.client.model.Projections;
+import com.mongodb.ReadConcern;
+import dev.scsoutbox.store.Selection;
+import java.util.Set;
+import com.mongodb.client.model.Sorts;
+import dev.scsoutbox.store.StoredMessage;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.Updates;
+
+/** The outbox collection. A position is a BSON timestamp, shifted so that it also ascends as a signed number. */
+final class MessageCollection {
+
+    static final String DESTINATION = "destination";
+    static final String CAPTURED_AT = "capturedAt";
+    static final String PARKED = "parked";
+    static final String POSITION = "position";
+    static final String SIZE = "size";
+
+    /** It covers a listing, which therefore reads no payload. */
+    static final List<String> INDEX = List.of(DESTINATION, PARKED, POSITION, SIZE);
+
+    static final Bson BY_QUEUE = Indexes.ascending(INDEX);
+
+    private static final Bson LISTED = Projections.fields(Projections.include(PARKED, POSITION, SIZE), Projections.excludeId());
+
+    private final MongoCollection<BsonDocument> collection;
+
+    MessageCollection(MongoCollection<BsonDocument> collection) {
+        this.collection = collection;
+    }
+
+    /** The server replaces the empty timestamp by one that is unique and increasing, with no counter to conflict on. */
+    static BsonDocument toDocument(NewMessage message) {
+        return new BsonDocument("_id", new BsonString(message.id()))
+                .append(POSITION, new BsonTimestamp())
+                .append("bindingName", new BsonString(message.bindingName()))
+                .append(CAPTURED_AT, new BsonDateTime(System.currentTimeMillis()))
+                .append(DESTINATION, new BsonString(message.destination()))
+                .append("headers", new BsonString(message.headers()))
+                .append("payload", new BsonBinary(message.payload()))
+                .append(PARKED, new BsonInt64(Hold.NO_GROUP))
+                .append(SIZE, new BsonInt32(message.headers().length() + message.payload().length));
+    }
+
+    long count(int exactUpTo) {
+        long counted = collection.countDocuments(Filters.empty(), new CountOptions().hint(BY_QUEUE).limit(exactUpTo + 1));
+        return counted <= exactUpTo ? counted : Math.max(counted, collection.estimatedDocumentCount());
+    }
+
+    Set<String> destinations() {
+        return collection.distinct(DESTINATION, String.class).into(new HashSet<>());
+    }
+
+    /** A scan that yields could pass a position before it commits and then meet its successor, hence the snapshot. */
+    Listing list(ClientSession session, String destination, long mark, int limit) {
+        LongStream.Builder positions = LongStream.builder();
+        LongStream.Builder sizes = LongStream.builder();
+        collection.withReadConcern(ReadConcern.SNAPSHOT)
+                .find(session, queue(destination, mark))
+                .hint(BY_QUEUE)
+                .sort(Sorts.ascending(POSITION))
+                .projection(LISTED)
+                .limit(limit)
+                .batchSize(limit)
+                .forEach(document -> {
+                    positions.add(positionOf(document));
+                    sizes.add(document.getNumber(SIZE, new BsonInt32(0)).longValue());
+                });
+        return new Listing(positions.build().toArray(), sizes.build().toArray());
+    }
+
+    /** By range, which is much cheaper than by list. What committed into the range since the listing is left out. */
+    List<StoredMessage> load(Selection messages) {
+        List<StoredMessage> loaded = new ArrayList<>(messages.positions().length);
+        collection.find(Filters.and(queue(messages.destination(), messages.mark()), range(messages)))
+                .hint(BY_QUEUE)
+                .sort(Sorts.ascending(POSITION))
+                .batchSize(messages.positions().length + 1)
+                .forEach(document -> {
+                    if (Arrays.binarySearch(messages.positions(), positionOf(document)) >= 0) {
+                        loaded.add(toMessage(document, messages.destination()));
+                    }
+                });
+        return loaded;
+    }
+
+    void delete(Selection messages) {
+        collection.deleteMany(exactly(messages), new DeleteOptions().hint(BY_QUEUE));
+    }
+
+    void mark(ClientSession session, Selection messages, long mark) {
+        collection.updateMany(session, exactly(messages), Updates.set(PARKED, mark), new UpdateOptions().hint(BY_QUEUE));
+    }
+
+    /** Returns the last messages of some held group. */
+    Optional<Selection> lastMarked(String destination, int limit) {
+        List<BsonDocument> found = collection.find(Filters.and(Filters.eq(DESTINATION, destination), Filters.gt(PARKED, Hold.NO_GROUP)))
+                .hint(BY_QUEUE)
+                .sort(Sorts.descending(PARKED, POSITION))
+                .projection(LISTED)
+                .limit(limit)
+                .into(new ArrayList<>());
+        return found.stream().findFirst().map(last -> last.getNumber(PARKED)).map(mark -> new Selection(
+                destination,
+                mark.longValue(),
+                found.stream().filter(document -> document.get(PARKED).equals(mark)).mapToLong(MessageCollection::positionOf).sorted().toArray()));
+    }
+
+    boolean hasMarked(String destination, long mark) {
+        return collection.find(queue(destination, mark)).hint(BY_QUEUE).projection(LISTED).first() != null;
+    }
+
+    /** A document that was spoilt by hand gets empty headers, so that the relay holds it as unreadable. */
+    private static StoredMessage toMessage(BsonDocument document, String destination) {
+        boolean whole = document.isBinary("payload") && document.isDateTime(CAPTURED_AT);
+        return new StoredMessage(
+                positionOf(document),
+                text(document, "_id"),
+                text(document, "bindingName"),
+                destination,
+                whole ? Instant.ofEpochMilli(document.getDateTime(CAPTURED_AT).getValue()) : Instant.EPOCH,
+                whole ? text(document, "headers") : "",
+                whole ? document.getBinary("payload").getData() : new byte[0]);
+    }
+
+    private static String text(BsonDocument document, String field) {
+        return document.get(field) instanceof BsonString text ? text.getValue() : "";
+    }
+
+    private static Bson queue(String destination, long mark) {
+        return Filters.and(Filters.eq(DESTINATION, destination), Filters.eq(PARKED, mark));
+    }
+
+    private static Bson range(Selection messages) {
+        return Filters.and(Filters.gte(POSITION, timestamp(messages.first())), Filters.lte(POSITION, timestamp(messages.last())));
+    }
+
+    private static Bson exactly(Selection messages) {
+        return Filters.and(
+                queue(messages.destination(), messages.mark()),
+                messages.isContiguous()
+                        ? range(messages)
+                        : Filters.in(POSITION, Arrays.stream(messages.positions()).mapToObj(MessageCollection::timestamp).toList()));
+    }
+
+    private static long positionOf(BsonDocument document) {
+        return document.getTimestamp(POSITION).getValue() ^ Long.MIN_VALUE;
+    }
+
+    private static BsonTimestamp timestamp(long position) {
+        return new BsonTimestamp(position ^ Long.MIN_VALUE);
+    }
+}

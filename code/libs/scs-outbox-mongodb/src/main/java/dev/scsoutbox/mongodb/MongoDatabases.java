@@ -1,0 +1,59 @@
+package dev.scsoutbox.mongodb;
+
+import org.bson.BsonDocument;
+import dev.scsoutbox.store.DedicatedConnection;
+import java.util.List;
+import com.mongodb.client.MongoCollection;
+import org.springframework.data.mongodb.MongoDatabaseFactory;
+import dev.scsoutbox.config.OutboxConfigurationException;
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.store.TransactionTracker;
+
+/** The application's client and the relay's, which may be the same. For the library's own modules. */
+public final class MongoDatabases {
+
+    static final String DEDICATED_TEMPLATE = "outboxPublishingMongoTemplate";
+
+    private final Connection application;
+    private final Connection relay;
+
+    MongoDatabases(MongoDatabaseFactory application, MongoDatabaseFactory relay) {
+        this.application = new Connection(application);
+        this.relay = new Connection(relay);
+        MongoRequirements.checkServer(this.application.database());
+    }
+
+    /** Takes the value of {@code scs-outbox.<prefix>.collection-name}. */
+    public static String collectionName(String prefix, String value) {
+        String name = value.strip();
+        OutboxConfigurationException.check(
+                name.matches("(?!system\\.)[^$\\p{Cntrl}]{1,150}"),
+                prefix + ".collection-name",
+                value,
+                "a name of up to 150 characters, with no $, that doesn't begin with system.");
+        return name;
+    }
+
+    /** A collection through the relay's client, which reads from the primary and writes to a majority. */
+    public MongoCollection<BsonDocument> collection(String name) {
+        return relay.collection(name);
+    }
+
+    /** Creates an ascending index, and with it the collection, unless it exists. */
+    public void prepare(String collection, List<String> index) {
+        new CollectionIndex(application.collection(collection), index).createIfMissing(() -> {});
+    }
+
+    /** Brings the outbox's collections up to date, and opens the store on them. */
+    OutboxMessageRepository openStore(String name, TransactionTracker transactions) {
+        MongoCollection<BsonDocument> messages = application.collection(name);
+        new CollectionIndex(messages, MessageCollection.INDEX).createIfMissing(() -> new OriginalDocuments(messages).takeOver());
+        prepare(name + HoldCollection.SUFFIX, HoldCollection.INDEX);
+        DocumentInserter inserter = new DocumentInserter(application, transactions, name);
+        OutboxMessageRepository store = new MongoOutboxMessageRepository(inserter, relay, name);
+        if (!relay.equals(application)) {
+            DedicatedConnection.verify(DEDICATED_TEMPLATE, store, new MongoOutboxMessageRepository(inserter, application, name));
+        }
+        return store;
+    }
+}

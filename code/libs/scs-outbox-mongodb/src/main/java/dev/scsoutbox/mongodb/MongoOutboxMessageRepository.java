@@ -1,0 +1,100 @@
+package dev.scsoutbox.mongodb;
+
+import dev.scsoutbox.store.Backlog;
+import com.mongodb.client.ClientSession;
+import java.util.Collection;
+import dev.scsoutbox.store.Hold;
+import java.util.List;
+import dev.scsoutbox.store.Listing;
+import net.javacrumbs.shedlock.core.LockProvider;
+import java.util.Map;
+import net.javacrumbs.shedlock.provider.mongo.MongoLockProvider;
+import dev.scsoutbox.store.NewMessage;
+import java.util.Optional;
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.StoredMessage;
+
+/** The outbox in MongoDB. Capture uses the application's client, and the relay its own if it has one. */
+final class MongoOutboxMessageRepository implements OutboxMessageRepository {
+
+    /** MongoDB limits a transaction's time and size. */
+    private static final int UNMARKED_AT_A_TIME = 1000;
+
+    private final DocumentInserter inserter;
+    private final Connection relay;
+    private final MessageCollection messages;
+    private final OriginalDocuments originals;
+    private final HoldCollection holds;
+
+    MongoOutboxMessageRepository(DocumentInserter inserter, Connection relay, String name) {
+        this.inserter = inserter;
+        this.relay = relay;
+        this.messages = new MessageCollection(relay.collection(name));
+        this.originals = new OriginalDocuments(relay.collection(name));
+        this.holds = new HoldCollection(relay.collection(name + HoldCollection.SUFFIX));
+    }
+
+    @Override
+    public void save(NewMessage message) { inserter.inCurrentTransaction(message); }
+
+    @Override
+    public void saveAndCommit(NewMessage message) { inserter.inOwnTransaction(message); }
+
+    @Override
+    public long count(int exactUpTo) { return messages.count(exactUpTo); }
+
+    @Override
+    public Backlog backlog() { return new Backlog(messages.destinations(), holds.destinations()); }
+
+    @Override
+    public Listing list(String destination, long mark, int limit) {
+        try (ClientSession session = relay.session()) {
+// This read also makes the snapshot wait for every commit that the primary has seen.
+originals.adopt(session, destination);
+            return messages.list(session, destination, mark, limit);
+        }
+    }
+
+    @Override
+    public List<StoredMessage> load(Selection selection) { return messages.load(selection); }
+
+    @Override
+    public void delete(Selection selection) { messages.delete(selection); }
+
+    @Override
+    public void hold(Collection<Hold> newHolds, Map<Long, Selection> marks) {
+        relay.inTransaction(session -> {
+            if (!newHolds.isEmpty()) {
+                holds.save(session, newHolds);
+            }
+            marks.forEach((mark, selection) -> messages.mark(session, selection, mark));
+        });
+    }
+
+    @Override
+    public List<Hold> holds(String destination, Collection<Long> groups) { return holds.find(destination, groups); }
+
+    @Override
+    public Optional<Hold> nextGroupHold(String destination) { return holds.nextGroupHold(destination); }
+
+    @Override
+    public void endHold(String destination, long group) {
+        if (group == Hold.NO_GROUP || !messages.hasMarked(destination, group)) {
+            holds.delete(destination, group);
+        }
+    }
+
+    /** From the back, so that after a failure a group's marked messages still come before its others. */
+    @Override
+    public void clearHolds(String destination) {
+        Optional<Selection> last;
+        while ((last = messages.lastMarked(destination, UNMARKED_AT_A_TIME)).isPresent()) {
+            hold(List.of(), Map.of(Hold.NO_GROUP, last.get()));
+        }
+        holds.deleteAll(destination);
+    }
+
+    @Override
+    public Optional<LockProvider> lockProvider() { return Optional.of(new MongoLockProvider(relay.database())); }
+}

@@ -1,0 +1,37 @@
+package dev.scsoutbox.rabbit;
+
+import org.springframework.messaging.Message;
+import java.util.Optional;
+import dev.scsoutbox.binder.OutputBinding;
+import dev.scsoutbox.binder.Route;
+import java.util.function.UnaryOperator;
+
+/** The way from one binding to RabbitMQ. */
+record RabbitRoute(OutputBinding binding, String exchange, Expressions expressions, ConfirmingSender sender) implements Route {
+
+    @Override
+    public Optional<UnaryOperator<Message<?>>> firstStep() {
+        return expressions.firstStep();
+    }
+
+    @Override
+    public Message<?> prepare(Message<?> message) {
+        Expressions.checkLength("exchange's name", exchange);
+        return expressions.apply(message);
+    }
+
+    @Override
+    public String destination(Message<?> message) {
+        return exchange;
+    }
+
+    @Override
+    public int provision() {
+        return sender.channel(binding.destination()).partitionCount();
+    }
+
+    @Override
+    public String describe() {
+        return "confirmed, with one message in flight per group";
+    }
+}

@@ -1,0 +1,46 @@
+package dev.scsoutbox.tests;
+
+import org.springframework.boot.autoconfigure.AutoConfigurationImportFilter;
+import org.springframework.boot.autoconfigure.AutoConfigurationMetadata;
+import org.springframework.core.env.Environment;
+import org.springframework.context.EnvironmentAware;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a test's application may use. The rest is on the class path too, but is not auto-configured. */
+enum Technology {
+    SQL("\\.(jdbc|sql)\\."),
+    JPA("\\.(hibernate|jpa)\\."),
+    MONGODB("\\.mongodb\\."),
+    RABBIT("boot\\.amqp\\."),
+    METRICS("boot\\.micrometer\\."),
+WEB("boot\\.(actuate|health|http|reactor\\.netty|restclient|servlet|tomcat|webflux|webmvc)\\.");
+
+    static final String PROPERTY = "tests.technologies";
+
+    private final Pattern packages;
+
+    Technology(String packages) {
+        this.packages = Pattern.compile(packages);
+    }
+
+    static final class Filter implements AutoConfigurationImportFilter, EnvironmentAware {
+
+        private String used;
+
+        @Override
+        public void setEnvironment(Environment environment) {
+            used = environment.getProperty(PROPERTY, "");
+        }
+
+        @Override
+        public boolean[] match(String[] classes, AutoConfigurationMetadata metadata) {
+            boolean[] wanted = new boolean[classes.length];
+            for (int i = 0; i < classes.length; i++) {
+                String name = classes[i];
+                wanted[i] = name == null || Stream.of(values()).allMatch(each -> used.contains(each.name()) || !each.packages.matcher(name).find());
+            }
+            return wanted;
+        }
+    }
+}
