@@ -75,23 +75,24 @@ String jsonParameter() { return "?"; }
         return table;
     }
 
-    /** The table as a write to listed rows names it. */
+    /** The table as a statement on listed rows names it. */
     String byPosition(String table) {
         return table;
     }
 
-    String deleteFrom(String table) {
+    /** The order of a load, in the terms of the index that it reads. */
+String positionOrder() { return "DESTINATION, PARKED, SEQ"; }
+
+String deleteFrom(String table) {
         return "DELETE FROM " + table;
     }
 
-    /** Conditions that together match exactly these positions, in order. */
+    /** Conditions that together match exactly these positions, in order unless writing. */
     List<Condition> matching(Selection messages, boolean writing) {
-        return messages.isContiguous() ? List.of(between(messages)) : lists("SEQ", messages.positions());
+        return messages.isContiguous() ? List.of(between(messages.first(), messages.last())) : lists("SEQ", messages.positions());
     }
 
-    static Condition between(Selection messages) {
-        return new Condition("SEQ BETWEEN ? AND ?", List.of(messages.first(), messages.last()));
-    }
+    static Condition between(long first, long last) { return new Condition("SEQ BETWEEN ? AND ?", List.of(first, last)); }
 
     static List<Condition> lists(String column, long[] values) {
         List<Condition> conditions = new ArrayList<>();

@@ -63,8 +63,7 @@ Listing list(String destination, long mark, int limit) {
         Calendar utc = SqlDatabases.utc();
         for (Dialect.Condition positions : dialect.matching(messages, false)) {
             jdbc.query(
-                    "SELECT " + COLUMNS + " FROM " + dialect.inQueueOrder(table) + QUEUE + " AND " + positions.sql()
-                            + QUEUE_ORDER,
+                    "SELECT " + COLUMNS + " FROM " + dialect.byPosition(table) + QUEUE + " AND " + positions.sql() + " ORDER BY " + dialect.positionOrder(),
                     row -> {
                         loaded.add(new StoredMessage(
                                 row.getLong(1),

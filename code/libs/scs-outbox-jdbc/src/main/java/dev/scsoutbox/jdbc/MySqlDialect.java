@@ -1,5 +1,9 @@
 package dev.scsoutbox.jdbc;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+
 import dev.scsoutbox.store.Selection;
 import java.util.List;
 import java.util.Objects;
@@ -10,6 +14,10 @@ import org.springframework.util.Assert;
 
 /** MySQL and MariaDB. */
 final class MySqlDialect extends Dialect {
+
+/** A shorter range costs more as a statement of its own than as part of a list. */
+private static final int MIN_RANGE = 50;
+
 
     @Override
     Optional<String> platform() {
@@ -51,20 +59,37 @@ final class MySqlDialect extends Dialect {
         return table + " FORCE INDEX (BY_QUEUE)";
     }
 
-    /** A scan, or the end of a range, would wait for a row that a business transaction hasn't committed. */
+    /** A scan would wait for a row that a business transaction hasn't committed. */
     @Override
     String byPosition(String table) {
-        return table + " FORCE INDEX (BY_SEQ)";
+        return table + " FORCE INDEX (PRIMARY)";
     }
 
-    /** Only the multi-table form takes an index hint. */
+    @Override String positionOrder() { return "SEQ"; }
+
+/** Only the multi-table form takes an index hint. */
     @Override
     String deleteFrom(String table) {
         return "DELETE " + table + " FROM " + byPosition(table);
     }
 
-    @Override
-    List<Condition> matching(Selection messages, boolean writing) {
-        return writing ? lists("SEQ", messages.positions()) : super.matching(messages, false);
-    }
+    /**
+ * A write to a range also locks the row after it, which may be uncommitted. So each range stops one short of a run of
+ * positions, and the last one goes by itself.
+ */
+@Override List<Condition> matching(Selection messages, boolean writing) {
+if (!writing) { return super.matching(messages, false); }
+long[] positions = messages.positions();
+List<Condition> conditions = new ArrayList<>();
+LongStream.Builder single = LongStream.builder();
+int start = 0;
+for (int end = 0; end < positions.length; end++) {
+  if (end + 1 == positions.length || positions[end + 1] != positions[end] + 1) {
+    if (end - start >= MIN_RANGE) { conditions.add(between(positions[start], positions[end - 1])); start = end; }
+    Arrays.stream(positions, start, end + 1).forEach(single);
+    start = end + 1;
+  }
+}
+conditions.addAll(lists("SEQ", single.build().toArray()));
+return conditions; }
 }

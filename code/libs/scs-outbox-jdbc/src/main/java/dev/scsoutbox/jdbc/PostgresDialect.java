@@ -55,7 +55,7 @@ final class PostgresDialect extends Dialect {
     List<Condition> matching(Selection messages, boolean writing) {
         return List.of(
                 messages.isContiguous()
-                        ? between(messages)
+                        ? between(messages.first(), messages.last())
                         : new Condition("SEQ = ANY (?)", List.of((Object) messages.positions())));
     }
 }

@@ -1,87 +1,69 @@
 package dev.scsoutbox.benchmark;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.scsoutbox.servers.KafkaBroker;
-import dev.scsoutbox.servers.SqlServer;
-import dev.scsoutbox.servers.TopicReader;
 import java.util.ArrayList;
+import org.springframework.util.Assert;
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.ToIntFunction;
+import java.math.MathContext;
+import java.text.NumberFormat;
 import org.springframework.core.env.SimpleCommandLinePropertySource;
-import org.springframework.util.Assert;
+import org.springframework.util.StringUtils;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-/** Lets the contenders take turns at draining a backlog, checks what arrives, and prints their rates. */
+/** Runs the rows of the benchmark, or the ones that are named, and prints their table. */
 public final class Benchmark {
 
-    private final KafkaBroker broker;
-    private int topics;
-
-    private Benchmark(KafkaBroker broker) {
-        this.broker = broker;
-    }
+    private Benchmark() {}
 
     public static void main(String[] args) {
         SimpleCommandLinePropertySource options = new SimpleCommandLinePropertySource(args);
         int runs = Integer.parseInt(requireNonNullElse(options.getProperty("runs"), "3"));
-        int messages = Integer.parseInt(requireNonNullElse(options.getProperty("messages"), "200000"));
-        try (KafkaBroker broker = new KafkaBroker().start()) {
-            new Benchmark(broker)
-                    .compare(
-                            new Workload(messages, 256, 1000),
-                            runs,
-                            List.of(
-                                    new BareLoop(SqlServer.POSTGRESQL, broker.address()),
-                                    new Outbox(SqlServer.POSTGRESQL, broker.address())));
+        double scale = Double.parseDouble(requireNonNullElse(options.getProperty("scale"), "1"));
+        List<String> named = List.of(StringUtils.commaDelimitedListToStringArray(options.getProperty("nonOptionArgs")));
+        List<String> table = new ArrayList<>();
+        try (Servers servers = new Servers()) {
+            Map<String, Row> rows = Rows.all(servers, scale);
+            Assert.isTrue(rows.keySet().containsAll(named), () -> "The rows are " + rows.keySet());
+            for (String name : named.isEmpty() ? rows.keySet() : named) {
+                table.addAll(run(name, requireNonNull(rows.get(name)), runs));
+            }
         }
+        System.out.println("\n| Row | Contender | Median | Range | Of the first |\n|---|---|---|---|---|");
+        table.forEach(System.out::println);
+        // The servers' threads and processes end with the JVM.
+        System.exit(0);
     }
 
-    private void compare(Workload workload, int runs, List<Contender> contenders) {
-        Map<Contender, List<Double>> rates = new LinkedHashMap<>();
+    /** The contenders take turns, so that a change in the machine's load meets them all. */
+    private static List<String> run(String name, Row row, int runs) {
+        System.out.printf("%n%s: %s, in %s%n", name, row.description(), row.unit());
+        Map<String, List<Double>> results = new LinkedHashMap<>();
         for (int run = 0; run <= runs; run++) {
-            for (Contender contender : contenders) {
-                System.out.printf("%-8s %-12s", run == 0 ? "warm-up" : "run " + run, contender.name());
-                double rate = measure(contender, workload);
-                System.out.printf("%,10.0f messages a second%n", rate);
+            for (Row.Entry entry : row.entries()) {
+                System.out.printf("  %-8s %-28s", run == 0 ? "warm-up" : "run " + run, entry.name());
+                double result = entry.measurement().take(run == 0);
+                System.out.printf("%12s%n", format(result));
                 if (run > 0) {
-                    rates.computeIfAbsent(contender, key -> new ArrayList<>()).add(rate);
+                    results.computeIfAbsent(entry.name(), key -> new ArrayList<>()).add(result);
                 }
             }
         }
-        System.out.printf("%n%,d messages of %d bytes, PostgreSQL to Kafka%n", workload.messages(), workload.bytes());
-        System.out.printf("%-12s %10s %22s %8s%n", "", "median", "range", "of loop");
-        double ceiling = median(requireNonNull(rates.get(contenders.get(0))));
-        rates.forEach((contender, measured) -> System.out.printf(
-                "%-12s %,10.0f %,10.0f to %,8.0f %7.0f%%%n",
-                contender.name(),
-                median(measured),
-                Collections.min(measured),
-                Collections.max(measured),
-                100 * median(measured) / ceiling));
+        double first = median(results.values().iterator().next());
+        List<String> lines = new ArrayList<>();
+        results.forEach((contender, values) -> lines.add("| %s | %s | %s | %s to %s | %.2f |".formatted(
+                lines.isEmpty() ? "`%s`: %s, in %s".formatted(name, row.description(), row.unit()) : "",
+                contender, format(median(values)), format(Collections.min(values)), format(Collections.max(values)), median(values) / first)));
+        return lines;
     }
 
-    private double measure(Contender contender, Workload workload) {
-        String topic = "bench-" + ++topics;
-        broker.createTopic(topic, 8, Map.of());
-        long nanos;
-        try (Contender.Drain drain = contender.prepare(workload, topic)) {
-            long start = System.nanoTime();
-            drain.run();
-            nanos = System.nanoTime() - start;
-        }
-        ToIntFunction<byte[]> check = workload.newOrderCheck();
-        AtomicInteger arrived = new AtomicInteger();
-        try (TopicReader reader = new TopicReader(broker, topic)) {
-            reader.readNew(record -> arrived.addAndGet(check.applyAsInt(record.value())));
-        }
-        Assert.state(arrived.get() == workload.messages(), () -> "Only " + arrived + " messages arrived");
-        broker.deleteTopic(topic);
-        return workload.messages() * 1e9 / nanos;
+    private static String format(double value) {
+        BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(3));
+        return NumberFormat.getInstance(Locale.ENGLISH).format(rounded);
     }
 
     private static double median(List<Double> values) {

@@ -1,18 +1,24 @@
 package dev.scsoutbox.benchmark;
 
-/** A way to move a stored backlog to a topic. */
+/** A way to move a stored backlog to a broker. */
 interface Contender {
 
-    String name();
-
     /** Stores the backlog in a new database, and returns what will drain it. None of that is timed. */
-    Drain prepare(Workload workload, String topic);
+    Drain prepare(Workload workload, Sink sink);
+
+    /** If not, disorder is reported and doesn't fail the run. */
+    default boolean keepsOrder() {
+        return true;
+    }
 
     /** A stored backlog, ready to go. */
     interface Drain extends AutoCloseable {
 
-        /** Returns when every message is acknowledged and deleted. */
-        void run();
+        /** Runs on a thread of its own, and may return at once. */
+        void start();
+
+        /** Waits for what must follow the last send. */
+        default void finish() {}
 
         @Override
         void close();

@@ -1,18 +1,45 @@
 package dev.scsoutbox.benchmark;
 
+import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
-import java.util.SplittableRandom;
-import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
-import org.springframework.util.Assert;
+/** A backlog of numbered messages, dealt in turn to some keys. A key belongs to one destination. */
+record Workload(int messages, int bytes, int keys, int destinations, int headers) {
 
-/** A backlog of numbered messages, spread evenly over some keys. */
-record Workload(int messages, int bytes, int keys) {
+    static Workload of(int messages) {
+        return new Workload(messages, 256, 1000, 1, 0);
+    }
+
+    Workload withMessages(int count) { return new Workload(count, bytes, keys, destinations, headers); }
+
+    Workload withBytes(int count) { return new Workload(messages, count, keys, destinations, headers); }
+
+    Workload withKeys(int count) { return new Workload(messages, bytes, count, destinations, headers); }
+
+    Workload withDestinations(int count) { return new Workload(messages, bytes, keys, count, headers); }
+
+    Workload withHeaders(int count) { return new Workload(messages, bytes, keys, destinations, count); }
 
     byte[] key(int number) {
         return ("key-" + number % keys).getBytes(UTF_8);
+    }
+
+    int destination(int number) {
+        return number % keys % destinations;
+    }
+
+    Map<String, String> headers(int number) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (int i = 0; i < headers; i++) {
+            values.put("header-" + i, "value-" + i + "-of-" + number);
+        }
+        return values;
     }
 
     /** The number, then bytes that don't compress. */
@@ -23,16 +50,10 @@ record Workload(int messages, int bytes, int keys) {
         return payload;
     }
 
-    /** Returns a check for each payload that a consumer reads. It counts the ones in order, and throws at any other. */
-    ToIntFunction<byte[]> newOrderCheck() {
-        int[] expected = IntStream.range(0, keys).toArray();
-        return payload -> {
-            int number = ByteBuffer.wrap(payload).getInt();
-            Assert.state(
-                    number == expected[number % keys] && payload.length == bytes,
-                    () -> "Message " + number + " came where " + expected[number % keys] + " should have");
-            expected[number % keys] += keys;
-            return 1;
-        };
+    /** The numbers, cut into batches of a few megabytes. */
+    Stream<List<Integer>> batches() {
+        int size = Math.max(1, Math.min(2000, 4_000_000 / bytes));
+        return IntStream.iterate(0, start -> start < messages, start -> start + size)
+                .mapToObj(start -> IntStream.range(start, Math.min(messages, start + size)).boxed().toList());
     }
 }

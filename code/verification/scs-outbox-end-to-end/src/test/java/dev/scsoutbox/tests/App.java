@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import dev.scsoutbox.servers.Technology;
+
 import java.util.EnumSet;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import dev.scsoutbox.servers.Loopback;

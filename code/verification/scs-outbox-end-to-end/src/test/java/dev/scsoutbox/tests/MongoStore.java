@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import dev.scsoutbox.servers.Technology;
+
 import java.util.ArrayList;
 import org.springframework.context.annotation.Bean;
 import org.bson.Document;

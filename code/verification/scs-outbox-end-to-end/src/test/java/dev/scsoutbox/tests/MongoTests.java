@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import dev.scsoutbox.servers.Technology;
+
 import org.springframework.context.annotation.Bean;
 import java.util.stream.Collectors;
 import com.mongodb.event.CommandListener;

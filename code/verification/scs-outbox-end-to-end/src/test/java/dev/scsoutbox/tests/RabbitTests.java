@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import dev.scsoutbox.servers.Technology;
+
 import org.junit.jupiter.api.AfterAll;
 import org.springframework.amqp.support.AmqpHeaders;
 import java.util.ArrayList;

@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import dev.scsoutbox.servers.Technology;
+
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

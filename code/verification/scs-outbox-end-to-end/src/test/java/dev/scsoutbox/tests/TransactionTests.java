@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import dev.scsoutbox.servers.Technology;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 

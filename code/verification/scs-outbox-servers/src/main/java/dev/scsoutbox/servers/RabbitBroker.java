@@ -68,15 +68,16 @@ public final class RabbitBroker implements AutoCloseable {
         });
     }
 
-    /** Works on a connection of its own. */
-    public <T> T call(ThrowingFunction<Channel, T> work) {
+    public Connection connect() {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setHost(Loopback.HOST);
         factory.setPort(port);
         factory.setUsername(USER);
-        factory.setPassword(USER);
-        return ThrowingSupplier.of(() -> {
-                    try (Connection connection = factory.newConnection(); Channel channel = connection.createChannel()) {
+        factory.setPassword(USER); return ThrowingSupplier.<Connection>of(factory::newConnection).get(); }
+
+/** Works on a connection of its own. */
+public <T> T call(ThrowingFunction<Channel, T> work) { return ThrowingSupplier.of(() -> {
+                    try (Connection connection = connect(); Channel channel = connection.createChannel()) {
                         return work.apply(channel);
                     }
                 })

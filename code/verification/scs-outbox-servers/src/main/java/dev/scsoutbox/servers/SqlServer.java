@@ -1,5 +1,7 @@
 package dev.scsoutbox.servers;
 
+import org.springframework.util.StringUtils;
+
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.Locale;
@@ -26,7 +28,11 @@ public enum SqlServer {
         return database(running().port(), name);
     }
 
-    /** Ends it as a crash would. */
+    public void drop(SqlDatabase database) {
+administration(running().port()).jdbc().execute("DROP DATABASE " + StringUtils.getFilename(database.url()) + (this == POSTGRESQL ? " WITH (FORCE)" : ""));
+}
+
+/** Ends it as a crash would. */
     public void kill() {
         running().server().kill();
     }

@@ -1,5 +1,7 @@
 package dev.scsoutbox.servers;
 
+import java.util.stream.Stream;
+
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -11,14 +13,13 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** A real consumer that reads a topic's committed records from the beginning, and never creates the topic. */
+/** A real consumer that reads topics' committed records from the beginning, and never creates a topic. */
 public final class TopicReader implements AutoCloseable {
 
-    private final String topic;
+    private final String[] topics;
     private final KafkaConsumer<byte[], byte[]> consumer;
 
-    public TopicReader(KafkaBroker broker, String topic) {
-        this.topic = topic;
+    public TopicReader(KafkaBroker broker, String... topics) { this.topics = topics;
         this.consumer = new KafkaConsumer<>(
                 Map.of(
                         ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG,
@@ -63,8 +64,7 @@ public final class TopicReader implements AutoCloseable {
 
     private Set<TopicPartition> assign() {
         if (consumer.assignment().isEmpty()) {
-            consumer.assign(consumer.partitionsFor(topic).stream()
-                    .map(partition -> new TopicPartition(topic, partition.partition()))
+            consumer.assign(Stream.of(topics).flatMap(topic -> consumer.partitionsFor(topic).stream()).map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                     .toList());
         }
         return consumer.assignment();

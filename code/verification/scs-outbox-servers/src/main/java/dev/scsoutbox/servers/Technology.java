@@ -1,4 +1,7 @@
-package dev.scsoutbox.tests;
+package dev.scsoutbox.servers;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.boot.autoconfigure.AutoConfigurationImportFilter;
 import org.springframework.boot.autoconfigure.AutoConfigurationMetadata;
@@ -7,8 +10,8 @@ import org.springframework.context.EnvironmentAware;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a test's application may use. The rest is on the class path too, but is not auto-configured. */
-enum Technology {
+/** What an application under test may use. The rest is on the class path too, but is not auto-configured. */
+public enum Technology {
     SQL("\\.(jdbc|sql)\\."),
     JPA("\\.(hibernate|jpa)\\."),
     MONGODB("\\.mongodb\\."),
@@ -16,7 +19,8 @@ enum Technology {
     METRICS("boot\\.micrometer\\."),
 WEB("boot\\.(actuate|health|http|reactor\\.netty|restclient|servlet|tomcat|webflux|webmvc)\\.");
 
-    static final String PROPERTY = "tests.technologies";
+    /** Lists their names. Without it, nothing is left out. */
+public static final String PROPERTY = "tests.technologies";
 
     private final Pattern packages;
 
@@ -26,15 +30,15 @@ WEB("boot\\.(actuate|health|http|reactor\\.netty|restclient|servlet|tomcat|webfl
 
     static final class Filter implements AutoConfigurationImportFilter, EnvironmentAware {
 
-        private String used;
+        private String used = "";
 
         @Override
         public void setEnvironment(Environment environment) {
-            used = environment.getProperty(PROPERTY, "");
+            used = environment.getProperty(PROPERTY, Arrays.toString(values()));
         }
 
         @Override
-        public boolean[] match(String[] classes, AutoConfigurationMetadata metadata) {
+        public boolean[] match(@Nullable String[] classes, AutoConfigurationMetadata metadata) {
             boolean[] wanted = new boolean[classes.length];
             for (int i = 0; i < classes.length; i++) {
                 String name = classes[i];

@@ -1,0 +1,59 @@
+package dev.scsoutbox.benchmark;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import dev.scsoutbox.servers.KafkaBroker;
+import java.util.List;
+import java.util.Map;
+import org.springframework.util.function.SingletonSupplier;
+import java.util.function.Supplier;
+import dev.scsoutbox.servers.TopicReader;
+
+/** Kafka topics, with 8 partitions between them or one each. */
+final class Topics implements Sink {
+
+    private static final AtomicInteger COUNTER = new AtomicInteger();
+
+    private final KafkaBroker broker;
+    private final String prefix = "bench-" + COUNTER.incrementAndGet() + "-";
+    private final List<String> names = new ArrayList<>();
+    private final Supplier<TopicReader> reader;
+
+    Topics(KafkaBroker broker) {
+        this.broker = broker;
+        this.reader = SingletonSupplier.of(() -> new TopicReader(broker, names.toArray(String[]::new)));
+    }
+
+    String brokers() {
+        return broker.address();
+    }
+
+    @Override
+    public void create(int destinations) {
+        for (int i = 0; i < destinations; i++) {
+            names.add(prefix + i);
+            broker.createTopic(prefix + i, Math.max(1, 8 / destinations), Map.of());
+        }
+    }
+
+    @Override
+    public String destination(int number) { return names.get(number); }
+
+    @Override
+    public Map<String, Object> properties() {
+        return Map.of("spring.cloud.stream.default-binder", "kafka", "spring.cloud.stream.kafka.binder.brokers", brokers());
+    }
+
+    @Override
+    public long size() { return reader.get().size(); }
+
+    @Override
+    public void read(Consumer<byte[]> values) { reader.get().readNew(record -> values.accept(record.value())); }
+
+    @Override
+    public void close() {
+        reader.get().close();
+        names.forEach(broker::deleteTopic);
+    }
+}
