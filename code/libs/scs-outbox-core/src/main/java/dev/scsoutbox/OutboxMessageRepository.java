@@ -1,13 +1,12 @@
 package dev.scsoutbox;
 
-import dev.scsoutbox.store.UnusableTransaction;
-
 import dev.scsoutbox.store.Backlog;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.UnusableTransaction;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -41,9 +40,9 @@ public interface OutboxMessageRepository {
     void saveAndCommit(NewMessage message);
 
     /** Counts the messages: exactly up to the limit, and by an estimate above it, so that it is always cheap. */
-long count(int exactUpTo);
+    long count(int exactUpTo);
 
-/** Finds the destinations with work, in a time that doesn't grow with the backlog. */
+    /** Finds the destinations with work, in a time that doesn't grow with the backlog. */
     Backlog backlog();
 
     /** Lists a destination's first messages that have this mark, by ascending position, from one snapshot. */

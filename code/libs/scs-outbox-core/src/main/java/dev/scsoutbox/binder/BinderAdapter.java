@@ -1,7 +1,5 @@
 package dev.scsoutbox.binder;
 
-import org.springframework.cloud.stream.binder.Binder;
-
 /** Makes routes for the bindings of one kind of binder. */
 public interface BinderAdapter {
 

@@ -1,8 +1,8 @@
 package dev.scsoutbox.binder;
 
-import org.springframework.expression.Expression;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.expression.Expression;
 
 /** What the Kafka and RabbitMQ binders have in common about a binding's expressions. */
 public final class BinderExpressions {
@@ -13,6 +13,7 @@ public final class BinderExpressions {
 
     /** The binders' own test for an expression that they evaluate ahead of the channel's interceptors. */
     public static boolean usesPayload(@Nullable Expression expression) {
-        return expression != null && PAYLOAD.matcher(expression.getExpressionString()).find();
+        return expression != null
+                && PAYLOAD.matcher(expression.getExpressionString()).find();
     }
 }

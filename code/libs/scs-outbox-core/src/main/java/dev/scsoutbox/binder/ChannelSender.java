@@ -65,10 +65,16 @@ public class ChannelSender implements Sender {
 
     @Override
     public void disconnect() {
-        List.copyOf(channels.keySet()).forEach(this::unbind); }
+        List.copyOf(channels.keySet()).forEach(this::unbind);
+    }
 
-/** The next send to the destination binds it, and so provisions it, again. */
-protected void unbind(String destination) { PrivateChannel channel = channels.remove(destination); if (channel != null) { channel.close(); } }
+    /** The next send to the destination binds it, and so provisions it, again. */
+    protected void unbind(String destination) {
+        PrivateChannel channel = channels.remove(destination);
+        if (channel != null) {
+            channel.close();
+        }
+    }
 
     protected String destinationToBind(OutboxMessage message) {
         return message.getDestination();

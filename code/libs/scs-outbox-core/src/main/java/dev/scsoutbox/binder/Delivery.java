@@ -8,10 +8,11 @@ public final class Delivery {
     private final OutboxMessage message;
     private final long position;
     private final Object group;
-private final Route route;
+    private final Route route;
     private volatile boolean acknowledged;
 
-    public Delivery(OutboxMessage message, long position, Object group, Route route) { this.group = group;
+    public Delivery(OutboxMessage message, long position, Object group, Route route) {
+        this.group = group;
         this.message = message;
         this.position = position;
         this.route = route;
@@ -27,9 +28,11 @@ private final Route route;
     }
 
     /** Equal for the messages that must keep their order. */
-public Object group() { return group; }
+    public Object group() {
+        return group;
+    }
 
-public Route route() {
+    public Route route() {
         return route;
     }
 

@@ -1,9 +1,9 @@
 package dev.scsoutbox.binder;
 
-import org.springframework.beans.DirectFieldAccessor;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.store.Hold.Reason;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.cloud.stream.binder.Binder;
 import org.springframework.cloud.stream.binder.Binding;
 import org.springframework.cloud.stream.binder.ProducerProperties;
@@ -43,9 +43,12 @@ public record PrivateChannel(MessageChannel channel, Binding<MessageChannel> bin
     }
 
     /** The handler that the binder made for it, which no public API gives. */
-public Object handler() { return requireNonNull(new DirectFieldAccessor(binding).getPropertyValue("lifecycle")); }
+    public Object handler() {
+        return requireNonNull(new DirectFieldAccessor(binding).getPropertyValue("lifecycle"));
+    }
 
-@Override public void close() {
+    @Override
+    public void close() {
         binding.unbind();
     }
 }

@@ -16,7 +16,7 @@ public final class SendFailure extends RuntimeException {
     public static SendFailure of(Reason reason, String what, Throwable error) {
         Throwable root = NestedExceptionUtils.getMostSpecificCause(error);
         String origin = root.getStackTrace().length > 0 ? " at " + root.getStackTrace()[0] : "";
-return new SendFailure(reason, what + ": " + root.getClass().getName() + origin, root.getClass());
+        return new SendFailure(reason, what + ": " + root.getClass().getName() + origin, root.getClass());
     }
 
     /** Shows the text of an exception that is known not to quote the message. */

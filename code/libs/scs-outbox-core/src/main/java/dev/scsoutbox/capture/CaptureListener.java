@@ -4,10 +4,10 @@ package dev.scsoutbox.capture;
 public interface CaptureListener {
 
     /**
- * Called after the insert.
- *
- * @param nanos how long checking, encoding and storing took
- * @param committed whether it had a transaction of its own, which has ended
- */
-void captured(long nanos, boolean committed);
+     * Called after the insert.
+     *
+     * @param nanos how long checking, encoding and storing took
+     * @param committed whether it had a transaction of its own, which has ended
+     */
+    void captured(long nanos, boolean committed);
 }

@@ -55,7 +55,7 @@ final class MessageWriter {
 
     void write(Route route, @Nullable String binder, Message<?> sent) {
         long start = System.nanoTime();
-if (sent.getPayload() instanceof byte[] payload) {
+        if (sent.getPayload() instanceof byte[] payload) {
             checkSize(payload.length);
         }
         Message<?> message = route.prepare(sent);
@@ -72,7 +72,7 @@ if (sent.getPayload() instanceof byte[] payload) {
                 encoded.headers(),
                 encoded.payload()));
         long nanos = System.nanoTime() - start;
-listeners.forEach(listener -> listener.captured(nanos, committed));
+        listeners.forEach(listener -> listener.captured(nanos, committed));
     }
 
     private boolean save(NewMessage message) {

@@ -48,7 +48,8 @@ final class OutboxBindingService extends BindingService {
         }
         Binding<T> binding = capture.bind(output, channel, name, explicitBinder(wrapper));
         // The superclass keeps what the binder returns, for unbinding and for the actuator.
-        return capture.withoutWaiting(() -> super.bindProducer(output, cache, new BinderWrapper(new Bound<>(binding), name, wrapper.cacheKey())));
+        return capture.withoutWaiting(() ->
+                super.bindProducer(output, cache, new BinderWrapper(new Bound<>(binding), name, wrapper.cacheKey())));
     }
 
     /** The binder that the send named, if it isn't the binding's own. Only the cache key tells. */

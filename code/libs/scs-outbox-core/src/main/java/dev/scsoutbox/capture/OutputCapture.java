@@ -1,13 +1,12 @@
 package dev.scsoutbox.capture;
 
-import java.util.function.Supplier;
-
 import dev.scsoutbox.binder.Route;
 import dev.scsoutbox.binder.Routes;
 import dev.scsoutbox.config.OutboxConfigurationException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +34,10 @@ final class OutputCapture implements SmartInitializingSingleton {
     private final Map<String, Route> bound = new ConcurrentHashMap<>();
 
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
-private final ThreadLocal<@Nullable Boolean> notSending = new ThreadLocal<>();
+    private final ThreadLocal<@Nullable Boolean> notSending = new ThreadLocal<>();
 
-OutputCapture(ApplicationContext context,
+    OutputCapture(
+            ApplicationContext context,
             Coverage coverage,
             Routes routes,
             CaptureInterceptor interceptor,
@@ -86,15 +86,21 @@ OutputCapture(ApplicationContext context,
     }
 
     /** For work that reads a binding's properties without sending, such as a bind at start-up. */
-<T> T withoutWaiting(Supplier<T> work) {
-notSending.set(true);
-try { return work.get(); } finally { notSending.remove(); }
-}
+    <T> T withoutWaiting(Supplier<T> work) {
+        notSending.set(true);
+        try {
+            return work.get();
+        } finally {
+            notSending.remove();
+        }
+    }
 
-/** Raises the partition count that a send is about to use to the real one, waiting for that if need be. */
+    /** Raises the partition count that a send is about to use to the real one, waiting for that if need be. */
     void correctPartitionCount(String binding, ProducerProperties properties) {
-        if (notSending.get() != null) { return; }
-Optional<Route> route = Optional.ofNullable(bound.get(binding));
+        if (notSending.get() != null) {
+            return;
+        }
+        Optional<Route> route = Optional.ofNullable(bound.get(binding));
         if (route.isEmpty() && covers(binding)) {
             route = defaultRoute(binding);
         }

@@ -2,18 +2,19 @@ package dev.scsoutbox.config;
 
 import dev.scsoutbox.serialization.AvroSerialization;
 import dev.scsoutbox.serialization.AvroSupport;
-import java.util.EnumMap;
 import dev.scsoutbox.serialization.JavaSerialization;
 import dev.scsoutbox.serialization.JsonSerialization;
+import dev.scsoutbox.serialization.SerializationEngine;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import dev.scsoutbox.serialization.SerializationEngine;
 import java.util.stream.Stream;
 
 /** The built-in serialization engines that this application's class path allows. */
 final class BuiltInEngines {
 
-    private final Map<OutboxProperties.Engine, SerializationEngine> engines = new EnumMap<>(OutboxProperties.Engine.class);
+    private final Map<OutboxProperties.Engine, SerializationEngine> engines =
+            new EnumMap<>(OutboxProperties.Engine.class);
 
     BuiltInEngines(List<String> trustedPackages) {
         engines.put(OutboxProperties.Engine.JAVA, new JavaSerialization(trustedPackages));

@@ -1,11 +1,11 @@
 package dev.scsoutbox.config;
 
+import dev.scsoutbox.OutboxMessageRepository;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;
-import org.springframework.context.annotation.Bean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
 import org.springframework.core.Ordered;
-import dev.scsoutbox.OutboxMessageRepository;
 
 /** Says what to do when no store's auto-configuration applied. */
 @AutoConfiguration
@@ -15,6 +15,7 @@ import dev.scsoutbox.OutboxMessageRepository;
 public final class MissingStoreAutoConfiguration {
 
     @Bean
+    @SuppressWarnings("DoNotCallSuggester") // Failing start-up is its job.
     OutboxMessageRepository missingOutboxMessageRepository() {
         throw new OutboxConfigurationException(
                 "The outbox has no store.",

@@ -1,17 +1,14 @@
 package dev.scsoutbox.config;
 
-import dev.scsoutbox.store.TransactionTracker;
-
-import dev.scsoutbox.serialization.JavaSerialization;
 import dev.scsoutbox.serialization.MessageCodec;
 import dev.scsoutbox.serialization.SerializationEngine;
+import dev.scsoutbox.store.TransactionTracker;
 import java.util.ArrayList;
-import org.springframework.beans.factory.config.BeanDefinition;
-import org.springframework.context.annotation.Role;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;
@@ -20,6 +17,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Role;
 import org.springframework.core.Ordered;
 
 /** Wires what capture and the relay share. It goes first, so that Boot's conditions overlook the named beans. */
@@ -38,16 +36,24 @@ public final class OutboxAutoConfiguration {
             return LenientUnits::new;
         }
 
-        @Bean @Role(BeanDefinition.ROLE_INFRASTRUCTURE) static TransactionTracker outboxTransactionTracker() { return new TransactionTracker(); }
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static TransactionTracker outboxTransactionTracker() {
+            return new TransactionTracker();
+        }
 
-@Bean MessageCodec outboxMessageCodec(
+        @Bean
+        MessageCodec outboxMessageCodec(
                 OutboxProperties properties, ObjectProvider<SerializationEngine> custom, BeanFactory beanFactory) {
             List<String> trusted = new ArrayList<>(properties.serialization().trustedPackages());
             if (AutoConfigurationPackages.has(beanFactory)) {
                 trusted.addAll(AutoConfigurationPackages.get(beanFactory));
             }
             BuiltInEngines builtIn = new BuiltInEngines(trusted);
-return new MessageCodec(custom.getIfAvailable(() -> builtIn.get(properties.serialization().engine())), Stream.concat(builtIn.all(), custom.stream()).toList());
+            return new MessageCodec(
+                    custom.getIfAvailable(
+                            () -> builtIn.get(properties.serialization().engine())),
+                    Stream.concat(builtIn.all(), custom.stream()).toList());
         }
     }
 }

@@ -81,5 +81,9 @@ public record OutboxProperties(
     }
 
     /** The built-in serialization engines. */
-    public enum Engine { JAVA, JSON, AVRO }
+    public enum Engine {
+        JAVA,
+        JSON,
+        AVRO
+    }
 }

@@ -1,7 +1,5 @@
 package dev.scsoutbox.publish;
 
-import java.util.concurrent.TimeoutException;
-
 import static dev.scsoutbox.store.Hold.NO_GROUP;
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -139,16 +138,20 @@ final class DestinationHolds {
     }
 
     void holdUnanswered(Page page) {
-page.entries().stream().filter(entry -> !entry.isAcknowledged()).findFirst().ifPresent(first -> {
-  SendFailure failure = SendFailure.quoting(Hold.Reason.UNREACHABLE, new TimeoutException("The broker has not answered"));
-  Hold hold = next(existing(Set.of(NO_GROUP)).get(NO_GROUP), NO_GROUP, first.id(), failure);
-  found();
-  store.hold(List.of(hold), Map.of());
-  parts.log().held(hold, failure);
-});
-}
+        page.entries().stream()
+                .filter(entry -> !entry.isAcknowledged())
+                .findFirst()
+                .ifPresent(first -> {
+                    SendFailure failure = SendFailure.quoting(
+                            Hold.Reason.UNREACHABLE, new TimeoutException("The broker has not answered"));
+                    Hold hold = next(existing(Set.of(NO_GROUP)).get(NO_GROUP), NO_GROUP, first.id(), failure);
+                    found();
+                    store.hold(List.of(hold), Map.of());
+                    parts.log().held(hold, failure);
+                });
+    }
 
-/** Says that a listing with this mark has been worked off. */
+    /** Says that a listing with this mark has been worked off. */
     void drained(long mark) {
         if (mark != NO_GROUP || wholeIsOnTrial) {
             end(mark);
@@ -209,7 +212,10 @@ page.entries().stream().filter(entry -> !entry.isAcknowledged()).findFirst().ifP
     }
 
     /** Stops at a message whose group is unknown, since a marked message of that group would overtake it. */
-private static Map<Long, Selection> marks(Page page, Set<Long> groups) { return page.entries().stream().takeWhile(entry -> entry.group() != NO_GROUP).filter(entry -> !entry.isAcknowledged() && groups.contains(entry.group()))
+    private static Map<Long, Selection> marks(Page page, Set<Long> groups) {
+        return page.entries().stream()
+                .takeWhile(entry -> entry.group() != NO_GROUP)
+                .filter(entry -> !entry.isAcknowledged() && groups.contains(entry.group()))
                 .collect(Collectors.groupingBy(
                         PageEntry::group, Collectors.collectingAndThen(Collectors.toList(), page::select)));
     }

@@ -2,7 +2,6 @@ package dev.scsoutbox.publish;
 
 import static dev.scsoutbox.store.Hold.NO_GROUP;
 
-import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import java.util.ArrayDeque;
@@ -57,16 +56,22 @@ final class DestinationQueue {
     /** Settles a finished page and starts the next. Returns whether anything was published. */
     boolean settle() {
         Page page = sending;
-boolean done = page != null && page.isDone();
-List<PageEntry> published = page != null && (done || page.isAbandoned()) ? page.takeAcknowledged() : List.of();
-if (page != null && done) {
-  sending = null;
-  guarded(() -> { if (page.isAbandoned() || !holds.record(page)) { dropListing(); } probing = false; sendLoaded(); });
-}
-if (page != null && !published.isEmpty()) {
-  acknowledged.add(page.select(published));
-  parts.listeners().published(destination, published);
-}
+        boolean done = page != null && page.isDone();
+        List<PageEntry> published = page != null && (done || page.isAbandoned()) ? page.takeAcknowledged() : List.of();
+        if (page != null && done) {
+            sending = null;
+            guarded(() -> {
+                if (page.isAbandoned() || !holds.record(page)) {
+                    dropListing();
+                }
+                probing = false;
+                sendLoaded();
+            });
+        }
+        if (page != null && !published.isEmpty()) {
+            acknowledged.add(page.select(published));
+            parts.listeners().published(destination, published);
+        }
         if (!acknowledged.isEmpty() && parts.clock().nanos() >= notBefore) {
             guarded(this::deleteAcknowledged);
         }
@@ -125,14 +130,14 @@ if (page != null && !published.isEmpty()) {
     }
 
     /** Holds the destination if the broker has not answered the page in flight, whose own failure will be ignored. */
-void holdUnanswered() {
-  Page page = sending;
-  if (page != null && !page.isAbandoned()) {
-    guarded(() -> holds.holdUnanswered(page));
-  }
-}
+    void holdUnanswered() {
+        Page page = sending;
+        if (page != null && !page.isAbandoned()) {
+            guarded(() -> holds.holdUnanswered(page));
+        }
+    }
 
-/** Stops waiting for the page in flight. What it still gets acknowledged is deleted all the same. */
+    /** Stops waiting for the page in flight. What it still gets acknowledged is deleted all the same. */
     void abandon() {
         dropListing();
         if (sending != null) {
@@ -170,8 +175,10 @@ void holdUnanswered() {
         if (mark != NO_GROUP
                 && entries.stream().anyMatch(entry -> entry.group() != mark && entry.group() != NO_GROUP)) {
             // The generator has changed, or a row was edited: the marks no longer tell the groups.
-// A page in flight will be deleted by its mark, so the next listing comes back here.
-if (sending == null) { holds.clear(); }
+            // A page in flight will be deleted by its mark, so the next listing comes back here.
+            if (sending == null) {
+                holds.clear();
+            }
             dropListing();
             return;
         }

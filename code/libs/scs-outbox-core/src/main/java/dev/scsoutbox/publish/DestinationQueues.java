@@ -87,7 +87,12 @@ final class DestinationQueues {
     }
 
     /** When a delete that failed is next tried, if there is one. */
-OptionalLong nextDelete() { return queues.values().stream().filter(DestinationQueue::hasUndeletedMessages).mapToLong(DestinationQueue::dueAt).min(); }
+    OptionalLong nextDelete() {
+        return queues.values().stream()
+                .filter(DestinationQueue::hasUndeletedMessages)
+                .mapToLong(DestinationQueue::dueAt)
+                .min();
+    }
 
     /** When a queue next has work that no finished page will announce. */
     long dueAt() {
@@ -106,9 +111,11 @@ OptionalLong nextDelete() { return queues.values().stream().filter(DestinationQu
                 .max();
     }
 
-    void holdUnanswered() { queues.values().forEach(DestinationQueue::holdUnanswered); }
+    void holdUnanswered() {
+        queues.values().forEach(DestinationQueue::holdUnanswered);
+    }
 
-void abandon() {
+    void abandon() {
         queues.values().forEach(DestinationQueue::abandon);
     }
 

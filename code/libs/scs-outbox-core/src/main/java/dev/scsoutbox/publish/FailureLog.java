@@ -1,6 +1,5 @@
 package dev.scsoutbox.publish;
 
-import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.binder.SendFailure;
 import dev.scsoutbox.store.Hold;
 import java.util.LinkedHashMap;
@@ -43,9 +42,12 @@ final class FailureLog {
                                 failure.getMessage()));
     }
 
-void interceptorFailed(String interceptor, String destination, String what, Throwable error) {
-warn(destination(destination), "%s threw %s after %s was published".formatted(interceptor, error.getClass().getName(), what));
-}
+    void interceptorFailed(String interceptor, String destination, String what, Throwable error) {
+        warn(
+                destination(destination),
+                "%s threw %s after %s was published"
+                        .formatted(interceptor, error.getClass().getName(), what));
+    }
 
     /** The relay's statements carry no payload or header, so their errors can be shown. */
     void storeFailed(Throwable error) {

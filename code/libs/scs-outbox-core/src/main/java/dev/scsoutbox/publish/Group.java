@@ -1,12 +1,11 @@
 package dev.scsoutbox.publish;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-
 import dev.scsoutbox.store.Hold;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The messages of a destination that keep their order and wait for each other. Its {@code toString} is discreet. */
 final class Group {
@@ -34,8 +33,13 @@ final class Group {
         }
     }
 
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Group group && Arrays.equals(key, group.key);
+    }
 
-@Override public boolean equals(@Nullable Object other) { return other instanceof Group group && Arrays.equals(key, group.key); }
-
-@Override public int hashCode() { return Arrays.hashCode(key); }
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(key);
+    }
 }

@@ -77,13 +77,18 @@ final class Lane {
     }
 
     /** A no is final: a renewal can land after the deadline, and what was skipped must not be overtaken then. */
-private boolean mayGoOn() {
-if (!leaseIsValid.getAsBoolean()) { page.stop(); }
-if (page.isStopped()) { return false; }
-page.sending(clock.nanos());
-return true; }
+    private boolean mayGoOn() {
+        if (!leaseIsValid.getAsBoolean()) {
+            page.stop();
+        }
+        if (page.isStopped()) {
+            return false;
+        }
+        page.sending(clock.nanos());
+        return true;
+    }
 
-private boolean isWaiting(PageEntry entry) {
+    private boolean isWaiting(PageEntry entry) {
         return !entry.isAcknowledged() && (failedGroups.isEmpty() || !failedGroups.contains(entry.group()));
     }
 

@@ -51,7 +51,8 @@ public final class OutboxPublishingAutoConfiguration {
                 RefreshedProperties refreshed,
                 ObjectProvider<GroupingKeyGenerator> generator,
                 ObjectProvider<OutboxMessagePublisherInterceptor> interceptors,
-                ObjectProvider<RelayListener> listeners, ObjectProvider<LockProvider> lockProvider,
+                ObjectProvider<RelayListener> listeners,
+                ObjectProvider<LockProvider> lockProvider,
                 BeanFactory beans) {
             PublishingProperties settings = refreshed.current();
             RelayClock clock = RelayClock.system();
@@ -65,7 +66,10 @@ public final class OutboxPublishingAutoConfiguration {
                             grouping.strategy(),
                             new MessageReader(codec, routes::get, grouping),
                             new ParallelPublisher(executor, lease::isValid, clock, signal::wake),
-                            new RelayListeners(interceptors.orderedStream().toList(), listeners.orderedStream().toList(), log),
+                            new RelayListeners(
+                                    interceptors.orderedStream().toList(),
+                                    listeners.orderedStream().toList(),
+                                    log),
                             new Backoff(settings.retry(), clock),
                             log,
                             clock),

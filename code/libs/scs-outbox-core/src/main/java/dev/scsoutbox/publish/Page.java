@@ -16,7 +16,7 @@ final class Page {
     private volatile boolean stopped;
     private volatile boolean abandoned;
     private volatile long lastProgress;
-private long acknowledgedAtLastProgress;
+    private long acknowledgedAtLastProgress;
 
     /** Takes the entries in order, all of which have this mark. */
     Page(String destination, long mark, List<PageEntry> entries) {
@@ -38,7 +38,9 @@ private long acknowledgedAtLastProgress;
     }
 
     /** Returns the acknowledged messages that no earlier call has. */
-List<PageEntry> takeAcknowledged() { return entries.stream().filter(PageEntry::takeAcknowledgement).toList(); }
+    List<PageEntry> takeAcknowledged() {
+        return entries.stream().filter(PageEntry::takeAcknowledgement).toList();
+    }
 
     Selection select(List<PageEntry> some) {
         return new Selection(
@@ -55,10 +57,14 @@ List<PageEntry> takeAcknowledged() { return entries.stream().filter(PageEntry::t
     }
 
     /** When a lane last sent a message, or now if more have been acknowledged since the last call. */
-long lastProgress(long now) {
-long count = entries.stream().filter(PageEntry::isAcknowledged).count();
-if (count > acknowledgedAtLastProgress) { acknowledgedAtLastProgress = count; lastProgress = now; }
-return lastProgress; }
+    long lastProgress(long now) {
+        long count = entries.stream().filter(PageEntry::isAcknowledged).count();
+        if (count > acknowledgedAtLastProgress) {
+            acknowledgedAtLastProgress = count;
+            lastProgress = now;
+        }
+        return lastProgress;
+    }
 
     void laneFinished() {
         runningLanes.decrementAndGet();

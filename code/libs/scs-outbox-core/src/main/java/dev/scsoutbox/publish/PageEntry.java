@@ -13,32 +13,42 @@ import org.jspecify.annotations.Nullable;
 final class PageEntry {
 
     private final StoredMessage row;
-private final String engine;
+    private final String engine;
     private final Group group;
     private final @Nullable Delivery delivery;
     private final @Nullable SendFailure defect;
     private long groupNumber = -1;
-private boolean taken;
+    private boolean taken;
     private @Nullable SendFailure failure;
 
-    PageEntry(StoredMessage row, String engine, Group group, Delivery delivery) { this(row, engine, group, delivery, null); }
+    PageEntry(StoredMessage row, String engine, Group group, Delivery delivery) {
+        this(row, engine, group, delivery, null);
+    }
 
     PageEntry(StoredMessage row, Group group, SendFailure defect) {
         this(row, "", group, null, defect);
     }
 
-    private PageEntry(StoredMessage row, String engine, Group group, @Nullable Delivery delivery, @Nullable SendFailure defect) { this.engine = engine;
+    private PageEntry(
+            StoredMessage row, String engine, Group group, @Nullable Delivery delivery, @Nullable SendFailure defect) {
+        this.engine = engine;
         this.row = row;
         this.group = group;
         this.delivery = delivery;
         this.defect = defect;
     }
 
-    long position() { return row.position(); }
+    long position() {
+        return row.position();
+    }
 
-String id() { return row.id(); }
+    String id() {
+        return row.id();
+    }
 
-PublishedMessage published() { return new PublishedMessage(row, engine, delivery().message()); }
+    PublishedMessage published() {
+        return new PublishedMessage(row, engine, delivery().message());
+    }
 
     /** Computed on first use, which a page without failures or holds never makes. */
     long group() {
@@ -67,9 +77,15 @@ PublishedMessage published() { return new PublishedMessage(row, engine, delivery
     }
 
     /** True once, after the acknowledgement. */
-boolean takeAcknowledgement() { if (taken || !isAcknowledged()) { return false; } taken = true; return true; }
+    boolean takeAcknowledgement() {
+        if (taken || !isAcknowledged()) {
+            return false;
+        }
+        taken = true;
+        return true;
+    }
 
-void fail(SendFailure cause) {
+    void fail(SendFailure cause) {
         this.failure = cause;
     }
 

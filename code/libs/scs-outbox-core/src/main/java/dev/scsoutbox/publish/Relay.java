@@ -44,7 +44,7 @@ final class Relay {
     private long lingerUntil;
     private boolean publishedSinceSurvey;
     private long windDownEnd = NEVER;
-private long busySince = NEVER;
+    private long busySince = NEVER;
     private int failures;
 
     /** {@code disconnect} drops the senders' connections. */
@@ -111,7 +111,8 @@ private long busySince = NEVER;
             return NEVER;
         }
         if (lease.tryAcquire()) {
-            running = true; busySince = clock.nanos();
+            running = true;
+            busySince = clock.nanos();
             // The last holder may have changed the holds since the survey.
             surveyAt = 0;
             return 0;
@@ -133,13 +134,18 @@ private long busySince = NEVER;
             survey();
             surveyAt = afterCommit ? now + (lingering ? LINGER_POLL : QUIET_POLL) : NEVER;
         }
-        if (queues.advance()) { busySince = Math.min(busySince, now); return 0; }
+        if (queues.advance()) {
+            busySince = Math.min(busySince, now);
+            return 0;
+        }
         if (publishedSinceSurvey && !afterCommit && queues.areSettled()) {
             surveyAt = 0;
             return 0;
         }
-        if (queues.areSettled()) { reportIdle(); }
-if (lingering || !queues.areSettled()) {
+        if (queues.areSettled()) {
+            reportIdle();
+        }
+        if (lingering || !queues.areSettled()) {
             return Math.min(surveyAt, queues.dueAt());
         }
         endRun(queues.dueAt());
@@ -160,11 +166,19 @@ if (lingering || !queues.areSettled()) {
         queues.settle();
         // A send that has been hanging for a while already isn't waited for, so it doesn't delay the others.
         OptionalLong progress = queues.stop();
-long until = progress.isPresent() ? Math.min(windDownEnd, progress.getAsLong() + SETTLE_TIME) : 0;
-OptionalLong nextDelete = queues.nextDelete();
-if (nextDelete.isPresent() && now < windDownEnd) { return Math.min(windDownEnd, nextDelete.getAsLong()); }
-if (now < until) { return until; }
-if (progress.isPresent()) { queues.holdUnanswered(); abandon(); queues.settle(); }
+        long until = progress.isPresent() ? Math.min(windDownEnd, progress.getAsLong() + SETTLE_TIME) : 0;
+        OptionalLong nextDelete = queues.nextDelete();
+        if (nextDelete.isPresent() && now < windDownEnd) {
+            return Math.min(windDownEnd, nextDelete.getAsLong());
+        }
+        if (now < until) {
+            return until;
+        }
+        if (progress.isPresent()) {
+            queues.holdUnanswered();
+            abandon();
+            queues.settle();
+        }
         endRun(0);
         return 0;
     }
@@ -174,9 +188,15 @@ if (progress.isPresent()) { queues.holdUnanswered(); abandon(); queues.settle();
         disconnect.run();
     }
 
-    private void reportIdle() { if (busySince != NEVER) { parts.listeners().idle(clock.nanos() - busySince); busySince = NEVER; } }
+    private void reportIdle() {
+        if (busySince != NEVER) {
+            parts.listeners().idle(clock.nanos() - busySince);
+            busySince = NEVER;
+        }
+    }
 
-private void endRun(long nextSurvey) { reportIdle();
+    private void endRun(long nextSurvey) {
+        reportIdle();
         running = false;
         surveyAt = nextSurvey;
         windDownEnd = NEVER;

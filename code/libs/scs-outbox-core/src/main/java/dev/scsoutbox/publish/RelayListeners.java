@@ -1,16 +1,18 @@
 package dev.scsoutbox.publish;
 
-import org.springframework.util.ClassUtils;
 import java.util.List;
+import org.springframework.util.ClassUtils;
 
 /** Tells the application's interceptors and the library's listeners, whose failures never reach the relay. */
-record RelayListeners(List<OutboxMessagePublisherInterceptor> interceptors, List<RelayListener> listeners, FailureLog log) {
+record RelayListeners(
+        List<OutboxMessagePublisherInterceptor> interceptors, List<RelayListener> listeners, FailureLog log) {
 
     void published(String destination, List<PageEntry> entries) {
         if (interceptors.isEmpty() && listeners.isEmpty()) {
             return;
         }
-        List<PublishedMessage> messages = entries.stream().map(PageEntry::published).toList();
+        List<PublishedMessage> messages =
+                entries.stream().map(PageEntry::published).toList();
         for (RelayListener listener : listeners) {
             try {
                 listener.published(messages);
@@ -23,7 +25,11 @@ record RelayListeners(List<OutboxMessagePublisherInterceptor> interceptors, List
                 try {
                     interceptor.postSend(published.message());
                 } catch (Throwable e) {
-                    failed(interceptor, destination, "message " + published.message().getId(), e);
+                    failed(
+                            interceptor,
+                            destination,
+                            "message " + published.message().getId(),
+                            e);
                 }
             }
         }

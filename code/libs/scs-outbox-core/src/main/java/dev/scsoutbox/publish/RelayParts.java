@@ -1,7 +1,6 @@
 package dev.scsoutbox.publish;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import java.util.List;
 import java.util.function.Supplier;
 
 /** What every destination's queue works with. */

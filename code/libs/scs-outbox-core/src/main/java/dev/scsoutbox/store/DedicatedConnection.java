@@ -1,10 +1,10 @@
 package dev.scsoutbox.store;
 
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.config.OutboxConfigurationException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.scsoutbox.config.OutboxConfigurationException;
-import dev.scsoutbox.OutboxMessageRepository;
 import java.util.UUID;
 
 /** Checks the pool or template that an application defines for the relay. For the library's own stores. */
@@ -36,7 +36,9 @@ public final class DedicatedConnection {
     private static boolean isSeen(OutboxMessageRepository dedicated, OutboxMessageRepository application) {
         String probe = UUID.randomUUID().toString();
         Instant now = Instant.now();
-        dedicated.hold(List.of(new Hold(probe, Hold.NO_GROUP, "PROBE", probe, Hold.Reason.UNREACHABLE, "none", 0, now, now)), Map.of());
+        dedicated.hold(
+                List.of(new Hold(probe, Hold.NO_GROUP, "PROBE", probe, Hold.Reason.UNREACHABLE, "none", 0, now, now)),
+                Map.of());
         try {
             return !application.holds(probe, List.of(Hold.NO_GROUP)).isEmpty();
         } finally {

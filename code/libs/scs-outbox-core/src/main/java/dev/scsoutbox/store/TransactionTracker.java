@@ -5,7 +5,6 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.transaction.ConfigurableTransactionManager;
@@ -35,7 +34,8 @@ public final class TransactionTracker implements BeanPostProcessor {
     }
 
     /** Takes the key under which a transaction manager binds the store's connection or session. */
-public void requireUsable(Object resourceKey) { problem(resourceKey).ifPresent(problem -> {
+    public void requireUsable(Object resourceKey) {
+        problem(resourceKey).ifPresent(problem -> {
             throw problem.exception();
         });
     }
@@ -48,8 +48,11 @@ public void requireUsable(Object resourceKey) { problem(resourceKey).ifPresent(p
         Tracked current = innermost.get();
         for (Tracked tracked = current; tracked != null; tracked = tracked.outer) {
             if (tracked.global || tracked.resources.contains(connection)) {
-                return tracked.problem(); }
-if (!tracked.resources.isEmpty()) { return Optional.of(UnusableTransaction.FOREIGN); }
+                return tracked.problem();
+            }
+            if (!tracked.resources.isEmpty()) {
+                return Optional.of(UnusableTransaction.FOREIGN);
+            }
         }
         if (!isSynchronizationActive()) {
             return Optional.of(UnusableTransaction.COMPLETED);

@@ -9,8 +9,9 @@ public enum UnusableTransaction {
     READ_ONLY("The transaction is read-only. Send from one that can write."),
     COMPLETED("The transaction has already completed: this is an after-commit callback or listener. Send before the "
             + "commit, since the outbox waits for it anyway, or in a REQUIRES_NEW transaction."),
-    FOREIGN("The transaction is on another DataSource or MongoDatabaseFactory than the outbox. Use the transaction manager of the "
-            + "outbox's database.");
+    FOREIGN(
+            "The transaction is on another DataSource or MongoDatabaseFactory than the outbox. Use the transaction manager of the "
+                    + "outbox's database.");
 
     private final String text;
 

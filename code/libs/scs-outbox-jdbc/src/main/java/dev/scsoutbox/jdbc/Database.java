@@ -2,10 +2,6 @@ package dev.scsoutbox.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.ZoneOffset;
-import java.util.Calendar;
-import java.util.Locale;
-import java.util.TimeZone;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -66,5 +62,4 @@ final class Database {
             work.run();
         });
     }
-
 }

@@ -65,12 +65,16 @@ class Dialect {
         return "SELECT DISTINCT DESTINATION FROM " + table;
     }
 
-    long estimateRows(JdbcOperations jdbc, String table) { return requireNonNull(jdbc.queryForObject("SELECT COUNT(*) FROM " + table, Long.class)); }
+    long estimateRows(JdbcOperations jdbc, String table) {
+        return requireNonNull(jdbc.queryForObject("SELECT COUNT(*) FROM " + table, Long.class));
+    }
 
-/** The placeholder for text that goes into a JSON column. */
-String jsonParameter() { return "?"; }
+    /** The placeholder for text that goes into a JSON column. */
+    String jsonParameter() {
+        return "?";
+    }
 
-/** The table as a read of one queue names it. */
+    /** The table as a read of one queue names it. */
     String inQueueOrder(String table) {
         return table;
     }
@@ -81,18 +85,24 @@ String jsonParameter() { return "?"; }
     }
 
     /** The order of a load, in the terms of the index that it reads. */
-String positionOrder() { return "DESTINATION, PARKED, SEQ"; }
+    String positionOrder() {
+        return "DESTINATION, PARKED, SEQ";
+    }
 
-String deleteFrom(String table) {
+    String deleteFrom(String table) {
         return "DELETE FROM " + table;
     }
 
     /** Conditions that together match exactly these positions, in order unless writing. */
     List<Condition> matching(Selection messages, boolean writing) {
-        return messages.isContiguous() ? List.of(between(messages.first(), messages.last())) : lists("SEQ", messages.positions());
+        return messages.isContiguous()
+                ? List.of(between(messages.first(), messages.last()))
+                : lists("SEQ", messages.positions());
     }
 
-    static Condition between(long first, long last) { return new Condition("SEQ BETWEEN ? AND ?", List.of(first, last)); }
+    static Condition between(long first, long last) {
+        return new Condition("SEQ BETWEEN ? AND ?", List.of(first, last));
+    }
 
     static List<Condition> lists(String column, long[] values) {
         List<Condition> conditions = new ArrayList<>();

@@ -1,14 +1,12 @@
 package dev.scsoutbox.jdbc;
 
-import dev.scsoutbox.store.TransactionTracker;
-
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.config.ConditionalOnOutbox;
+import dev.scsoutbox.store.TransactionTracker;
 import javax.sql.DataSource;
 import net.javacrumbs.shedlock.core.LockProvider;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -17,7 +15,6 @@ import org.springframework.boot.sql.init.dependency.DatabaseInitializationDepend
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
-import org.springframework.context.annotation.Role;
 
 /** Wires the SQL store, after Flyway, Liquibase and Boot's own scripts have run. */
 @AutoConfiguration(after = DataSourceAutoConfiguration.class)
@@ -27,13 +24,21 @@ import org.springframework.context.annotation.Role;
 @Import(DatabaseInitializationDependencyConfigurer.class)
 public final class JdbcOutboxAutoConfiguration {
 
-@Bean @DependsOnDatabaseInitialization
-SqlDatabases outboxSqlDatabases(DataSource dataSource, BeanFactory beans, JdbcOutboxProperties properties) {
-DataSource dedicated = beans.containsBean(SqlDatabases.DEDICATED_POOL) ? beans.getBean(SqlDatabases.DEDICATED_POOL, DataSource.class) : null;
-return new SqlDatabases(dataSource, dedicated, properties.initializeSchema());
-}
+    @Bean
+    @DependsOnDatabaseInitialization
+    SqlDatabases outboxSqlDatabases(DataSource dataSource, BeanFactory beans, JdbcOutboxProperties properties) {
+        DataSource dedicated = beans.containsBean(SqlDatabases.DEDICATED_POOL)
+                ? beans.getBean(SqlDatabases.DEDICATED_POOL, DataSource.class)
+                : null;
+        return new SqlDatabases(dataSource, dedicated, properties.initializeSchema());
+    }
 
-@Bean OutboxMessageRepository jdbcOutboxMessageRepository(SqlDatabases databases, TransactionTracker transactions, JdbcOutboxProperties properties, ObjectProvider<LockProvider> lockProvider) {
-return databases.openStore(properties.table(), transactions, lockProvider.getIfUnique() == null);
-}
+    @Bean
+    OutboxMessageRepository jdbcOutboxMessageRepository(
+            SqlDatabases databases,
+            TransactionTracker transactions,
+            JdbcOutboxProperties properties,
+            ObjectProvider<LockProvider> lockProvider) {
+        return databases.openStore(properties.table(), transactions, lockProvider.getIfUnique() == null);
+    }
 }

@@ -43,9 +43,13 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
         inserter.inOwnTransaction(message);
     }
 
-    @Override public long count(int exactUpTo) { return relay.read(() -> messages.count(exactUpTo)); }
+    @Override
+    public long count(int exactUpTo) {
+        return relay.read(() -> messages.count(exactUpTo));
+    }
 
-@Override public Backlog backlog() {
+    @Override
+    public Backlog backlog() {
         return relay.read(() -> new Backlog(messages.destinations(), holds.destinations()));
     }
 

@@ -1,8 +1,7 @@
 package dev.scsoutbox.jdbc;
 
-import dev.scsoutbox.store.TransactionTracker;
-
 import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.TransactionTracker;
 import dev.scsoutbox.store.UnusableTransaction;
 import java.sql.SQLException;
 import org.springframework.dao.DataIntegrityViolationException;

@@ -38,12 +38,16 @@ final class MessageTable {
     }
 
     long count(int exactUpTo) {
-// Backwards, because the entries of deleted rows are at the front.
-long counted = requireNonNull(jdbc.queryForObject("SELECT COUNT(*) FROM (SELECT SEQ FROM " + dialect.inQueueOrder(table) + " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC " + dialect.limit(exactUpTo + 1) + ") counted", Long.class));
-return counted <= exactUpTo ? counted : Math.max(counted, dialect.estimateRows(jdbc, table));
-}
+        // Backwards, because the entries of deleted rows are at the front.
+        long counted = requireNonNull(jdbc.queryForObject(
+                "SELECT COUNT(*) FROM (SELECT SEQ FROM " + dialect.inQueueOrder(table)
+                        + " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC " + dialect.limit(exactUpTo + 1)
+                        + ") counted",
+                Long.class));
+        return counted <= exactUpTo ? counted : Math.max(counted, dialect.estimateRows(jdbc, table));
+    }
 
-Listing list(String destination, long mark, int limit) {
+    Listing list(String destination, long mark, int limit) {
         LongStream.Builder positions = LongStream.builder();
         LongStream.Builder sizes = LongStream.builder();
         jdbc.query(
@@ -63,7 +67,8 @@ Listing list(String destination, long mark, int limit) {
         Calendar utc = SqlDatabases.utc();
         for (Dialect.Condition positions : dialect.matching(messages, false)) {
             jdbc.query(
-                    "SELECT " + COLUMNS + " FROM " + dialect.byPosition(table) + QUEUE + " AND " + positions.sql() + " ORDER BY " + dialect.positionOrder(),
+                    "SELECT " + COLUMNS + " FROM " + dialect.byPosition(table) + QUEUE + " AND " + positions.sql()
+                            + " ORDER BY " + dialect.positionOrder(),
                     row -> {
                         loaded.add(new StoredMessage(
                                 row.getLong(1),

@@ -1,23 +1,21 @@
 package dev.scsoutbox.jdbc;
 
+import dev.scsoutbox.store.Selection;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.LongStream;
-
-import dev.scsoutbox.store.Selection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.Condition;
+import java.util.stream.LongStream;
 import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.util.Assert;
 
 /** MySQL and MariaDB. */
 final class MySqlDialect extends Dialect {
 
-/** A shorter range costs more as a statement of its own than as part of a list. */
-private static final int MIN_RANGE = 50;
-
+    /** A shorter range costs more as a statement of its own than as part of a list. */
+    private static final int MIN_RANGE = 50;
 
     @Override
     Optional<String> platform() {
@@ -53,9 +51,14 @@ private static final int MIN_RANGE = 50;
     }
 
     /** The optimizer's figure is current, whereas MySQL caches the information schema's for a day. */
-@Override long estimateRows(JdbcOperations jdbc, String table) { return jdbc.query("EXPLAIN FORMAT=TRADITIONAL SELECT 1 FROM " + table, (row, number) -> row.getLong("rows")).get(0); }
+    @Override
+    long estimateRows(JdbcOperations jdbc, String table) {
+        return jdbc.query("EXPLAIN FORMAT=TRADITIONAL SELECT 1 FROM " + table, (row, number) -> row.getLong("rows"))
+                .get(0);
+    }
 
-@Override String inQueueOrder(String table) {
+    @Override
+    String inQueueOrder(String table) {
         return table + " FORCE INDEX (BY_QUEUE)";
     }
 
@@ -65,31 +68,41 @@ private static final int MIN_RANGE = 50;
         return table + " FORCE INDEX (PRIMARY)";
     }
 
-    @Override String positionOrder() { return "SEQ"; }
+    @Override
+    String positionOrder() {
+        return "SEQ";
+    }
 
-/** Only the multi-table form takes an index hint. */
+    /** Only the multi-table form takes an index hint. */
     @Override
     String deleteFrom(String table) {
         return "DELETE " + table + " FROM " + byPosition(table);
     }
 
     /**
- * A write to a range also locks the row after it, which may be uncommitted. So each range stops one short of a run of
- * positions, and the last one goes by itself.
- */
-@Override List<Condition> matching(Selection messages, boolean writing) {
-if (!writing) { return super.matching(messages, false); }
-long[] positions = messages.positions();
-List<Condition> conditions = new ArrayList<>();
-LongStream.Builder single = LongStream.builder();
-int start = 0;
-for (int end = 0; end < positions.length; end++) {
-  if (end + 1 == positions.length || positions[end + 1] != positions[end] + 1) {
-    if (end - start >= MIN_RANGE) { conditions.add(between(positions[start], positions[end - 1])); start = end; }
-    Arrays.stream(positions, start, end + 1).forEach(single);
-    start = end + 1;
-  }
-}
-conditions.addAll(lists("SEQ", single.build().toArray()));
-return conditions; }
+     * A write to a range also locks the row after it, which may be uncommitted. So each range stops one short of a run of
+     * positions, and the last one goes by itself.
+     */
+    @Override
+    List<Condition> matching(Selection messages, boolean writing) {
+        if (!writing) {
+            return super.matching(messages, false);
+        }
+        long[] positions = messages.positions();
+        List<Condition> conditions = new ArrayList<>();
+        LongStream.Builder single = LongStream.builder();
+        int start = 0;
+        for (int end = 0; end < positions.length; end++) {
+            if (end + 1 == positions.length || positions[end + 1] != positions[end] + 1) {
+                if (end - start >= MIN_RANGE) {
+                    conditions.add(between(positions[start], positions[end - 1]));
+                    start = end;
+                }
+                Arrays.stream(positions, start, end + 1).forEach(single);
+                start = end + 1;
+            }
+        }
+        conditions.addAll(lists("SEQ", single.build().toArray()));
+        return conditions;
+    }
 }

@@ -34,11 +34,18 @@ final class PostgresDialect extends Dialect {
     }
 
     /** A running count that commits keep up, with no ANALYZE. */
-@Override long estimateRows(JdbcOperations jdbc, String table) { return requireNonNull(jdbc.queryForObject("SELECT pg_stat_get_live_tuples(CAST(? AS regclass))", Long.class, table)); }
+    @Override
+    long estimateRows(JdbcOperations jdbc, String table) {
+        return requireNonNull(
+                jdbc.queryForObject("SELECT pg_stat_get_live_tuples(CAST(? AS regclass))", Long.class, table));
+    }
 
-@Override String jsonParameter() { return "CAST(? AS jsonb)"; }
+    @Override
+    String jsonParameter() {
+        return "CAST(? AS jsonb)";
+    }
 
-/** Skips from one value to the next, backwards, because the deleted entries are at the front. */
+    /** Skips from one value to the next, backwards, because the deleted entries are at the front. */
     @Override
     String destinations(String table) {
         return """

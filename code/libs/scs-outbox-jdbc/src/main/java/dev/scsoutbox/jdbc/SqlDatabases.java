@@ -1,18 +1,18 @@
 package dev.scsoutbox.jdbc;
 
-import java.util.Calendar;
-import javax.sql.DataSource;
-import org.springframework.boot.sql.init.DatabaseInitializationMode;
-import dev.scsoutbox.store.DedicatedConnection;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import dev.scsoutbox.OutboxMessageRepository;
-import org.springframework.jdbc.core.PreparedStatementSetter;
-import java.util.stream.Stream;
-import java.util.TimeZone;
+import dev.scsoutbox.store.DedicatedConnection;
 import dev.scsoutbox.store.TransactionTracker;
 import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.List;
+import java.util.Locale;
+import java.util.TimeZone;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.sql.init.DatabaseInitializationMode;
+import org.springframework.jdbc.core.PreparedStatementSetter;
 
 /** The application's pool and the relay's, which may be the same. For the library's own modules. */
 public final class SqlDatabases {
@@ -60,9 +60,14 @@ public final class SqlDatabases {
 
     /** Brings the outbox's schema up to date, checks it, and opens the store on it. */
     OutboxMessageRepository openStore(TableName table, TransactionTracker transactions, boolean needsLockTable) {
-        Stream<String> files = needsLockTable ? Stream.of("schema", "upgrade", "shedlock") : Stream.of("schema", "upgrade");
-        prepare(files.map(name -> "dev/scsoutbox/jdbc/" + name).toList(), "SCS_OUTBOX", table,
-                MessageTable.COLUMNS + ", DESTINATION, PARKED, " + application.dialect().size());
+        Stream<String> files =
+                needsLockTable ? Stream.of("schema", "upgrade", "shedlock") : Stream.of("schema", "upgrade");
+        prepare(
+                files.map(name -> "dev/scsoutbox/jdbc/" + name).toList(),
+                "SCS_OUTBOX",
+                table,
+                MessageTable.COLUMNS + ", DESTINATION, PARKED, "
+                        + application.dialect().size());
         schema.verify(table + HoldTable.SUFFIX, HoldTable.COLUMNS);
         if (needsLockTable) {
             schema.verify("shedlock", "name, lock_until, locked_at, locked_by");
@@ -70,7 +75,8 @@ public final class SqlDatabases {
         MessageInserter inserter = new MessageInserter(application, transactions, table);
         OutboxMessageRepository store = new JdbcOutboxMessageRepository(inserter, relay, table);
         if (!relay.dataSource().equals(application.dataSource())) {
-            DedicatedConnection.verify(DEDICATED_POOL, store, new JdbcOutboxMessageRepository(inserter, application, table));
+            DedicatedConnection.verify(
+                    DEDICATED_POOL, store, new JdbcOutboxMessageRepository(inserter, application, table));
         }
         return store;
     }

@@ -1,7 +1,5 @@
 package dev.scsoutbox.kafka;
 
-import org.springframework.kafka.core.DefaultKafkaProducerFactory;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +12,7 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 import org.springframework.integration.kafka.outbound.KafkaProducerMessageHandler;
 import org.springframework.integration.kafka.support.KafkaSendFailureException;
+import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.support.KafkaHeaderMapper;
 import org.springframework.messaging.MessageHeaders;
 import org.springframework.messaging.support.ErrorMessage;
@@ -38,11 +37,12 @@ final class HandlerSender extends ChannelSender {
     protected void configure(PrivateChannel channel) {
         KafkaProducerMessageHandler<?, ?> handler = (KafkaProducerMessageHandler<?, ?>) channel.handler();
         handler.setHeaderMapper(new IdentifyingMapper(handler.getHeaderMapper()));
-        if (handler.getKafkaTemplate().getProducerFactory() instanceof DefaultKafkaProducerFactory<?, ?> own && !own.transactionCapable()) {
-// A disconnect drops what is in flight, and must not wait for it.
-own.setPhysicalCloseTimeout(0);
-}
-// By default each of these three prints key and payload.
+        if (handler.getKafkaTemplate().getProducerFactory() instanceof DefaultKafkaProducerFactory<?, ?> own
+                && !own.transactionCapable()) {
+            // A disconnect drops what is in flight, and must not wait for it.
+            own.setPhysicalCloseTimeout(0);
+        }
+        // By default each of these three prints key and payload.
         handler.setLoggingEnabled(false);
         handler.setErrorMessageStrategy((error, attributes) -> new ErrorMessage(
                 error instanceof KafkaSendFailureException failed ? new DiscreetFailure(failed) : error));

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.springframework.cloud.stream.binder.Binder;
 import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaProducerProperties;
 import org.springframework.context.ApplicationContext;
@@ -30,7 +29,8 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     }
 
     @Override
-    public boolean supports(OutputBinding binding) { return binding.binder() instanceof KafkaMessageChannelBinder;
+    public boolean supports(OutputBinding binding) {
+        return binding.binder() instanceof KafkaMessageChannelBinder;
     }
 
     @Override

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.binder.OutputBinding;
-import dev.scsoutbox.binder.PrivateChannel;
 import java.lang.reflect.Method;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,7 +19,6 @@ import org.springframework.cloud.stream.binder.kafka.properties.KafkaBinderConfi
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaProducerProperties;
 import org.springframework.cloud.stream.binder.kafka.utils.BindingUtils;
 import org.springframework.context.ApplicationContext;
-import org.springframework.integration.kafka.outbound.KafkaProducerMessageHandler;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.kafka.support.KafkaHeaderMapper;
 import org.springframework.kafka.support.KafkaHeaders;

@@ -1,12 +1,11 @@
 package dev.scsoutbox.kafka;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import dev.scsoutbox.binder.SendFailure;
 import dev.scsoutbox.store.Hold.Reason;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
@@ -41,13 +40,15 @@ final class KafkaFailures {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof SerializationException || cause instanceof ClassCastException) {
                 // A serializer that can't reach its schema registry has an I/O error as its cause.
-                Reason reason = causes(cause).anyMatch(IOException.class::isInstance) ? Reason.UNREACHABLE : Reason.REFUSED;
+                Reason reason =
+                        causes(cause).anyMatch(IOException.class::isInstance) ? Reason.UNREACHABLE : Reason.REFUSED;
                 return SendFailure.of(reason, "A serializer failed", error);
             }
         }
         return SendFailure.of(Reason.UNREACHABLE, "The send failed", error);
     }
 
-
-private static Stream<Throwable> causes(Throwable error) { return Stream.iterate(error, Objects::nonNull, Throwable::getCause); }
+    private static Stream<Throwable> causes(Throwable error) {
+        return Stream.iterate(error, Objects::nonNull, Throwable::getCause);
+    }
 }

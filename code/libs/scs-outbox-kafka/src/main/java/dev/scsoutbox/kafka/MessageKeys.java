@@ -1,14 +1,12 @@
 package dev.scsoutbox.kafka;
 
-import dev.scsoutbox.binder.BinderExpressions;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.binder.BinderExpressions;
 import dev.scsoutbox.binder.SendFailure;
 import dev.scsoutbox.store.Hold.Reason;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cloud.stream.binder.kafka.KafkaExpressionEvaluatingInterceptor;
@@ -24,8 +22,6 @@ import org.springframework.messaging.support.MessageBuilder;
  * header. The expression may depend on the caller's thread, and grouping needs the key that the record will have.
  */
 final class MessageKeys {
-
-    
 
     private static final String EARLY_KEY = KafkaExpressionEvaluatingInterceptor.MESSAGE_KEY_HEADER;
 

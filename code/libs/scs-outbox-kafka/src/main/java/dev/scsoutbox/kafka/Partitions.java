@@ -47,9 +47,11 @@ final class Partitions {
     }
 
     /** Hashed, because a store's positions may advance in strides that share a factor with the partition count. */
-private static long spread(long position) { return (Math.floorDiv(position, BLOCK) * 0x9E3779B97F4A7C15L) >>> 32; }
+    private static long spread(long position) {
+        return (Math.floorDiv(position, BLOCK) * 0x9E3779B97F4A7C15L) >>> 32;
+    }
 
-private int countOf(String name) {
+    private int countOf(String name) {
         if (!name.equals(topic)) {
             count = producer.get().partitionsFor(name).size();
             topic = name;

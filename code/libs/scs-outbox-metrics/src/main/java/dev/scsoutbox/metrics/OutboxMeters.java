@@ -1,15 +1,14 @@
 package dev.scsoutbox.metrics;
 
 import dev.scsoutbox.capture.CaptureListener;
-import io.micrometer.core.instrument.Counter;
-import java.util.List;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.MeterRegistry;
 import dev.scsoutbox.publish.PublishedMessage;
 import dev.scsoutbox.publish.RelayListener;
-import java.util.concurrent.TimeUnit;
-
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** Measures capture and the relay. */
 final class OutboxMeters implements CaptureListener, RelayListener {
@@ -21,11 +20,21 @@ final class OutboxMeters implements CaptureListener, RelayListener {
     private final Meter.MeterProvider<Counter> postSendErrors;
 
     OutboxMeters(MeterRegistry registry) {
-        this.captureTime = Timer.builder("outbox.capture.time").description("Storing one message").register(registry);
-        this.publishingTime = Timer.builder("outbox.publishing.time").description("One run of the relay, until it is idle").register(registry);
-        this.delay = Timer.builder("outbox.publishing.delay").description("From capture to the broker's acknowledgement").register(registry);
-        this.messages = Counter.builder("outbox.publishing.messages").description("Messages published").register(registry);
-        this.postSendErrors = Counter.builder("outbox.publishing.postsend.errors").description("Failures of the archive and of interceptors").withRegistry(registry);
+        this.captureTime = Timer.builder("outbox.capture.time")
+                .description("Storing one message")
+                .register(registry);
+        this.publishingTime = Timer.builder("outbox.publishing.time")
+                .description("One run of the relay, until it is idle")
+                .register(registry);
+        this.delay = Timer.builder("outbox.publishing.delay")
+                .description("From capture to the broker's acknowledgement")
+                .register(registry);
+        this.messages = Counter.builder("outbox.publishing.messages")
+                .description("Messages published")
+                .register(registry);
+        this.postSendErrors = Counter.builder("outbox.publishing.postsend.errors")
+                .description("Failures of the archive and of interceptors")
+                .withRegistry(registry);
     }
 
     @Override
@@ -45,7 +54,9 @@ final class OutboxMeters implements CaptureListener, RelayListener {
 
     @Override
     public void postSendFailed(String interceptor, String destination) {
-        postSendErrors.withTags("interceptor", interceptor, "destination", destination).increment();
+        postSendErrors
+                .withTags("interceptor", interceptor, "destination", destination)
+                .increment();
     }
 
     @Override

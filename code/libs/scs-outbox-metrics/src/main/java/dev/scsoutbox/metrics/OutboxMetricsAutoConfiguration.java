@@ -1,21 +1,22 @@
 package dev.scsoutbox.metrics;
 
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.config.ConditionalOnOutbox;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.context.annotation.Bean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import dev.scsoutbox.config.ConditionalOnOutbox;
-import org.springframework.context.annotation.Configuration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
-import org.apache.commons.logging.LogFactory;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.scsoutbox.OutboxMessageRepository;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /** Wires the meters to the application's registry. */
-@AutoConfiguration(afterName = "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")
+@AutoConfiguration(
+        afterName = "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")
 @ConditionalOnOutbox(value = "metrics.enabled", byDefault = false)
 @EnableConfigurationProperties(MetricsProperties.class)
 public final class OutboxMetricsAutoConfiguration {
@@ -26,7 +27,8 @@ public final class OutboxMetricsAutoConfiguration {
     @ConditionalOnMissingBean(type = REGISTRY)
     SmartInitializingSingleton outboxMissingRegistryWarning() {
         return () -> LogFactory.getLog(OutboxMetricsAutoConfiguration.class)
-                .warn("scs-outbox.metrics.enabled is true, but there is no MeterRegistry. Add spring-boot-starter-actuator");
+                .warn(
+                        "scs-outbox.metrics.enabled is true, but there is no MeterRegistry. Add spring-boot-starter-actuator");
     }
 
     @Configuration(proxyBeanMethods = false)

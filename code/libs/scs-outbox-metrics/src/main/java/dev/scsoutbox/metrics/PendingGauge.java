@@ -1,13 +1,13 @@
 package dev.scsoutbox.metrics;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.config.OutboxThreads;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
 /** Counts the pending messages on a thread of its own, so that a slow or absent database can't stall a scrape. */
@@ -28,13 +28,17 @@ final class PendingGauge implements AutoCloseable {
     }
 
     private double read() {
-        return running().copy().completeOnTimeout(Double.NaN, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS).join();
+        return running()
+                .copy()
+                .completeOnTimeout(Double.NaN, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     /** Scrapes share a count that is under way. */
     private synchronized CompletableFuture<Double> running() {
         if (count.isDone() && !executor.isShutdown()) {
-            count = CompletableFuture.supplyAsync(() -> (double) store.count(EXACT_UP_TO), executor).exceptionally(failure -> Double.NaN);
+            count = CompletableFuture.supplyAsync(() -> (double) store.count(EXACT_UP_TO), executor)
+                    .exceptionally(failure -> Double.NaN);
         }
         return count;
     }

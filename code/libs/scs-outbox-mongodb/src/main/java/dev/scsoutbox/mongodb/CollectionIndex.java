@@ -1,13 +1,13 @@
 package dev.scsoutbox.mongodb;
 
-import org.bson.conversions.Bson;
+import com.mongodb.MongoCommandException;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Indexes;
+import dev.scsoutbox.config.OutboxConfigurationException;
+import java.util.List;
 import org.bson.BsonDocument;
 import org.bson.Document;
-import com.mongodb.client.model.Indexes;
-import java.util.List;
-import com.mongodb.client.MongoCollection;
-import com.mongodb.MongoCommandException;
-import dev.scsoutbox.config.OutboxConfigurationException;
+import org.bson.conversions.Bson;
 
 /** An ascending index that the library needs. Creating it creates the collection, which a transaction must not have to. */
 record CollectionIndex(MongoCollection<BsonDocument> collection, List<String> fields) {
@@ -26,8 +26,10 @@ record CollectionIndex(MongoCollection<BsonDocument> collection, List<String> fi
         } catch (MongoCommandException e) {
             String name = collection.getNamespace().getCollectionName();
             throw new OutboxConfigurationException(
-                    "The collection %s lacks an index, and creating it failed: %s.".formatted(name, e.getErrorCodeName()),
-                    "Run this: db.getCollection(\"%s\").createIndex(%s)".formatted(name, keys.toBsonDocument().toJson()),
+                    "The collection %s lacks an index, and creating it failed: %s."
+                            .formatted(name, e.getErrorCodeName()),
+                    "Run this: db.getCollection(\"%s\").createIndex(%s)"
+                            .formatted(name, keys.toBsonDocument().toJson()),
                     e);
         }
     }

@@ -1,16 +1,16 @@
 package dev.scsoutbox.mongodb;
 
-import org.bson.BsonDocument;
-import com.mongodb.client.ClientSession;
 import com.mongodb.ClientSessionOptions;
-import java.util.function.Consumer;
-import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
-import org.springframework.data.mongodb.MongoDatabaseFactory;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
 import com.mongodb.TransactionOptions;
 import com.mongodb.WriteConcern;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import java.util.function.Consumer;
+import org.bson.BsonDocument;
+import org.springframework.data.mongodb.MongoDatabaseFactory;
 
 /** A client's database, used with the library's own concerns and sessions, whatever the client's defaults are. */
 record Connection(MongoDatabaseFactory factory) {
@@ -34,12 +34,18 @@ record Connection(MongoDatabaseFactory factory) {
 
     /** A session in which each read sees at least what the one before it saw. */
     ClientSession session() {
-        return factory.getSession(ClientSessionOptions.builder().causallyConsistent(true).build());
+        return factory.getSession(
+                ClientSessionOptions.builder().causallyConsistent(true).build());
     }
 
     void inTransaction(Consumer<ClientSession> work) {
         try (ClientSession session = session()) {
-            session.withTransaction(() -> { work.accept(session); return true; }, TRANSACTION);
+            session.withTransaction(
+                    () -> {
+                        work.accept(session);
+                        return true;
+                    },
+                    TRANSACTION);
         }
     }
 }

@@ -1,16 +1,16 @@
 package dev.scsoutbox.mongodb;
 
-import org.bson.BsonDocument;
-import org.springframework.dao.support.DataAccessUtils;
-import org.springframework.dao.DataIntegrityViolationException;
-import com.mongodb.client.MongoCollection;
-import org.springframework.data.mongodb.MongoDatabaseFactory;
-import org.springframework.data.mongodb.MongoDatabaseUtils;
 import com.mongodb.MongoWriteException;
+import com.mongodb.client.MongoCollection;
 import dev.scsoutbox.store.NewMessage;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 import dev.scsoutbox.store.TransactionTracker;
 import dev.scsoutbox.store.UnusableTransaction;
+import org.bson.BsonDocument;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.support.DataAccessUtils;
+import org.springframework.data.mongodb.MongoDatabaseFactory;
+import org.springframework.data.mongodb.MongoDatabaseUtils;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Inserts messages through the application's own client. */
 final class DocumentInserter {
@@ -46,7 +46,8 @@ final class DocumentInserter {
             target.insertOne(MessageCollection.toDocument(message));
         } catch (MongoWriteException e) {
             // A validator's error quotes the document.
-            throw new DataIntegrityViolationException("The outbox collection refused the document, with error code " + e.getCode() + ".");
+            throw new DataIntegrityViolationException(
+                    "The outbox collection refused the document, with error code " + e.getCode() + ".");
         } catch (RuntimeException e) {
             throw DataAccessUtils.translateIfNecessary(e, factory.getExceptionTranslator());
         }

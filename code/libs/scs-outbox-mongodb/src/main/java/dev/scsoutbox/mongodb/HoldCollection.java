@@ -1,24 +1,24 @@
 package dev.scsoutbox.mongodb;
 
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.ReplaceOneModel;
+import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
+import dev.scsoutbox.store.Hold;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
-import com.mongodb.client.ClientSession;
-import java.util.Collection;
-import com.mongodb.client.model.Filters;
-import java.util.HashSet;
-import dev.scsoutbox.store.Hold;
-import java.time.Instant;
-import java.util.List;
-import com.mongodb.client.MongoCollection;
-import java.util.Optional;
-import com.mongodb.client.model.ReplaceOneModel;
-import com.mongodb.client.model.ReplaceOptions;
-import java.util.Set;
-import com.mongodb.client.model.Sorts;
 
 /** The collection of holds. */
 final class HoldCollection {
@@ -42,22 +42,31 @@ final class HoldCollection {
     }
 
     List<Hold> find(String destination, Collection<Long> groups) {
-        return collection.find(Filters.in("_id", groups.stream().map(group -> id(destination, group)).toList()))
+        return collection
+                .find(Filters.in(
+                        "_id",
+                        groups.stream().map(group -> id(destination, group)).toList()))
                 .map(HoldCollection::toHold)
                 .into(new ArrayList<>());
     }
 
     Optional<Hold> nextGroupHold(String destination) {
-        return Optional.ofNullable(collection.find(Filters.and(Filters.eq(DESTINATION, destination), Filters.ne(GROUP, Hold.NO_GROUP)))
+        return Optional.ofNullable(collection
+                        .find(Filters.and(Filters.eq(DESTINATION, destination), Filters.ne(GROUP, Hold.NO_GROUP)))
                         .sort(Sorts.ascending(NEXT_ATTEMPT))
                         .first())
                 .map(HoldCollection::toHold);
     }
 
     void save(ClientSession session, Collection<Hold> holds) {
-        collection.bulkWrite(session, holds.stream()
-                .map(hold -> new ReplaceOneModel<>(Filters.eq("_id", id(hold.destination(), hold.group())), toDocument(hold), new ReplaceOptions().upsert(true)))
-                .toList());
+        collection.bulkWrite(
+                session,
+                holds.stream()
+                        .map(hold -> new ReplaceOneModel<>(
+                                Filters.eq("_id", id(hold.destination(), hold.group())),
+                                toDocument(hold),
+                                new ReplaceOptions().upsert(true)))
+                        .toList());
     }
 
     void delete(String destination, long group) {

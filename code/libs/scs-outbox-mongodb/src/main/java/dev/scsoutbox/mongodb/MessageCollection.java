@@ -1,8 +1,29 @@
 package dev.scsoutbox.mongodb;
 
+import com.mongodb.ReadConcern;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.CountOptions;
+import com.mongodb.client.model.DeleteOptions;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Projections;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.Updates;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.StoredMessage;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.bson.conversions.Bson;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
 import org.bson.BsonBinary;
 import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
@@ -10,28 +31,7 @@ import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
 import org.bson.BsonTimestamp;
-import com.mongodb.client.ClientSession;
-import com.mongodb.client.model.CountOptions;
-import com.mongodb.client.model.DeleteOptions;
-import com.mongodb.client.model.Filters;
-import java.util.HashSet;
-import dev.scsoutbox.store.Hold;
-import com.mongodb.client.model.Indexes;
-import java.time.Instant;
-import java.util.List;
-import dev.scsoutbox.store.Listing;
-import java.util.stream.LongStream;
-import com.mongodb.client.MongoCollection;
-import dev.scsoutbox.store.NewMessage;
-import java.util.Optional;
-import com.mongodb.client.model.Projections;
-import com.mongodb.ReadConcern;
-import dev.scsoutbox.store.Selection;
-import java.util.Set;
-import com.mongodb.client.model.Sorts;
-import dev.scsoutbox.store.StoredMessage;
-import com.mongodb.client.model.UpdateOptions;
-import com.mongodb.client.model.Updates;
+import org.bson.conversions.Bson;
 
 /** The outbox collection. A position is a BSON timestamp, shifted so that it also ascends as a signed number. */
 final class MessageCollection {
@@ -47,7 +47,8 @@ final class MessageCollection {
 
     static final Bson BY_QUEUE = Indexes.ascending(INDEX);
 
-    private static final Bson LISTED = Projections.fields(Projections.include(PARKED, POSITION, SIZE), Projections.excludeId());
+    private static final Bson LISTED =
+            Projections.fields(Projections.include(PARKED, POSITION, SIZE), Projections.excludeId());
 
     private final MongoCollection<BsonDocument> collection;
 
@@ -69,7 +70,8 @@ final class MessageCollection {
     }
 
     long count(int exactUpTo) {
-        long counted = collection.countDocuments(Filters.empty(), new CountOptions().hint(BY_QUEUE).limit(exactUpTo + 1));
+        long counted = collection.countDocuments(
+                Filters.empty(), new CountOptions().hint(BY_QUEUE).limit(exactUpTo + 1));
         return counted <= exactUpTo ? counted : Math.max(counted, collection.estimatedDocumentCount());
     }
 
@@ -81,7 +83,8 @@ final class MessageCollection {
     Listing list(ClientSession session, String destination, long mark, int limit) {
         LongStream.Builder positions = LongStream.builder();
         LongStream.Builder sizes = LongStream.builder();
-        collection.withReadConcern(ReadConcern.SNAPSHOT)
+        collection
+                .withReadConcern(ReadConcern.SNAPSHOT)
                 .find(session, queue(destination, mark))
                 .hint(BY_QUEUE)
                 .sort(Sorts.ascending(POSITION))
@@ -98,7 +101,8 @@ final class MessageCollection {
     /** By range, which is much cheaper than by list. What committed into the range since the listing is left out. */
     List<StoredMessage> load(Selection messages) {
         List<StoredMessage> loaded = new ArrayList<>(messages.positions().length);
-        collection.find(Filters.and(queue(messages.destination(), messages.mark()), range(messages)))
+        collection
+                .find(Filters.and(queue(messages.destination(), messages.mark()), range(messages)))
                 .hint(BY_QUEUE)
                 .sort(Sorts.ascending(POSITION))
                 .batchSize(messages.positions().length + 1)
@@ -115,25 +119,39 @@ final class MessageCollection {
     }
 
     void mark(ClientSession session, Selection messages, long mark) {
-        collection.updateMany(session, exactly(messages), Updates.set(PARKED, mark), new UpdateOptions().hint(BY_QUEUE));
+        collection.updateMany(
+                session, exactly(messages), Updates.set(PARKED, mark), new UpdateOptions().hint(BY_QUEUE));
     }
 
     /** Returns the last messages of some held group. */
     Optional<Selection> lastMarked(String destination, int limit) {
-        List<BsonDocument> found = collection.find(Filters.and(Filters.eq(DESTINATION, destination), Filters.gt(PARKED, Hold.NO_GROUP)))
+        List<BsonDocument> found = collection
+                .find(Filters.and(Filters.eq(DESTINATION, destination), Filters.gt(PARKED, Hold.NO_GROUP)))
                 .hint(BY_QUEUE)
                 .sort(Sorts.descending(PARKED, POSITION))
                 .projection(LISTED)
                 .limit(limit)
                 .into(new ArrayList<>());
-        return found.stream().findFirst().map(last -> last.getNumber(PARKED)).map(mark -> new Selection(
-                destination,
-                mark.longValue(),
-                found.stream().filter(document -> document.get(PARKED).equals(mark)).mapToLong(MessageCollection::positionOf).sorted().toArray()));
+        return found.stream()
+                .findFirst()
+                .map(last -> last.getNumber(PARKED))
+                .map(mark -> new Selection(
+                        destination,
+                        mark.longValue(),
+                        found.stream()
+                                .filter(document -> mark.equals(document.get(PARKED)))
+                                .mapToLong(MessageCollection::positionOf)
+                                .sorted()
+                                .toArray()));
     }
 
     boolean hasMarked(String destination, long mark) {
-        return collection.find(queue(destination, mark)).hint(BY_QUEUE).projection(LISTED).first() != null;
+        return collection
+                        .find(queue(destination, mark))
+                        .hint(BY_QUEUE)
+                        .projection(LISTED)
+                        .first()
+                != null;
     }
 
     /** A document that was spoilt by hand gets empty headers, so that the relay holds it as unreadable. */
@@ -158,7 +176,8 @@ final class MessageCollection {
     }
 
     private static Bson range(Selection messages) {
-        return Filters.and(Filters.gte(POSITION, timestamp(messages.first())), Filters.lte(POSITION, timestamp(messages.last())));
+        return Filters.and(
+                Filters.gte(POSITION, timestamp(messages.first())), Filters.lte(POSITION, timestamp(messages.last())));
     }
 
     private static Bson exactly(Selection messages) {
@@ -166,7 +185,11 @@ final class MessageCollection {
                 queue(messages.destination(), messages.mark()),
                 messages.isContiguous()
                         ? range(messages)
-                        : Filters.in(POSITION, Arrays.stream(messages.positions()).mapToObj(MessageCollection::timestamp).toList()));
+                        : Filters.in(
+                                POSITION,
+                                Arrays.stream(messages.positions())
+                                        .mapToObj(MessageCollection::timestamp)
+                                        .toList()));
     }
 
     private static long positionOf(BsonDocument document) {

@@ -1,13 +1,13 @@
 package dev.scsoutbox.mongodb;
 
-import org.bson.BsonDocument;
-import dev.scsoutbox.store.DedicatedConnection;
-import java.util.List;
 import com.mongodb.client.MongoCollection;
-import org.springframework.data.mongodb.MongoDatabaseFactory;
-import dev.scsoutbox.config.OutboxConfigurationException;
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.config.OutboxConfigurationException;
+import dev.scsoutbox.store.DedicatedConnection;
 import dev.scsoutbox.store.TransactionTracker;
+import java.util.List;
+import org.bson.BsonDocument;
+import org.springframework.data.mongodb.MongoDatabaseFactory;
 
 /** The application's client and the relay's, which may be the same. For the library's own modules. */
 public final class MongoDatabases {
@@ -47,12 +47,14 @@ public final class MongoDatabases {
     /** Brings the outbox's collections up to date, and opens the store on them. */
     OutboxMessageRepository openStore(String name, TransactionTracker transactions) {
         MongoCollection<BsonDocument> messages = application.collection(name);
-        new CollectionIndex(messages, MessageCollection.INDEX).createIfMissing(() -> new OriginalDocuments(messages).takeOver());
+        new CollectionIndex(messages, MessageCollection.INDEX)
+                .createIfMissing(() -> new OriginalDocuments(messages).takeOver());
         prepare(name + HoldCollection.SUFFIX, HoldCollection.INDEX);
         DocumentInserter inserter = new DocumentInserter(application, transactions, name);
         OutboxMessageRepository store = new MongoOutboxMessageRepository(inserter, relay, name);
         if (!relay.equals(application)) {
-            DedicatedConnection.verify(DEDICATED_TEMPLATE, store, new MongoOutboxMessageRepository(inserter, application, name));
+            DedicatedConnection.verify(
+                    DEDICATED_TEMPLATE, store, new MongoOutboxMessageRepository(inserter, application, name));
         }
         return store;
     }

@@ -1,22 +1,26 @@
 package dev.scsoutbox.mongodb;
 
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.context.annotation.Bean;
+import com.mongodb.client.MongoClient;
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.config.ConditionalOnOutbox;
+import dev.scsoutbox.store.TransactionTracker;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import dev.scsoutbox.config.ConditionalOnOutbox;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.beans.factory.ListableBeanFactory;
-import com.mongodb.client.MongoClient;
+import org.springframework.context.annotation.Bean;
 import org.springframework.data.mongodb.core.MongoTemplate;
-import dev.scsoutbox.OutboxMessageRepository;
-import org.springframework.beans.factory.SmartInitializingSingleton;
-import dev.scsoutbox.store.TransactionTracker;
 
 /** Wires the MongoDB store. */
-@AutoConfiguration(afterName = {"org.springframework.boot.data.mongodb.autoconfigure.DataMongoAutoConfiguration", "dev.scsoutbox.jdbc.JdbcOutboxAutoConfiguration"})
+@AutoConfiguration(
+        afterName = {
+            "org.springframework.boot.data.mongodb.autoconfigure.DataMongoAutoConfiguration",
+            "dev.scsoutbox.jdbc.JdbcOutboxAutoConfiguration"
+        })
 @ConditionalOnOutbox
 @ConditionalOnClass(MongoClient.class)
 @ConditionalOnBean(MongoTemplate.class)
@@ -33,7 +37,8 @@ public final class MongoOutboxAutoConfiguration {
     }
 
     @Bean
-    OutboxMessageRepository mongoOutboxMessageRepository(MongoDatabases databases, TransactionTracker transactions, MongoOutboxProperties properties) {
+    OutboxMessageRepository mongoOutboxMessageRepository(
+            MongoDatabases databases, TransactionTracker transactions, MongoOutboxProperties properties) {
         return databases.openStore(properties.collectionName(), transactions);
     }
 

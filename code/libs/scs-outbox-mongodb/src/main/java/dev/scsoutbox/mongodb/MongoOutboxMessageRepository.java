@@ -1,19 +1,20 @@
 package dev.scsoutbox.mongodb;
 
-import dev.scsoutbox.store.Backlog;
 import com.mongodb.client.ClientSession;
-import java.util.Collection;
-import dev.scsoutbox.store.Hold;
-import java.util.List;
-import dev.scsoutbox.store.Listing;
-import net.javacrumbs.shedlock.core.LockProvider;
-import java.util.Map;
-import net.javacrumbs.shedlock.provider.mongo.MongoLockProvider;
-import dev.scsoutbox.store.NewMessage;
-import java.util.Optional;
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import net.javacrumbs.shedlock.core.LockProvider;
+import net.javacrumbs.shedlock.provider.mongo.MongoLockProvider;
 
 /** The outbox in MongoDB. Capture uses the application's client, and the relay its own if it has one. */
 final class MongoOutboxMessageRepository implements OutboxMessageRepository {
@@ -36,31 +37,43 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public void save(NewMessage message) { inserter.inCurrentTransaction(message); }
+    public void save(NewMessage message) {
+        inserter.inCurrentTransaction(message);
+    }
 
     @Override
-    public void saveAndCommit(NewMessage message) { inserter.inOwnTransaction(message); }
+    public void saveAndCommit(NewMessage message) {
+        inserter.inOwnTransaction(message);
+    }
 
     @Override
-    public long count(int exactUpTo) { return messages.count(exactUpTo); }
+    public long count(int exactUpTo) {
+        return messages.count(exactUpTo);
+    }
 
     @Override
-    public Backlog backlog() { return new Backlog(messages.destinations(), holds.destinations()); }
+    public Backlog backlog() {
+        return new Backlog(messages.destinations(), holds.destinations());
+    }
 
     @Override
     public Listing list(String destination, long mark, int limit) {
         try (ClientSession session = relay.session()) {
-// This read also makes the snapshot wait for every commit that the primary has seen.
-originals.adopt(session, destination);
+            // This read also makes the snapshot wait for every commit that the primary has seen.
+            originals.adopt(session, destination);
             return messages.list(session, destination, mark, limit);
         }
     }
 
     @Override
-    public List<StoredMessage> load(Selection selection) { return messages.load(selection); }
+    public List<StoredMessage> load(Selection selection) {
+        return messages.load(selection);
+    }
 
     @Override
-    public void delete(Selection selection) { messages.delete(selection); }
+    public void delete(Selection selection) {
+        messages.delete(selection);
+    }
 
     @Override
     public void hold(Collection<Hold> newHolds, Map<Long, Selection> marks) {
@@ -73,10 +86,14 @@ originals.adopt(session, destination);
     }
 
     @Override
-    public List<Hold> holds(String destination, Collection<Long> groups) { return holds.find(destination, groups); }
+    public List<Hold> holds(String destination, Collection<Long> groups) {
+        return holds.find(destination, groups);
+    }
 
     @Override
-    public Optional<Hold> nextGroupHold(String destination) { return holds.nextGroupHold(destination); }
+    public Optional<Hold> nextGroupHold(String destination) {
+        return holds.nextGroupHold(destination);
+    }
 
     @Override
     public void endHold(String destination, long group) {
@@ -88,13 +105,14 @@ originals.adopt(session, destination);
     /** From the back, so that after a failure a group's marked messages still come before its others. */
     @Override
     public void clearHolds(String destination) {
-        Optional<Selection> last;
-        while ((last = messages.lastMarked(destination, UNMARKED_AT_A_TIME)).isPresent()) {
-            hold(List.of(), Map.of(Hold.NO_GROUP, last.get()));
-        }
+        Stream.generate(() -> messages.lastMarked(destination, UNMARKED_AT_A_TIME))
+                .takeWhile(Optional::isPresent)
+                .forEach(last -> hold(List.of(), Map.of(Hold.NO_GROUP, last.orElseThrow())));
         holds.deleteAll(destination);
     }
 
     @Override
-    public Optional<LockProvider> lockProvider() { return Optional.of(new MongoLockProvider(relay.database())); }
+    public Optional<LockProvider> lockProvider() {
+        return Optional.of(new MongoLockProvider(relay.database()));
+    }
 }

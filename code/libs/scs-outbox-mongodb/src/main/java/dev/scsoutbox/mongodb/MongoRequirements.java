@@ -1,10 +1,10 @@
 package dev.scsoutbox.mongodb;
 
+import com.mongodb.client.MongoDatabase;
+import dev.scsoutbox.config.OutboxConfigurationException;
 import org.bson.Document;
 import org.springframework.beans.factory.ListableBeanFactory;
-import com.mongodb.client.MongoDatabase;
 import org.springframework.data.mongodb.MongoTransactionManager;
-import dev.scsoutbox.config.OutboxConfigurationException;
 import org.springframework.transaction.TransactionManager;
 
 /** What the outbox needs of the server and of the application, checked at start-up. */
@@ -22,13 +22,15 @@ final class MongoRequirements {
                     "Run it as a replica set; one member is enough. Start mongod with --replSet rs0, and run rs.initiate() once.");
         }
         if (hello.getInteger("maxWireVersion") < WIRE_VERSION_OF_MONGODB_5) {
-            throw new OutboxConfigurationException("MongoDB is too old for the outbox's snapshot reads.", "Upgrade it to version 5 or later.");
+            throw new OutboxConfigurationException(
+                    "MongoDB is too old for the outbox's snapshot reads.", "Upgrade it to version 5 or later.");
         }
     }
 
     /** Looks at the instances, since a bean may be declared by its interface. */
     static void checkTransactionManager(ListableBeanFactory beans) {
-        if (beans.getBeansOfType(TransactionManager.class).values().stream().noneMatch(MongoTransactionManager.class::isInstance)) {
+        if (beans.getBeansOfType(TransactionManager.class).values().stream()
+                .noneMatch(MongoTransactionManager.class::isInstance)) {
             throw new OutboxConfigurationException(
                     "The application has no MongoTransactionManager, and Spring Boot defines none, so no send could join a transaction.",
                     "Define this bean: MongoTransactionManager transactionManager(MongoDatabaseFactory factory) { return new MongoTransactionManager(factory); }");

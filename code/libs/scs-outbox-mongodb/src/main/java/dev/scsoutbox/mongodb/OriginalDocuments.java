@@ -1,22 +1,22 @@
 package dev.scsoutbox.mongodb;
 
-import java.util.ArrayList;
-import org.bson.conversions.Bson;
-import org.bson.BsonDateTime;
-import org.bson.BsonDocument;
-import org.bson.BsonTimestamp;
 import com.mongodb.client.ClientSession;
-import java.util.function.Consumer;
-import org.bson.Document;
-import com.mongodb.client.model.Filters;
 import com.mongodb.client.FindIterable;
-import dev.scsoutbox.store.Hold;
-import java.util.List;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
+import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.Updates;
+import dev.scsoutbox.store.Hold;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.bson.BsonDateTime;
+import org.bson.BsonDocument;
+import org.bson.BsonTimestamp;
+import org.bson.Document;
+import org.bson.conversions.Bson;
 
 /**
  * Gives a position to the documents that InditexTech's scs-outbox inserts. It follows from the document alone, so
@@ -49,12 +49,19 @@ final class OriginalDocuments {
 
     /** Places what an instance of the original has inserted since, during a rolling deploy. */
     void adopt(ClientSession session, String destination) {
-        place(collection.find(session, Filters.and(Filters.eq(MessageCollection.DESTINATION, destination), UNPLACED)).hint(MessageCollection.BY_QUEUE), 0, updates -> collection.bulkWrite(session, updates));
+        place(
+                collection
+                        .find(session, Filters.and(Filters.eq(MessageCollection.DESTINATION, destination), UNPLACED))
+                        .hint(MessageCollection.BY_QUEUE),
+                0,
+                updates -> collection.bulkWrite(session, updates));
     }
 
-    private void place(FindIterable<BsonDocument> unplaced, long headStart, Consumer<List<UpdateOneModel<BsonDocument>>> write) {
+    private void place(
+            FindIterable<BsonDocument> unplaced, long headStart, Consumer<List<UpdateOneModel<BsonDocument>>> write) {
         List<UpdateOneModel<BsonDocument>> updates = new ArrayList<>();
-        try (MongoCursor<BsonDocument> cursor = unplaced.projection(FIELDS).showRecordId(true).cursor()) {
+        try (MongoCursor<BsonDocument> cursor =
+                unplaced.projection(FIELDS).showRecordId(true).cursor()) {
             while (cursor.hasNext()) {
                 BsonDocument document = cursor.next();
                 updates.add(new UpdateOneModel<>(
@@ -64,14 +71,17 @@ final class OriginalDocuments {
                                 Updates.set(MessageCollection.PARKED, Hold.NO_GROUP),
                                 Updates.set(MessageCollection.SIZE, document.get(MessageCollection.SIZE)))));
                 if (updates.size() == AT_A_TIME || !cursor.hasNext()) {
-                    write.accept(updates); updates.clear();
+                    write.accept(updates);
+                    updates.clear();
                 }
             }
         }
     }
 
     private static BsonTimestamp position(BsonDocument document, long headStart) {
-        long millis = document.get(MessageCollection.CAPTURED_AT) instanceof BsonDateTime time ? Math.max(0, time.getValue()) : 0;
+        long millis = document.get(MessageCollection.CAPTURED_AT) instanceof BsonDateTime time
+                ? Math.max(0, time.getValue())
+                : 0;
         long stored = document.getNumber("$recordId").longValue() & ((1 << RECORD_ID_BITS) - 1);
         long increment = (1L << 31) | (millis % 1000 << RECORD_ID_BITS) | stored;
         return new BsonTimestamp((Math.max(1, millis / 1000 - headStart) << 32) | increment);

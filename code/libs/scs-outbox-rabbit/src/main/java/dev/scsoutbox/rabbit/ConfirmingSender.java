@@ -1,27 +1,27 @@
 package dev.scsoutbox.rabbit;
 
-import org.springframework.amqp.support.AmqpHeaders;
-import org.springframework.integration.amqp.outbound.AmqpOutboundEndpoint;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import dev.scsoutbox.binder.ChannelSender;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.scsoutbox.binder.Delivery;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.springframework.messaging.Message;
-import org.springframework.messaging.MessageChannel;
-import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.binder.OutputBinding;
-import dev.scsoutbox.binder.PrivateChannel;
-import org.springframework.amqp.rabbit.connection.PublisherCallbackChannel;
-import org.springframework.amqp.rabbit.core.RabbitTemplate;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
-import com.rabbitmq.client.Channel;
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.binder.ChannelSender;
+import dev.scsoutbox.binder.Delivery;
+import dev.scsoutbox.binder.OutputBinding;
+import dev.scsoutbox.binder.PrivateChannel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.springframework.amqp.rabbit.connection.PublisherCallbackChannel;
+import org.springframework.amqp.rabbit.core.RabbitTemplate;
+import org.springframework.amqp.support.AmqpHeaders;
+import org.springframework.core.retry.RetryPolicy;
+import org.springframework.core.retry.RetryTemplate;
+import org.springframework.integration.amqp.outbound.AmqpOutboundEndpoint;
+import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageChannel;
 
 /**
  * Sends through the binder's own handler, on one channel that is put in confirm mode, so the connection factory needs
@@ -57,8 +57,12 @@ final class ConfirmingSender extends ChannelSender {
         try {
             template.invoke(pinned -> pinned.execute(channel -> {
                 Confirms confirms = new Confirms(channel, template.getConnectionFactory(), dropsUnroutable);
-inFlight.add(confirms);
-try (confirms) { sendInWaves(deliveries, permitted, bound.channel(), confirms); } finally { inFlight.remove(confirms); }
+                inFlight.add(confirms);
+                try (confirms) {
+                    sendInWaves(deliveries, permitted, bound.channel(), confirms);
+                } finally {
+                    inFlight.remove(confirms);
+                }
                 return true;
             }));
         } catch (RuntimeException e) {
@@ -79,7 +83,9 @@ try (confirms) { sendInWaves(deliveries, permitted, bound.channel(), confirms); 
     @Override
     protected String destinationToBind(OutboxMessage message) {
         String stored = message.getDestination();
-        return stored.startsWith(prefix) && !stored.equals(binding.destination()) ? stored.substring(prefix.length()) : stored;
+        return stored.startsWith(prefix) && !stored.equals(binding.destination())
+                ? stored.substring(prefix.length())
+                : stored;
     }
 
     @Override
@@ -88,32 +94,40 @@ try (confirms) { sendInWaves(deliveries, permitted, bound.channel(), confirms); 
         handler.setLoggingEnabled(false);
         handler.setErrorMessageStrategy(RabbitFailures::discreetly);
         RabbitTemplate template = templateOf(channel);
-        template.setRetryTemplate(null);
+        template.setRetryTemplate(new RetryTemplate(RetryPolicy.withMaxRetries(0)));
         // The template asks for returns only if it has a callback, and then marks each message as its own.
         template.setMandatory(true);
         if (!binding.handlesErrors()) {
             template.setReturnsCallback(returned -> {});
             template.addBeforePublishPostProcessors(message -> {
-                message.getMessageProperties().getHeaders().remove(PublisherCallbackChannel.RETURN_LISTENER_CORRELATION_KEY);
+                message.getMessageProperties()
+                        .getHeaders()
+                        .remove(PublisherCallbackChannel.RETURN_LISTENER_CORRELATION_KEY);
                 return message;
             });
         }
     }
 
-    private void sendInWaves(List<Delivery> deliveries, BooleanSupplier permitted, MessageChannel handler, Confirms confirms) throws InterruptedException {
-            for (List<Delivery> wave : waves(deliveries)) {
-                try {
-                    for (Delivery delivery : wave) {
-                        if (!permitted.getAsBoolean()) {
-                            return;
-                        }
-                        Message<?> message = expressions.applyIfMissing(outgoing(delivery.message())
-                                .setHeaderIfAbsent(AmqpHeaders.MESSAGE_ID, delivery.message().getId().toString())
-                                .build());
-                        confirms.expect(delivery, () -> handler.send(message));
+    private void sendInWaves(
+            List<Delivery> deliveries, BooleanSupplier permitted, MessageChannel handler, Confirms confirms)
+            throws InterruptedException {
+        for (List<Delivery> wave : waves(deliveries)) {
+            try {
+                for (Delivery delivery : wave) {
+                    if (!permitted.getAsBoolean()) {
+                        return;
                     }
-                } finally {
-                    confirms.await(); } }
+                    Message<?> message = expressions.applyIfMissing(outgoing(delivery.message())
+                            .setHeaderIfAbsent(
+                                    AmqpHeaders.MESSAGE_ID,
+                                    delivery.message().getId().toString())
+                            .build());
+                    confirms.expect(delivery, () -> handler.send(message));
+                }
+            } finally {
+                confirms.await();
+            }
+        }
     }
 
     private static List<List<Delivery>> waves(List<Delivery> deliveries) {

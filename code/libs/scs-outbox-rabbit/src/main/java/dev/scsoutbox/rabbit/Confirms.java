@@ -1,32 +1,30 @@
 package dev.scsoutbox.rabbit;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import org.springframework.amqp.rabbit.connection.ConnectionFactory;
-
-import java.util.concurrent.CancellationException;
-import org.springframework.amqp.rabbit.connection.ChannelProxy;
+import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ConfirmListener;
+import com.rabbitmq.client.ReturnListener;
+import com.rabbitmq.client.ShutdownListener;
+import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.binder.Delivery;
-import java.time.Duration;
-import java.util.HashSet;
+import dev.scsoutbox.binder.SendFailure;
 import dev.scsoutbox.store.Hold;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.scsoutbox.OutboxMessage;
-import org.springframework.amqp.rabbit.connection.RabbitUtils;
-import com.rabbitmq.client.ReturnListener;
-import dev.scsoutbox.binder.SendFailure;
 import java.util.Set;
-import com.rabbitmq.client.ShutdownListener;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-
-import com.rabbitmq.client.Channel;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.rabbit.connection.ChannelProxy;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.amqp.rabbit.connection.RabbitUtils;
 
 /**
  * Matches one channel's confirms and returns with the deliveries in flight on it. It listens to the real channel: Spring's
@@ -42,7 +40,7 @@ final class Confirms implements AutoCloseable {
     private final ReturnListener returnListener;
     private final ShutdownListener shutdownListener = this::end;
     private final ShutdownListener closeLogger;
-private final NavigableMap<Long, Delivery> unconfirmed = new TreeMap<>();
+    private final NavigableMap<Long, Delivery> unconfirmed = new TreeMap<>();
     private final Set<String> returned = new HashSet<>();
     private @Nullable RuntimeException failure;
     private boolean ended;
@@ -52,7 +50,8 @@ private final NavigableMap<Long, Delivery> unconfirmed = new TreeMap<>();
         this.lent = lent;
         lent.confirmSelect();
         this.channel = lent instanceof ChannelProxy proxy ? requireNonNull(proxy.getTargetChannel()) : lent;
-        this.confirmListener = channel.addConfirmListener((tag, upTo) -> settle(tag, upTo, true), (tag, upTo) -> settle(tag, upTo, false));
+        this.confirmListener = channel.addConfirmListener(
+                (tag, upTo) -> settle(tag, upTo, true), (tag, upTo) -> settle(tag, upTo, false));
         // A return comes before the confirm of the same message.
         this.returnListener = channel.addReturnListener(message -> {
             if (!dropsUnroutable) {
@@ -60,9 +59,12 @@ private final NavigableMap<Long, Delivery> unconfirmed = new TreeMap<>();
             }
         });
         channel.addShutdownListener(shutdownListener);
-// The factory would log why the broker closed the channel, which can quote a message's property.
-this.closeLogger = requireNonNullElse(factory.getPublisherConnectionFactory(), factory) instanceof ShutdownListener own ? own : signal -> {};
-channel.removeShutdownListener(closeLogger);
+        // The factory would log why the broker closed the channel, which can quote a message's property.
+        this.closeLogger =
+                requireNonNullElse(factory.getPublisherConnectionFactory(), factory) instanceof ShutdownListener own
+                        ? own
+                        : signal -> {};
+        channel.removeShutdownListener(closeLogger);
     }
 
     /** Publishes a message, whose confirm will acknowledge the delivery. */
@@ -89,7 +91,9 @@ channel.removeShutdownListener(closeLogger);
         while (!unconfirmed.isEmpty() && !ended) {
             long left = deadline - System.nanoTime();
             if (left <= 0) {
-                end(SendFailure.quoting(Hold.Reason.UNREACHABLE, new TimeoutException("No confirm came in " + TIMEOUT.toSeconds() + " seconds")));
+                end(SendFailure.quoting(
+                        Hold.Reason.UNREACHABLE,
+                        new TimeoutException("No confirm came in " + TIMEOUT.toSeconds() + " seconds")));
             }
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
@@ -108,7 +112,11 @@ channel.removeShutdownListener(closeLogger);
         channel.removeConfirmListener(confirmListener);
         channel.removeReturnListener(returnListener);
         channel.removeShutdownListener(shutdownListener);
-        if (spoilt || !unconfirmed.isEmpty()) { RabbitUtils.setPhysicalCloseRequired(lent, true); } else if (channel.isOpen()) { channel.addShutdownListener(closeLogger); }
+        if (spoilt || !unconfirmed.isEmpty()) {
+            RabbitUtils.setPhysicalCloseRequired(lent, true);
+        } else if (channel.isOpen()) {
+            channel.addShutdownListener(closeLogger);
+        }
     }
 
     private synchronized void onReturn(String id) {
@@ -119,10 +127,13 @@ channel.removeShutdownListener(closeLogger);
         Map<Long, Delivery> settled = unconfirmed.subMap(upTo ? 0 : tag, true, tag, true);
         for (Delivery delivery : settled.values()) {
             if (!accepted) {
-                failure = SendFailure.refused("RabbitMQ did not accept it. One of its queues may be full or unavailable.");
-            } else if (!returned.isEmpty() && returned.remove(delivery.message().getId().toString())) {
-                failure = SendFailure.refused("It reached no queue. Set the binding's producer.required-groups, or list the destination in "
-                        + "scs-outbox.rabbit.drop-unroutable if having no subscriber is normal.");
+                failure = SendFailure.refused(
+                        "RabbitMQ did not accept it. One of its queues may be full or unavailable.");
+            } else if (!returned.isEmpty()
+                    && returned.remove(delivery.message().getId().toString())) {
+                failure = SendFailure.refused(
+                        "It reached no queue. Set the binding's producer.required-groups, or list the destination in "
+                                + "scs-outbox.rabbit.drop-unroutable if having no subscriber is normal.");
             } else if (!ended) {
                 delivery.acknowledge();
             }

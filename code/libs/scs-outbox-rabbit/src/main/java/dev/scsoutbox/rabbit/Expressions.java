@@ -1,27 +1,28 @@
 package dev.scsoutbox.rabbit;
 
-import org.springframework.beans.factory.BeanFactory;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.scsoutbox.binder.BinderExpressions;
+import dev.scsoutbox.binder.SendFailure;
+import dev.scsoutbox.store.Hold;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cloud.stream.binder.BinderHeaders;
+import org.springframework.cloud.stream.binder.rabbit.RabbitExpressionEvaluatingInterceptor;
+import org.springframework.cloud.stream.binder.rabbit.properties.RabbitProducerProperties;
 import org.springframework.expression.EvaluationContext;
 import org.springframework.expression.Expression;
 import org.springframework.expression.ExpressionParser;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.integration.channel.NullChannel;
 import org.springframework.integration.expression.ExpressionUtils;
-import dev.scsoutbox.store.Hold;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.support.MessageBuilder;
-import org.springframework.integration.channel.NullChannel;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.springframework.cloud.stream.binder.rabbit.RabbitExpressionEvaluatingInterceptor;
-import org.springframework.cloud.stream.binder.rabbit.properties.RabbitProducerProperties;
-import dev.scsoutbox.binder.SendFailure;
-import org.springframework.expression.spel.standard.SpelExpressionParser;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Evaluates a binding's routing key and delay at capture, where a direct send would: they may depend on the caller's
@@ -49,9 +50,12 @@ final class Expressions {
                 ? new RabbitExpressionEvaluatingInterceptor(declaredKey, declaredDelay, context)
                 : null;
         String suffix = partitioned ? " + '-' + " + header(BinderHeaders.PARTITION_HEADER) : "";
-        this.routingKey = declaredKey == null ? null
-                : PARSER.parseExpression((early != null ? header(EARLY_ROUTING_KEY) : declaredKey.getExpressionString()) + suffix);
-        this.delay = declaredDelay == null || early == null ? declaredDelay : PARSER.parseExpression(header(EARLY_DELAY));
+        this.routingKey = declaredKey == null
+                ? null
+                : PARSER.parseExpression(
+                        (early != null ? header(EARLY_ROUTING_KEY) : declaredKey.getExpressionString()) + suffix);
+        this.delay =
+                declaredDelay == null || early == null ? declaredDelay : PARSER.parseExpression(header(EARLY_DELAY));
     }
 
     /** Has the binder read the results instead. */
@@ -66,14 +70,16 @@ final class Expressions {
     }
 
     Optional<UnaryOperator<Message<?>>> firstStep() {
-        return Optional.ofNullable(early).map(step -> message -> evaluating(() -> requireNonNull(step.preSend(message, new NullChannel()))));
+        return Optional.ofNullable(early)
+                .map(step -> message -> evaluating(() -> requireNonNull(step.preSend(message, new NullChannel()))));
     }
 
     Message<?> apply(Message<?> message) {
         if (routingKey == null && delay == null) {
             return message;
         }
-        String key = evaluating(() -> routingKey == null ? "" : requireNonNullElse(routingKey.getValue(context, message, String.class), ""));
+        String key = evaluating(() ->
+                routingKey == null ? "" : requireNonNullElse(routingKey.getValue(context, message, String.class), ""));
         checkLength("routing key", key);
         return evaluating(() -> MessageBuilder.fromMessage(message)
                 .setHeader(ROUTING_KEY, key)
@@ -86,13 +92,18 @@ final class Expressions {
         if (message.getHeaders().containsKey(ROUTING_KEY)) {
             return message;
         }
-        boolean lacksEarly = !message.getHeaders().containsKey(EARLY_ROUTING_KEY) && !message.getHeaders().containsKey(EARLY_DELAY);
-        return apply(firstStep().filter(step -> lacksEarly).<Message<?>>map(step -> step.apply(message)).orElse(message));
+        boolean lacksEarly = !message.getHeaders().containsKey(EARLY_ROUTING_KEY)
+                && !message.getHeaders().containsKey(EARLY_DELAY);
+        return apply(firstStep()
+                .filter(step -> lacksEarly)
+                .<Message<?>>map(step -> step.apply(message))
+                .orElse(message));
     }
 
     static void checkLength(String what, String name) {
         if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
-            throw SendFailure.refused("Its %s is longer than the %d bytes that AMQP allows.".formatted(what, MAX_NAME_BYTES));
+            throw SendFailure.refused(
+                    "Its %s is longer than the %d bytes that AMQP allows.".formatted(what, MAX_NAME_BYTES));
         }
     }
 
@@ -100,7 +111,8 @@ final class Expressions {
         try {
             return work.get();
         } catch (RuntimeException e) {
-            throw SendFailure.of(Hold.Reason.REFUSED, "The binding's routing-key-expression or delay-expression failed", e);
+            throw SendFailure.of(
+                    Hold.Reason.REFUSED, "The binding's routing-key-expression or delay-expression failed", e);
         }
     }
 

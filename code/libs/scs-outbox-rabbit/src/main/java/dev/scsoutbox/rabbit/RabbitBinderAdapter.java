@@ -1,16 +1,17 @@
 package dev.scsoutbox.rabbit;
 
-import org.springframework.beans.factory.BeanFactory;
-import dev.scsoutbox.binder.BinderAdapter;
-import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
-import java.util.List;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.binder.BinderAdapter;
 import dev.scsoutbox.binder.OutputBinding;
+import dev.scsoutbox.binder.Route;
+import java.util.List;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
 import org.springframework.cloud.stream.binder.rabbit.RabbitMessageChannelBinder;
 import org.springframework.cloud.stream.binder.rabbit.properties.RabbitProducerProperties;
-import dev.scsoutbox.binder.Route;
 import org.springframework.util.StringUtils;
-import static java.util.Objects.requireNonNullElse;
 
 /** Makes the route of a binding that publishes over AMQP. RabbitMQ's stream protocol is left to the generic sender. */
 record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) implements BinderAdapter {
@@ -24,20 +25,26 @@ record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) imple
     @Override
     public Route route(OutputBinding binding) {
         RabbitProducerProperties extension = extensionOf(binding);
-        Expressions expressions = new Expressions(extension, binding.properties().isPartitioned(), beans);
+        Expressions expressions =
+                new Expressions(extension, binding.properties().isPartitioned(), beans);
         // From here on the properties are those of the relay's own binds.
         expressions.replaceIn(extension);
         // A batch would wait in memory, and a channel can't have both transactions and confirms.
         extension.setBatchingEnabled(false);
         extension.setTransacted(false);
         extension.setHeaderPatterns(StringUtils.concatenateStringArrays(
-                new String[] {OutboxMessage.ID_HEADER, OutboxMessage.DESTINATION_HEADER}, extension.getHeaderPatterns()));
+                new String[] {OutboxMessage.ID_HEADER, OutboxMessage.DESTINATION_HEADER},
+                extension.getHeaderPatterns()));
         String prefix = requireNonNullElse(extension.getPrefix(), "");
         // A delayed exchange returns every message, since it routes only later.
         boolean drops = extension.isDelayedExchange()
                 || dropUnroutable.contains(binding.destination())
                 || dropUnroutable.contains(prefix + binding.destination());
-        return new RabbitRoute(binding, prefix + binding.destination(), expressions, new ConfirmingSender(binding, prefix, expressions, drops));
+        return new RabbitRoute(
+                binding,
+                prefix + binding.destination(),
+                expressions,
+                new ConfirmingSender(binding, prefix, expressions, drops));
     }
 
     private static RabbitProducerProperties extensionOf(OutputBinding binding) {

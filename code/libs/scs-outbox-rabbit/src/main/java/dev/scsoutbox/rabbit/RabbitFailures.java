@@ -1,19 +1,18 @@
 package dev.scsoutbox.rabbit;
 
-import com.rabbitmq.client.AMQP;
-
-import org.springframework.core.AttributeAccessor;
-import org.springframework.messaging.support.ErrorMessage;
-import dev.scsoutbox.store.Hold;
-import org.springframework.integration.amqp.support.NackedAmqpMessageException;
-import org.springframework.core.NestedExceptionUtils;
-import org.jspecify.annotations.Nullable;
-import org.springframework.integration.amqp.support.ReturnedAmqpMessageException;
-import dev.scsoutbox.binder.SendFailure;
-import com.rabbitmq.client.ShutdownSignalException;
 import static java.util.Objects.requireNonNull;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.scsoutbox.binder.SendFailure;
+import dev.scsoutbox.store.Hold;
+import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.support.converter.MessageConversionException;
+import org.springframework.core.AttributeAccessor;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.integration.amqp.support.NackedAmqpMessageException;
+import org.springframework.integration.amqp.support.ReturnedAmqpMessageException;
+import org.springframework.messaging.support.ErrorMessage;
 
 /** Tells a message's own fault from an outage. RabbitMQ's texts may quote a message's properties, so none is shown. */
 final class RabbitFailures {
@@ -27,7 +26,10 @@ final class RabbitFailures {
         }
         int code = closeCode(error);
         if (code == AMQP.PRECONDITION_FAILED) {
-            return SendFailure.of(Hold.Reason.REFUSED, "RabbitMQ refused its size, or a property such as its expiration or user id", error);
+            return SendFailure.of(
+                    Hold.Reason.REFUSED,
+                    "RabbitMQ refused its size, or a property such as its expiration or user id",
+                    error);
         }
         if (code != 0) {
             return SendFailure.of(Hold.Reason.UNREACHABLE, "RabbitMQ closed the channel with code " + code, error);
@@ -44,26 +46,38 @@ final class RabbitFailures {
     @SuppressWarnings("OverrideThrowableToString") // The superclasses print it there.
     static ErrorMessage discreetly(Throwable error, @Nullable AttributeAccessor attributes) {
         if (error instanceof ReturnedAmqpMessageException returned) {
-            return new ErrorMessage(new ReturnedAmqpMessageException(requireNonNull(returned.getFailedMessage()), returned.getAmqpMessage(), returned.getReplyCode(), returned.getReplyText(), returned.getExchange(), returned.getRoutingKey()) {
-                @Override
-                public String toString() {
-                    return ReturnedAmqpMessageException.class.getName();
-                }
-            });
+            return new ErrorMessage(
+                    new ReturnedAmqpMessageException(
+                            requireNonNull(returned.getFailedMessage()),
+                            returned.getAmqpMessage(),
+                            returned.getReplyCode(),
+                            returned.getReplyText(),
+                            returned.getExchange(),
+                            returned.getRoutingKey()) {
+                        @Override
+                        public String toString() {
+                            return ReturnedAmqpMessageException.class.getName();
+                        }
+                    });
         }
         if (error instanceof NackedAmqpMessageException nacked) {
-            return new ErrorMessage(new NackedAmqpMessageException(requireNonNull(nacked.getFailedMessage()), nacked.getCorrelationData(), nacked.getNackReason()) {
-                @Override
-                public String toString() {
-                    return NackedAmqpMessageException.class.getName();
-                }
-            });
+            return new ErrorMessage(
+                    new NackedAmqpMessageException(
+                            requireNonNull(nacked.getFailedMessage()),
+                            nacked.getCorrelationData(),
+                            nacked.getNackReason()) {
+                        @Override
+                        public String toString() {
+                            return NackedAmqpMessageException.class.getName();
+                        }
+                    });
         }
         return new ErrorMessage(error);
     }
 
     private static int closeCode(RuntimeException error) {
-        return NestedExceptionUtils.getMostSpecificCause(error) instanceof ShutdownSignalException signal && signal.getReason() instanceof AMQP.Channel.Close close
+        return NestedExceptionUtils.getMostSpecificCause(error) instanceof ShutdownSignalException signal
+                        && signal.getReason() instanceof AMQP.Channel.Close close
                 ? close.getReplyCode()
                 : 0;
     }

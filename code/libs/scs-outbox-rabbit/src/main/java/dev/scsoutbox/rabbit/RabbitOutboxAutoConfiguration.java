@@ -1,12 +1,12 @@
 package dev.scsoutbox.rabbit;
 
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.context.annotation.Bean;
-import org.springframework.beans.factory.BeanFactory;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import dev.scsoutbox.config.ConditionalOnOutbox;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.cloud.stream.binder.rabbit.RabbitMessageChannelBinder;
+import org.springframework.context.annotation.Bean;
 
 /** Wires the RabbitMQ sender, where the application has the RabbitMQ binder. */
 @AutoConfiguration

@@ -1,9 +1,9 @@
 package dev.scsoutbox.rabbit;
 
+import dev.scsoutbox.config.OutboxProperties;
+import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import java.util.List;
-import dev.scsoutbox.config.OutboxProperties;
 
 /**
  * The settings for RabbitMQ.

@@ -1,13 +1,14 @@
 package dev.scsoutbox.rabbit;
 
-import org.springframework.messaging.Message;
-import java.util.Optional;
 import dev.scsoutbox.binder.OutputBinding;
 import dev.scsoutbox.binder.Route;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.springframework.messaging.Message;
 
 /** The way from one binding to RabbitMQ. */
-record RabbitRoute(OutputBinding binding, String exchange, Expressions expressions, ConfirmingSender sender) implements Route {
+record RabbitRoute(OutputBinding binding, String exchange, Expressions expressions, ConfirmingSender sender)
+        implements Route {
 
     @Override
     public Optional<UnaryOperator<Message<?>>> firstStep() {

@@ -1,11 +1,10 @@
 package dev.scsoutbox.serialization;
 
-import org.apache.avro.io.DecoderFactory;
-import org.apache.avro.generic.GenericDatumReader;
 import java.io.IOException;
-
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
 
 /** Walks a stored Avro value without building it, and refuses one that is deeper or larger than its bytes justify. */
 final class AvroLimits {

@@ -1,37 +1,37 @@
 package dev.scsoutbox.serialization;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
-import org.springframework.util.ClassUtils;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.springframework.util.ConcurrentLruCache;
+import java.util.stream.Stream;
+import org.apache.avro.Conversion;
+import org.apache.avro.Conversions;
+import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
+import org.apache.avro.data.TimeConversions;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericDatumWriter;
-import java.io.IOException;
-import org.apache.avro.generic.IndexedRecord;
-import java.util.Map;
-import org.apache.avro.NameValidator;
-import org.jspecify.annotations.Nullable;
+import org.apache.avro.io.JsonEncoder;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificFixed;
 import org.apache.avro.specific.SpecificRecord;
-import java.util.stream.Stream;
-import org.apache.avro.data.TimeConversions;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import org.apache.avro.Schema;
-import org.apache.avro.Conversion;
-import org.apache.avro.Conversions;
-import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.BinaryEncoder;
-import org.apache.avro.io.JsonEncoder;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ConcurrentLruCache;
 
 /**
  * Avro's binary encoding, for specific and generic records. Each value is stored with its schema, so it can be read
@@ -60,22 +60,25 @@ public final class AvroSerialization implements SerializationEngine {
                         new TimeConversions.TimestampMicrosConversion(),
                         new TimeConversions.LocalTimestampMillisConversion(),
                         new TimeConversions.LocalTimestampMicrosConversion())
-                .forEach(GENERIC::addLogicalTypeConversion); }
+                .forEach(GENERIC::addLogicalTypeConversion);
+    }
 
-/** Loads classes with the thread's context class loader. */
-public AvroSerialization() {}
+    /** Loads classes with the thread's context class loader. */
+    public AvroSerialization() {}
 
-/** Returns a record in Avro's JSON encoding. */
-public static String toJson(Object value) {
-IndexedRecord record = (IndexedRecord) value;
-ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-try {
-JsonEncoder out = EncoderFactory.get().jsonEncoder(record.getSchema(), bytes);
-writerFor(record).write(record, out);
-out.flush();
-} catch (IOException e) { throw new UncheckedIOException(e); }
-return bytes.toString(UTF_8);
-}
+    /** Returns a record in Avro's JSON encoding. */
+    public static String toJson(Object value) {
+        IndexedRecord record = (IndexedRecord) value;
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            JsonEncoder out = EncoderFactory.get().jsonEncoder(record.getSchema(), bytes);
+            writerFor(record).write(record, out);
+            out.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toString(UTF_8);
+    }
 
     @Override
     public boolean supports(Object value) {
@@ -121,9 +124,12 @@ return bytes.toString(UTF_8);
 
     // Avro's fast reader is off, because it instantiates whatever class a schema's java-class property names.
     private Reader newReader(Source source) {
-        Schema written = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(source.schema());
+        Schema written = new Schema.Parser(NameValidator.NO_VALIDATION)
+                .setValidateDefaults(false)
+                .parse(source.schema());
         if (!source.specific()) {
-            return new Reader(written, new GenericDatumReader<>(written, written, new GenericData().setFastReaderEnabled(false)));
+            return new Reader(
+                    written, new GenericDatumReader<>(written, written, new GenericData().setFastReaderEnabled(false)));
         }
         Class<?> type = generatedClass(written);
         SpecificData model = new GeneratedClasses();
@@ -139,7 +145,9 @@ return bytes.toString(UTF_8);
             throw new CodecException("its class is not on the class path");
         }
         Class<?> type = ClassUtils.resolveClassName(name, classLoader);
-        if (!SpecificRecord.class.isAssignableFrom(type) && !SpecificFixed.class.isAssignableFrom(type) && !type.isEnum()) {
+        if (!SpecificRecord.class.isAssignableFrom(type)
+                && !SpecificFixed.class.isAssignableFrom(type)
+                && !type.isEnum()) {
             throw new CodecException(type.getName() + " is not a class that Avro generated");
         }
         return type;
@@ -148,8 +156,7 @@ return bytes.toString(UTF_8);
     /** Finds classes without Avro's JVM-wide allow list, which an application that only writes has no reason to set. */
     private final class GeneratedClasses extends SpecificData {
 
-private final Map<String, Class<?>> found = new ConcurrentHashMap<>();
-
+        private final Map<String, Class<?>> found = new ConcurrentHashMap<>();
 
         @Override
         public Class<?> getClass(Schema schema) {

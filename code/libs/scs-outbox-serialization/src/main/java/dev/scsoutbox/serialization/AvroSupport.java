@@ -1,15 +1,16 @@
 package dev.scsoutbox.serialization;
 
-import org.springframework.util.ClassUtils;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
 
 /** Recognizes Avro's records in an application that may have no Avro. For the library's own modules. */
 public final class AvroSupport {
 
     private static final String RECORD = "org.apache.avro.generic.IndexedRecord";
-    private static final @Nullable Class<?> RECORD_TYPE = ClassUtils.isPresent(RECORD, AvroSupport.class.getClassLoader())
-            ? ClassUtils.resolveClassName(RECORD, AvroSupport.class.getClassLoader())
-            : null;
+    private static final @Nullable Class<?> RECORD_TYPE =
+            ClassUtils.isPresent(RECORD, AvroSupport.class.getClassLoader())
+                    ? ClassUtils.resolveClassName(RECORD, AvroSupport.class.getClassLoader())
+                    : null;
 
     private AvroSupport() {}
 

@@ -25,8 +25,15 @@ final class Engines {
 
     /** Reads the value back too, so that the caller learns of a row that the relay could not publish. */
     Written write(Object value, String what) {
-SerializationEngine engine = writer.supports(value) ? writer : readers.getOrDefault(JavaSerialization.class.getName(), writer);
-try { byte[] bytes = engine.serialize(value); requireNonNull(engine.deserialize(bytes)); return new Written(nameOf(engine), bytes); } catch (RuntimeException | StackOverflowError e) { throw CodecException.of(what + " can't be stored by " + nameOf(engine), e); }
+        SerializationEngine engine =
+                writer.supports(value) ? writer : readers.getOrDefault(JavaSerialization.class.getName(), writer);
+        try {
+            byte[] bytes = engine.serialize(value);
+            requireNonNull(engine.deserialize(bytes));
+            return new Written(nameOf(engine), bytes);
+        } catch (RuntimeException | StackOverflowError e) {
+            throw CodecException.of(what + " can't be stored by " + nameOf(engine), e);
+        }
     }
 
     Object read(String engineName, byte[] bytes, String what) {
@@ -39,7 +46,7 @@ try { byte[] bytes = engine.serialize(value); requireNonNull(engine.deserialize(
         try {
             return requireNonNull(engine.deserialize(bytes));
         } catch (RuntimeException | LinkageError | StackOverflowError | OutOfMemoryError e) {
-// A class that reads its own bytes may believe a corrupt length.
+            // A class that reads its own bytes may believe a corrupt length.
 
             throw CodecException.of(what + " can't be read", e);
         }

@@ -1,22 +1,20 @@
 package dev.scsoutbox.serialization;
 
-import java.io.ByteArrayOutputStream;
-import java.io.ObjectOutputStream;
-import java.io.OutputStream;
-import java.io.Serializable;
-import org.springframework.util.function.SingletonSupplier;
-import java.util.function.Supplier;
-
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
 import java.util.Collection;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ConfigurableObjectInputStream;
-import org.springframework.core.serializer.DefaultSerializer;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Java serialization, limited to JDK value types, Avro records and trusted packages. What it allocates while
@@ -29,11 +27,10 @@ public final class JavaSerialization implements SerializationEngine {
 
     private final TrustedTypes trusted;
     private final @Nullable ClassLoader classLoader;
-private final Supplier<SerializationEngine> avro = SingletonSupplier.of(() -> new AvroSerialization());
+    private final Supplier<SerializationEngine> avro = SingletonSupplier.of(() -> new AvroSerialization());
 
-/** Stands in for an Avro record, whose own serial form has no limits and is tied to one version of its class. */
-private record StoredAvro(byte[] bytes) implements Serializable {}
-
+    /** Stands in for an Avro record, whose own serial form has no limits and is tied to one version of its class. */
+    private record StoredAvro(byte[] bytes) implements Serializable {}
 
     /** Trusts these packages and their subpackages, and loads classes with the thread's context class loader. */
     public JavaSerialization(Collection<String> trustedPackages) {
@@ -44,10 +41,14 @@ private record StoredAvro(byte[] bytes) implements Serializable {}
     @Override
     public byte[] serialize(Object value) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-try (ObjectOutputStream out = new Output(bytes)) { out.writeObject(value); } catch (NotSerializableException e) {
+        try (ObjectOutputStream out = new Output(bytes)) {
+            out.writeObject(value);
+        } catch (NotSerializableException e) {
             throw new CodecException(e.getMessage() + " is not Serializable. Make it so, or use another engine");
-        } catch (IOException e) { throw CodecException.of("Java serialization failed", e); }
-return bytes.toByteArray();
+        } catch (IOException e) {
+            throw CodecException.of("Java serialization failed", e);
+        }
+        return bytes.toByteArray();
     }
 
     @Override
@@ -64,18 +65,32 @@ return bytes.toByteArray();
     }
 
     private final class Output extends ObjectOutputStream {
-Output(OutputStream out) throws IOException { super(out); enableReplaceObject(true); }
+        Output(OutputStream out) throws IOException {
+            super(out);
+            enableReplaceObject(true);
+        }
 
-@Override protected Object replaceObject(Object value) { return AvroSupport.isRecord(value.getClass()) ? new StoredAvro(avro.get().serialize(value)) : value; }
-}
+        @Override
+        protected Object replaceObject(Object value) {
+            return AvroSupport.isRecord(value.getClass())
+                    ? new StoredAvro(avro.get().serialize(value))
+                    : value;
+        }
+    }
 
-private final class Input extends ConfigurableObjectInputStream {
-Input(byte[] bytes) throws IOException { super(new ByteArrayInputStream(bytes), classLoader); enableResolveObject(true); }
+    private final class Input extends ConfigurableObjectInputStream {
+        Input(byte[] bytes) throws IOException {
+            super(new ByteArrayInputStream(bytes), classLoader);
+            enableResolveObject(true);
+        }
 
-@Override protected Object resolveObject(Object value) { return value instanceof StoredAvro stored ? avro.get().deserialize(stored.bytes()) : value; }
-}
+        @Override
+        protected Object resolveObject(Object value) {
+            return value instanceof StoredAvro stored ? avro.get().deserialize(stored.bytes()) : value;
+        }
+    }
 
-private final class Limits implements ObjectInputFilter {
+    private final class Limits implements ObjectInputFilter {
 
         private long arrayBudget;
         private @Nullable CodecException refusal;

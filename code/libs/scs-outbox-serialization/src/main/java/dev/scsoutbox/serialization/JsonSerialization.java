@@ -1,25 +1,24 @@
 package dev.scsoutbox.serialization;
 
-import org.springframework.util.ClassUtils;
-import java.util.Collection;
-import tools.jackson.databind.DatabindContext;
-import tools.jackson.databind.cfg.DateTimeFeature;
-import tools.jackson.databind.DefaultTyping;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JavaType;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.databind.MapperFeature;
-import org.springframework.core.NestedExceptionUtils;
+import java.util.Collection;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.jsontype.PolymorphicTypeValidator;
-import tools.jackson.core.exc.StreamConstraintsException;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.util.ClassUtils;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteConstraints;
-import java.util.function.Supplier;
-import tools.jackson.databind.type.TypeFactory;
-
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DatabindContext;
+import tools.jackson.databind.DefaultTyping;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.jsontype.PolymorphicTypeValidator;
+import tools.jackson.databind.type.TypeFactory;
 
 /**
  * JSON, written by a private Jackson mapper that honours Jackson's annotations. A value has its class beside it wherever
@@ -35,13 +34,20 @@ public final class JsonSerialization implements SerializationEngine {
     /** Trusts these packages and their subpackages, and loads classes with the thread's context class loader. */
     public JsonSerialization(Collection<String> trustedPackages) {
         JsonFactory factory = JsonFactory.builder()
-                .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).maxStringLength(Integer.MAX_VALUE).build())
-                .streamWriteConstraints(StreamWriteConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(MAX_DEPTH)
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .build())
+                .streamWriteConstraints(StreamWriteConstraints.builder()
+                        .maxNestingDepth(MAX_DEPTH)
+                        .build())
                 .build();
         ClassLoader classLoader = ClassUtils.getDefaultClassLoader();
         this.mapper = JsonMapper.builder(factory)
                 .typeFactory(TypeFactory.createDefaultInstance().withClassLoader(classLoader))
-                .activateDefaultTyping(new Validator(new TrustedTypes(trustedPackages), classLoader), DefaultTyping.NON_FINAL_AND_ENUMS)
+                .activateDefaultTyping(
+                        new Validator(new TrustedTypes(trustedPackages), classLoader),
+                        DefaultTyping.NON_FINAL_AND_ENUMS)
                 // State that has no getter must survive, and a getter that has no state must not be stored.
                 .changeDefaultVisibility(visibility -> visibility
                         .withFieldVisibility(JsonAutoDetect.Visibility.ANY)
@@ -77,7 +83,8 @@ public final class JsonSerialization implements SerializationEngine {
                 throw refusal;
             }
             if (root instanceof StreamConstraintsException) {
-                throw new CodecException("it is nested more than " + MAX_DEPTH + " levels deep, or has an oversized number or name. Flatten it");
+                throw new CodecException("it is nested more than " + MAX_DEPTH
+                        + " levels deep, or has an oversized number or name. Flatten it");
             }
             throw CodecException.of("Jackson can't map it. Give its class a constructor that Jackson can use", e);
         }
@@ -95,7 +102,8 @@ public final class JsonSerialization implements SerializationEngine {
 
         /** Jackson would run the static initializer of the class that it looks up. */
         @Override
-        public PolymorphicTypeValidator.Validity validateSubClassName(DatabindContext context, JavaType base, String name) {
+        public PolymorphicTypeValidator.Validity validateSubClassName(
+                DatabindContext context, JavaType base, String name) {
             if (!ClassUtils.isPresent(name, classLoader)) {
                 throw new CodecException("its class is not on the class path");
             }
@@ -104,7 +112,8 @@ public final class JsonSerialization implements SerializationEngine {
         }
 
         @Override
-        public PolymorphicTypeValidator.Validity validateSubType(DatabindContext context, JavaType base, JavaType type) {
+        public PolymorphicTypeValidator.Validity validateSubType(
+                DatabindContext context, JavaType base, JavaType type) {
             require(type.getRawClass());
             for (JavaType argument : type.getBindings().getTypeParameters()) {
                 if (!base.getBindings().getTypeParameters().contains(argument)) {

@@ -81,10 +81,14 @@ public final class MessageCodec {
                 return;
             }
             HeaderType type = HeaderType.of(value);
-if (type != null) { json.put(key, type.format(value)); types.put(key, type.tag()); return; }
-Engines.Written written = engines.write(value, header(name));
-json.put(key, HeaderType.BYTES.format(written.bytes()));
-types.put(key, written.engine());
+            if (type != null) {
+                json.put(key, type.format(value));
+                types.put(key, type.tag());
+                return;
+            }
+            Engines.Written written = engines.write(value, header(name));
+            json.put(key, HeaderType.BYTES.format(written.bytes()));
+            types.put(key, written.engine());
         });
         json.put(TYPES, types);
         if (binder != null) {
@@ -98,7 +102,9 @@ types.put(key, written.engine());
             json.put(TOMBSTONE, true);
             bytes = new byte[0];
         } else {
-            Engines.Written written = engines.write(payload, "The payload"); json.put(ENGINE, written.engine()); bytes = written.bytes();
+            Engines.Written written = engines.write(payload, "The payload");
+            json.put(ENGINE, written.engine());
+            bytes = written.bytes();
         }
         return new Encoded(JSON.writeValueAsString(json), bytes);
     }

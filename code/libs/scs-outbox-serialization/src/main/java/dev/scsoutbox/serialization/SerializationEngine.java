@@ -14,7 +14,8 @@ public interface SerializationEngine {
     /** Returns a value of the same class and content as the one that gave these bytes. */
     Object deserialize(byte[] bytes);
 
-
-/** Whether to store this value with this engine. One that it declines is stored by the Java engine. */
-default boolean supports(Object value) { return true; }
+    /** Whether to store this value with this engine. One that it declines is stored by the Java engine. */
+    default boolean supports(Object value) {
+        return true;
+    }
 }

@@ -1,12 +1,10 @@
 package dev.scsoutbox.serialization;
 
-import java.lang.reflect.Modifier;
 import java.io.Serializable;
-
+import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import org.springframework.util.ClassUtils;
 
 /** The classes that a built-in engine may instantiate from stored bytes. */
 final class TrustedTypes {
@@ -17,7 +15,7 @@ final class TrustedTypes {
             "java.lang.Boolean",
             "java.lang.Byte",
             "java.lang.CharSequence",
-"java.lang.Character",
+            "java.lang.Character",
             "java.lang.Double",
             "java.lang.Enum",
             "java.lang.Float",
@@ -33,10 +31,9 @@ final class TrustedTypes {
             "java.sql.Timestamp",
             "java.util.concurrent.atomic.AtomicInteger",
             "java.util.concurrent.atomic.AtomicLong",
-            
             "org.apache.avro.util.Utf8",
             "org.springframework.amqp.core.MessageDeliveryMode",
-"org.springframework.http.MediaType",
+            "org.springframework.http.MediaType",
             "org.springframework.util.LinkedCaseInsensitiveMap",
             "org.springframework.util.MimeType");
 
@@ -62,8 +59,11 @@ final class TrustedTypes {
                 .formatted(type.getTypeName(), type.getPackageName()));
     }
 
-// These packages also have classes that open files or start threads, none of which is serializable.
-private static boolean isValue(Class<?> type) {
-return VALUE_PACKAGES.contains(type.getPackageName()) && (type.isInterface() || Modifier.isAbstract(type.getModifiers()) || Serializable.class.isAssignableFrom(type));
-}
+    // These packages also have classes that open files or start threads, none of which is serializable.
+    private static boolean isValue(Class<?> type) {
+        return VALUE_PACKAGES.contains(type.getPackageName())
+                && (type.isInterface()
+                        || Modifier.isAbstract(type.getModifiers())
+                        || Serializable.class.isAssignableFrom(type));
+    }
 }

@@ -1,20 +1,21 @@
 package dev.scsoutbox.serialization;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.math.BigDecimal;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
 import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.time.ZonedDateTime;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class JsonSerializationTests {
 
@@ -24,9 +25,12 @@ class JsonSerializationTests {
 
     record Card(String number) implements Payment {}
 
-    enum State { OPEN }
+    enum State {
+        OPEN
+    }
 
-    record Order(Payment payment, Map<String, Object> extras, List<Card> cards, Optional<String> note, ZonedDateTime due) {}
+    record Order(
+            Payment payment, Map<String, Object> extras, List<Card> cards, Optional<String> note, ZonedDateTime due) {}
 
     static class Bean {
         private long hidden;
@@ -41,24 +45,47 @@ class JsonSerializationTests {
         Bean bean = new Bean();
         bean.hidden = 5;
         ZonedDateTime due = ZonedDateTime.parse("2030-01-01T10:00:00.000000001+01:00[Europe/Madrid]");
-        Map<String, Object> extras = Map.of("long", 1L, "money", new BigDecimal("1.10"), "state", State.OPEN, "set", Set.of(new Card("2")));
-        for (Object value : List.of("text", 1L, 1.5f, new byte[] {1}, new String[] {"a"}, UUID.randomUUID(), bean, List.of(new Card("1")), EnumSet.of(State.OPEN),
+        Map<String, Object> extras =
+                Map.of("long", 1L, "money", new BigDecimal("1.10"), "state", State.OPEN, "set", Set.of(new Card("2")));
+        for (Object value : List.of(
+                "text",
+                1L,
+                1.5f,
+                new byte[] {1},
+                new String[] {"a"},
+                UUID.randomUUID(),
+                bean,
+                List.of(new Card("1")),
+                EnumSet.of(State.OPEN),
                 new Order(new Card("1"), extras, List.of(new Card("3")), Optional.of("n"), due))) {
-            assertThat(engine.deserialize(engine.serialize(value))).usingRecursiveComparison().isEqualTo(value);
+            assertThat(engine.deserialize(engine.serialize(value)))
+                    .usingRecursiveComparison()
+                    .isEqualTo(value);
         }
-        assertThat(((Order) engine.deserialize(engine.serialize(new Order(null, extras, null, null, due)))).extras()).isEqualTo(extras);
+        assertThat(((Order) engine.deserialize(engine.serialize(new Order(null, extras, null, Optional.empty(), due))))
+                        .extras())
+                .isEqualTo(extras);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"[\"java.util.Timer\",{}]", "[\"java.io.File\",\"a\"]", "[\"[Ljava.io.File;\",[\"a\"]]", "[\"java.util.ArrayList\",[[\"java.lang.Thread\",{}]]]",
-        "[\"java.util.ArrayList<java.lang.StringBuilder>\",[\"a\"]]", "[\"java.util.HashMap<java.net.URL,java.lang.String>\",{}]"})
+    @ValueSource(
+            strings = {
+                "[\"java.util.Timer\",{}]",
+                "[\"java.io.File\",\"a\"]",
+                "[\"[Ljava.io.File;\",[\"a\"]]",
+                "[\"java.util.ArrayList\",[[\"java.lang.Thread\",{}]]]",
+                "[\"java.util.ArrayList<java.lang.StringBuilder>\",[\"a\"]]",
+                "[\"java.util.HashMap<java.net.URL,java.lang.String>\",{}]"
+            })
     void refusesUntrustedClassesAnywhere(String stored) {
         assertThatThrownBy(() -> engine.deserialize(stored.getBytes(UTF_8))).hasMessageContaining("is not trusted");
     }
 
     @Test
     void refusesDeepNestingBothWays() {
-        assertThatThrownBy(() -> engine.deserialize("[\"java.util.ArrayList\",[".repeat(100_000).getBytes(UTF_8))).hasMessageContaining("levels deep");
+        assertThatThrownBy(() -> engine.deserialize(
+                        "[\"java.util.ArrayList\",[".repeat(100_000).getBytes(UTF_8)))
+                .hasMessageContaining("levels deep");
         List<Object> endless = new ArrayList<>();
         endless.add(List.of(endless));
         assertThatThrownBy(() -> engine.serialize(endless)).hasMessageContaining("levels deep");

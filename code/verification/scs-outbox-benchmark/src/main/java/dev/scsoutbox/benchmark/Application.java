@@ -1,34 +1,35 @@
 package dev.scsoutbox.benchmark;
 
-import org.springframework.boot.Banner;
-import org.springframework.context.annotation.Bean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
+import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.servers.Technology;
+import dev.scsoutbox.store.NewMessage;
 import java.util.HashMap;
-import org.springframework.kafka.support.KafkaHeaders;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import org.springframework.boot.Banner;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.MapPropertySource;
-import dev.scsoutbox.serialization.MessageCodec;
-import org.springframework.messaging.MessageHeaders;
-import org.springframework.util.MimeTypeUtils;
+import org.springframework.core.env.StandardEnvironment;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
 import org.springframework.data.mongodb.MongoTransactionManager;
-import dev.scsoutbox.store.NewMessage;
-import java.util.Set;
-import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.core.env.StandardEnvironment;
-import dev.scsoutbox.servers.Technology;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.UUID;
-import org.springframework.boot.WebApplicationType;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.springframework.kafka.support.KafkaHeaders;
+import org.springframework.messaging.MessageHeaders;
+import org.springframework.util.MimeTypeUtils;
 
 /** A Spring Boot application with the starter, and only the settings that it is given. */
 final class Application implements AutoCloseable {
@@ -40,7 +41,8 @@ final class Application implements AutoCloseable {
 
         @Bean
         GroupingKeyGenerator byTenant() {
-            return values -> GroupingKey.of(new String((byte[]) requireNonNull(values.getMessageHeaders().get(KafkaHeaders.KEY)), UTF_8));
+            return values -> GroupingKey.of(new String(
+                    (byte[]) requireNonNull(values.getMessageHeaders().get(KafkaHeaders.KEY)), UTF_8));
         }
 
         @Bean
@@ -63,12 +65,20 @@ final class Application implements AutoCloseable {
         properties.putAll(sink.properties());
         properties.put(PAUSED, true);
         settings.stream().map(setting -> setting.split("=", 2)).forEach(parts -> properties.put(parts[0], parts[1]));
-        properties.put(Technology.PROPERTY, database.technology() + (sink instanceof Queues ? ",RABBIT" : "")
-                + (properties.containsKey("scs-outbox.metrics.enabled") ? ",METRICS" : ""));
+        properties.put(
+                Technology.PROPERTY,
+                database.technology()
+                        + (sink instanceof Queues ? ",RABBIT" : "")
+                        + (properties.containsKey("scs-outbox.metrics.enabled") ? ",METRICS" : ""));
         StandardEnvironment environment = new StandardEnvironment();
         environment.getPropertySources().addFirst(new MapPropertySource("bench", properties));
-        this.context = new SpringApplicationBuilder(Beans.class).environment(environment).bannerMode(Banner.Mode.OFF)
-                .logStartupInfo(false).registerShutdownHook(false).web(WebApplicationType.NONE).run();
+        this.context = new SpringApplicationBuilder(Beans.class)
+                .environment(environment)
+                .bannerMode(Banner.Mode.OFF)
+                .logStartupInfo(false)
+                .registerShutdownHook(false)
+                .web(WebApplicationType.NONE)
+                .run();
     }
 
     <T> T bean(Class<T> type) {
@@ -84,17 +94,22 @@ final class Application implements AutoCloseable {
     void fill(Workload workload) {
         MessageCodec codec = bean(MessageCodec.class);
         long start = System.currentTimeMillis();
-        workload.batches().forEach(numbers -> database.addToOutbox(numbers.stream().map(number -> {
-            Map<String, Object> headers = new LinkedHashMap<>(workload.headers(number));
-            headers.put(KafkaHeaders.KEY, workload.key(number));
-            headers.put(MessageHeaders.CONTENT_TYPE, MimeTypeUtils.APPLICATION_OCTET_STREAM_VALUE);
-            MessageCodec.Encoded encoded = codec.encode(headers, workload.payload(number), null);
-            // Like capture's, the ids begin with the time, and ten share each millisecond.
-            ThreadLocalRandom random = ThreadLocalRandom.current();
-            UUID id = new UUID((start + number / 10) << 16 | random.nextInt(1 << 16), random.nextLong());
-            String destination = sink.destination(workload.destination(number));
-            return new NewMessage(id.toString(), destination, destination, encoded.headers(), encoded.payload());
-        }).toList()));
+        workload.batches()
+                .forEach(numbers -> database.addToOutbox(numbers.stream()
+                        .map(number -> {
+                            Map<String, Object> headers = new LinkedHashMap<>(workload.headers(number));
+                            headers.put(KafkaHeaders.KEY, workload.key(number));
+                            headers.put(MessageHeaders.CONTENT_TYPE, MimeTypeUtils.APPLICATION_OCTET_STREAM_VALUE);
+                            MessageCodec.Encoded encoded = codec.encode(headers, workload.payload(number), null);
+                            // Like capture's, the ids begin with the time, and ten share each millisecond.
+                            ThreadLocalRandom random = ThreadLocalRandom.current();
+                            UUID id =
+                                    new UUID((start + number / 10) << 16 | random.nextInt(1 << 16), random.nextLong());
+                            String destination = sink.destination(workload.destination(number));
+                            return new NewMessage(
+                                    id.toString(), destination, destination, encoded.headers(), encoded.payload());
+                        })
+                        .toList()));
         database.settle();
     }
 

@@ -1,10 +1,10 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.Arrays;
-import org.springframework.util.Assert;
-import java.util.BitSet;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.Consumer;
+import org.springframework.util.Assert;
 
 /** Checks what a consumer reads against the workload. */
 final class Arrivals implements Consumer<byte[]> {
@@ -31,7 +31,9 @@ final class Arrivals implements Consumer<byte[]> {
     }
 
     void check(long expected, boolean mustBeInOrder) {
-        Assert.state(seen.cardinality() >= expected, () -> "Only " + seen.cardinality() + " of " + expected + " messages arrived");
+        Assert.state(
+                seen.cardinality() >= expected,
+                () -> "Only " + seen.cardinality() + " of " + expected + " messages arrived");
         Assert.state(outOfOrder == 0 || !mustBeInOrder, () -> outOfOrder + " messages were repeated or out of order");
         if (outOfOrder > 0) {
             System.out.printf("(%d out of order) ", outOfOrder);

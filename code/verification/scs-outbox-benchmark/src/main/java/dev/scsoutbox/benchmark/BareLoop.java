@@ -1,14 +1,15 @@
 package dev.scsoutbox.benchmark;
 
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.producer.KafkaProducer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import java.util.StringTokenizer;
 import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
  * The least that a polling outbox can do: select, send, flush and delete, with no lock and no typed headers. Its cursor
@@ -19,30 +20,43 @@ record BareLoop(Supplier<Database> databases) implements Contender {
     @Override
     public Drain prepare(Workload workload, Sink sink) {
         Database database = databases.get();
-        workload.batches().forEach(numbers -> database.addToBare(numbers.stream()
-                .map(number -> new Database.Bare(number, workload.key(number), workload.payload(number),
-                        workload.headers(number).entrySet().stream().map(header -> header.getKey() + "\n" + header.getValue()).collect(Collectors.joining("\n"))))
-                .toList()));
+        workload.batches()
+                .forEach(numbers -> database.addToBare(numbers.stream()
+                        .map(number -> new Database.Bare(
+                                number,
+                                workload.key(number),
+                                workload.payload(number),
+                                workload.headers(number).entrySet().stream()
+                                        .map(header -> header.getKey() + "\n" + header.getValue())
+                                        .collect(Collectors.joining("\n"))))
+                        .toList()));
         database.settle();
         return new Drain() {
             @Override
-            public void start() { drain(database, (Topics) sink, Math.max(1, Math.min(1000, 8_000_000 / workload.bytes()))); }
+            public void start() {
+                drain(database, (Topics) sink, Math.max(1, Math.min(1000, 8_000_000 / workload.bytes())));
+            }
 
             @Override
-            public void close() { database.close(); }
+            public void close() {
+                database.close();
+            }
         };
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The consumer's count would show a failure.
     private static void drain(Database database, Topics topics, int page) {
-        Map<String, Object> config = Map.of("bootstrap.servers", topics.brokers(), "acks", "all", "batch.size", 256 * 1024, "linger.ms", 50);
+        Map<String, Object> config =
+                Map.of("bootstrap.servers", topics.brokers(), "acks", "all", "batch.size", 256 * 1024, "linger.ms", 50);
         try (var producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
             List<Database.Bare> rows = database.readBare(-1, page);
             while (!rows.isEmpty()) {
                 for (Database.Bare row : rows) {
-                    ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topics.destination(0), row.key(), row.value());
+                    ProducerRecord<byte[], byte[]> record =
+                            new ProducerRecord<>(topics.destination(0), row.key(), row.value());
                     for (StringTokenizer lines = new StringTokenizer(row.headers()); lines.hasMoreTokens(); ) {
-                        record.headers().add(lines.nextToken(), lines.nextToken().getBytes(UTF_8));
+                        record.headers()
+                                .add(lines.nextToken(), lines.nextToken().getBytes(UTF_8));
                     }
                     producer.send(record);
                 }

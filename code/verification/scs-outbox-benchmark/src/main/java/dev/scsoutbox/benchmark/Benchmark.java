@@ -1,19 +1,20 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.ArrayList;
-import org.springframework.util.Assert;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.text.NumberFormat;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.math.MathContext;
-import java.text.NumberFormat;
 import org.springframework.core.env.SimpleCommandLinePropertySource;
+import org.springframework.util.Assert;
 import org.springframework.util.StringUtils;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Runs the rows of the benchmark, or the ones that are named, and prints their table. */
 public final class Benchmark {
@@ -49,15 +50,21 @@ public final class Benchmark {
                 double result = entry.measurement().take(run == 0);
                 System.out.printf("%12s%n", format(result));
                 if (run > 0) {
-                    results.computeIfAbsent(entry.name(), key -> new ArrayList<>()).add(result);
+                    results.computeIfAbsent(entry.name(), key -> new ArrayList<>())
+                            .add(result);
                 }
             }
         }
         double first = median(results.values().iterator().next());
         List<String> lines = new ArrayList<>();
-        results.forEach((contender, values) -> lines.add("| %s | %s | %s | %s to %s | %.2f |".formatted(
-                lines.isEmpty() ? "`%s`: %s, in %s".formatted(name, row.description(), row.unit()) : "",
-                contender, format(median(values)), format(Collections.min(values)), format(Collections.max(values)), median(values) / first)));
+        results.forEach((contender, values) -> lines.add("| %s | %s | %s | %s to %s | %.2f |"
+                .formatted(
+                        lines.isEmpty() ? "`%s`: %s, in %s".formatted(name, row.description(), row.unit()) : "",
+                        contender,
+                        format(median(values)),
+                        format(Collections.min(values)),
+                        format(Collections.max(values)),
+                        median(values) / first)));
         return lines;
     }
 

@@ -1,9 +1,8 @@
 package dev.scsoutbox.benchmark;
 
+import com.rabbitmq.client.MessageProperties;
 import dev.scsoutbox.servers.RabbitBroker;
 import java.util.function.Supplier;
-
-import com.rabbitmq.client.MessageProperties;
 
 /** Publishes to RabbitMQ from memory, and waits for each confirm. */
 record ConfirmLoop(Supplier<RabbitBroker> broker) implements Contender {
@@ -16,7 +15,11 @@ record ConfirmLoop(Supplier<RabbitBroker> broker) implements Contender {
                 broker.get().call(channel -> {
                     channel.confirmSelect();
                     for (int number = 0; number < workload.messages(); number++) {
-                        channel.basicPublish(sink.destination(0), "key", MessageProperties.PERSISTENT_BASIC, workload.payload(number));
+                        channel.basicPublish(
+                                sink.destination(0),
+                                "key",
+                                MessageProperties.PERSISTENT_BASIC,
+                                workload.payload(number));
                         channel.waitForConfirmsOrDie();
                     }
                     return true;

@@ -1,9 +1,9 @@
 package dev.scsoutbox.benchmark;
 
+import dev.scsoutbox.servers.Technology;
+import dev.scsoutbox.store.NewMessage;
 import java.util.List;
 import java.util.Map;
-import dev.scsoutbox.store.NewMessage;
-import dev.scsoutbox.servers.Technology;
 
 /** A new database, which is dropped when it is closed. */
 interface Database extends AutoCloseable {

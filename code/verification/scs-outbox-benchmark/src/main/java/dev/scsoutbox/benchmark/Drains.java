@@ -1,11 +1,12 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.List;
-import java.util.function.Supplier;
 import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** Times contenders that drain a backlog to one kind of broker, and checks what arrives. */
 record Drains(Supplier<Sink> sinks) {
@@ -15,7 +16,10 @@ record Drains(Supplier<Sink> sinks) {
     private record Sample(long nanos, long count) {}
 
     Row.Entry of(String name, Workload workload, Contender contender) {
-        return new Row.Entry(name, warmUp -> measure(contender, warmUp ? workload.withMessages(Math.min(workload.messages(), 200_000)) : workload));
+        return new Row.Entry(
+                name,
+                warmUp -> measure(
+                        contender, warmUp ? workload.withMessages(Math.min(workload.messages(), 200_000)) : workload));
     }
 
     /** The rate over the second half, which leaves out what each contender needs to start. */
@@ -24,13 +28,19 @@ record Drains(Supplier<Sink> sinks) {
             sink.create(workload.destinations());
             List<Sample> samples = new ArrayList<>();
             try (Contender.Drain drain = contender.prepare(workload, sink)) {
-                CompletableFuture<Void> running = CompletableFuture.runAsync(drain::start, task -> new Thread(task).start());
+                CompletableFuture<Void> running =
+                        CompletableFuture.runAsync(drain::start, task -> new Thread(task).start());
                 long end = System.nanoTime() + MAX_TIME.toNanos() * Math.max(1, workload.messages() / 1_000_000);
-                await().forever().pollInSameThread().pollInterval(Duration.ofMillis(25)).until(() -> {
-                    Sample sample = new Sample(System.nanoTime(), sink.size());
-                    samples.add(sample);
-                    return sample.count() >= workload.messages() || sample.nanos() > end || running.isCompletedExceptionally();
-                });
+                await().forever()
+                        .pollInSameThread()
+                        .pollInterval(Duration.ofMillis(25))
+                        .until(() -> {
+                            Sample sample = new Sample(System.nanoTime(), sink.size());
+                            samples.add(sample);
+                            return sample.count() >= workload.messages()
+                                    || sample.nanos() > end
+                                    || running.isCompletedExceptionally();
+                        });
                 running.join();
                 drain.finish();
             }
@@ -38,7 +48,10 @@ record Drains(Supplier<Sink> sinks) {
             Arrivals arrivals = new Arrivals(workload);
             sink.read(arrivals);
             arrivals.check(last.count(), contender.keepsOrder());
-            Sample half = samples.stream().filter(sample -> sample.count() <= last.count() / 2).reduce((earlier, later) -> later).orElseThrow();
+            Sample half = samples.stream()
+                    .filter(sample -> sample.count() <= last.count() / 2)
+                    .reduce((earlier, later) -> later)
+                    .orElseThrow();
             return (last.count() - half.count()) * 1e9 / (last.nanos() - half.nanos());
         }
     }

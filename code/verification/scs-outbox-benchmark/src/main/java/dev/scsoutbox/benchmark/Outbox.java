@@ -1,9 +1,10 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.List;
-import dev.scsoutbox.OutboxMessageRepository;
-import java.util.function.Supplier;
 import static org.awaitility.Awaitility.await;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** The outbox in an application, which a refresh resumes. */
 record Outbox(Supplier<Database> databases, String... settings) implements Contender {
@@ -14,15 +15,23 @@ record Outbox(Supplier<Database> databases, String... settings) implements Conte
         application.fill(workload);
         return new Drain() {
             @Override
-            public void start() { application.resume(); }
-
-            @Override
-            public void finish() {
-                await().until(() -> application.bean(OutboxMessageRepository.class).backlog().pending().isEmpty());
+            public void start() {
+                application.resume();
             }
 
             @Override
-            public void close() { application.close(); }
+            public void finish() {
+                await().until(() -> application
+                        .bean(OutboxMessageRepository.class)
+                        .backlog()
+                        .pending()
+                        .isEmpty());
+            }
+
+            @Override
+            public void close() {
+                application.close();
+            }
         };
     }
 }

@@ -1,14 +1,13 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.Map;
-import dev.scsoutbox.servers.RabbitBroker;
-import org.springframework.util.function.ThrowingSupplier;
-import java.util.UUID;
-
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import dev.scsoutbox.servers.RabbitBroker;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.springframework.util.function.ThrowingSupplier;
 
 /** One RabbitMQ exchange, and a durable queue that gets all its messages. */
 final class Queues implements Sink {
@@ -25,10 +24,14 @@ final class Queues implements Sink {
     }
 
     @Override
-    public void create(int destinations) { broker.subscribe(name, Map.of()); }
+    public void create(int destinations) {
+        broker.subscribe(name, Map.of());
+    }
 
     @Override
-    public String destination(int number) { return name; }
+    public String destination(int number) {
+        return name;
+    }
 
     @Override
     public Map<String, Object> properties() {
@@ -38,10 +41,14 @@ final class Queues implements Sink {
     }
 
     @Override
-    public long size() { return ThrowingSupplier.of(() -> channel.messageCount(name)).get(); }
+    public long size() {
+        return ThrowingSupplier.of(() -> channel.messageCount(name)).get();
+    }
 
     @Override
-    public void read(Consumer<byte[]> values) { broker.take(name).forEach(message -> values.accept(message.getBody())); }
+    public void read(Consumer<byte[]> values) {
+        broker.take(name).forEach(message -> values.accept(message.getBody()));
+    }
 
     @Override
     public void close() {

@@ -1,9 +1,9 @@
 package dev.scsoutbox.benchmark;
 
+import dev.scsoutbox.servers.SqlServer;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import dev.scsoutbox.servers.SqlServer;
 import java.util.function.Supplier;
 
 /** What the benchmark measures. */
@@ -23,26 +23,48 @@ final class Rows {
         Drains kafka = new Drains(() -> new Topics(servers.kafka()));
         Map<String, Row> rows = new LinkedHashMap<>();
 
-        rows.put("drain", Row.of("a million messages from PostgreSQL", RATE,
-                kafka.of("bare loop", million, new BareLoop(postgres)),
-                kafka.of("scs-outbox", million, new Outbox(postgres))));
+        rows.put(
+                "drain",
+                Row.of(
+                        "a million messages from PostgreSQL",
+                        RATE,
+                        kafka.of("bare loop", million, new BareLoop(postgres)),
+                        kafka.of("scs-outbox", million, new Outbox(postgres))));
         Map<String, Supplier<Database>> stores = new LinkedHashMap<>();
         stores.put("MariaDB", () -> new SqlBacklog(SqlServer.MARIADB));
         stores.put("MySQL", () -> new SqlBacklog(SqlServer.MYSQL));
         stores.put("MongoDB", MongoBacklog::new);
         Workload smaller = Workload.of(usual.messages() / 2);
-        stores.forEach((name, store) -> rows.put(name.toLowerCase(Locale.ROOT), Row.of("from " + name, RATE,
-                kafka.of("bare loop", smaller, new BareLoop(store)),
-                kafka.of("scs-outbox", smaller, new Outbox(store)))));
-        rows.put("features", Row.of("with features on", RATE,
-                kafka.of("neither", usual, new Outbox(postgres)),
-                kafka.of("archive", usual, new Outbox(postgres, ARCHIVE)),
-                kafka.of("metrics", usual, new Outbox(postgres, METRICS))));
+        stores.forEach((name, store) -> rows.put(
+                name.toLowerCase(Locale.ROOT),
+                Row.of(
+                        "from " + name,
+                        RATE,
+                        kafka.of("bare loop", smaller, new BareLoop(store)),
+                        kafka.of("scs-outbox", smaller, new Outbox(store)))));
+        rows.put(
+                "features",
+                Row.of(
+                        "with features on",
+                        RATE,
+                        kafka.of("neither", usual, new Outbox(postgres)),
+                        kafka.of("archive", usual, new Outbox(postgres, ARCHIVE)),
+                        kafka.of("metrics", usual, new Outbox(postgres, METRICS))));
         Drains rabbit = new Drains(() -> new Queues(servers.rabbit()));
-        rows.put("rabbitmq", Row.of("to RabbitMQ", RATE,
-                rabbit.of("one confirmed send at a time", Workload.of(usual.messages() / 100), new ConfirmLoop(servers::rabbit)),
-                rabbit.of("scs-outbox, one group", Workload.of(usual.messages() / 100), new Outbox(postgres)),
-                rabbit.of("scs-outbox, 1,000 groups", Workload.of(usual.messages() / 10), new Outbox(postgres, BY_KEY))));
+        rows.put(
+                "rabbitmq",
+                Row.of(
+                        "to RabbitMQ",
+                        RATE,
+                        rabbit.of(
+                                "one confirmed send at a time",
+                                Workload.of(usual.messages() / 100),
+                                new ConfirmLoop(servers::rabbit)),
+                        rabbit.of("scs-outbox, one group", Workload.of(usual.messages() / 100), new Outbox(postgres)),
+                        rabbit.of(
+                                "scs-outbox, 1,000 groups",
+                                Workload.of(usual.messages() / 10),
+                                new Outbox(postgres, BY_KEY))));
         rows.put("scrape", Scrapes.row(postgres, servers, million));
         return rows;
     }

@@ -1,11 +1,12 @@
 package dev.scsoutbox.benchmark;
 
-import org.springframework.util.Assert;
+import static org.awaitility.Awaitility.await;
+
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.List;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.function.Supplier;
-import static org.awaitility.Awaitility.await;
+import org.springframework.util.Assert;
 
 /** Times a Prometheus scrape of an application that has a backlog. */
 final class Scrapes {
@@ -13,7 +14,9 @@ final class Scrapes {
     private Scrapes() {}
 
     static Row row(Supplier<Database> databases, Servers servers, Workload large) {
-        return Row.of("a scrape", "milliseconds",
+        return Row.of(
+                "a scrape",
+                "milliseconds",
                 entry("7 pending", databases, servers, large.withMessages(7)),
                 entry("a million pending", databases, servers, large));
     }
@@ -28,10 +31,17 @@ final class Scrapes {
         });
         return new Row.Entry(name, warmUp -> {
             PrometheusMeterRegistry registry = application.get().bean(PrometheusMeterRegistry.class);
-            await().atMost(Duration.ofMinutes(1)).until(() -> Math.abs(registry.get("outbox.messages.pending").gauge().value() / workload.messages() - 1) < 0.1);
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Math.abs(registry.get("outbox.messages.pending")
+                                                    .gauge()
+                                                    .value()
+                                            / workload.messages()
+                                    - 1)
+                            < 0.1);
             long start = System.nanoTime();
             for (int i = 0; i < 20; i++) {
-                Assert.state(!registry.scrape().contains("outbox_messages_pending NaN"), "The count did not come in time");
+                Assert.state(
+                        !registry.scrape().contains("outbox_messages_pending NaN"), "The count did not come in time");
             }
             return (System.nanoTime() - start) / 20e6;
         });

@@ -1,11 +1,11 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.scsoutbox.servers.KafkaBroker;
 import dev.scsoutbox.servers.RabbitBroker;
-import org.springframework.util.function.SingletonSupplier;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Supplier;
+import org.springframework.util.function.SingletonSupplier;
 import org.springframework.util.function.ThrowingConsumer;
 
 /** The brokers, each started when a row first needs it. */

@@ -1,7 +1,7 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.function.Consumer;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** New destinations on a broker, which are deleted when it is closed. */
 interface Sink extends AutoCloseable {

@@ -1,15 +1,15 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.Collections;
-import java.util.function.Function;
-import org.springframework.jdbc.core.JdbcTemplate;
-import java.util.List;
-import java.util.Map;
-import dev.scsoutbox.store.NewMessage;
-import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import dev.scsoutbox.servers.SqlDatabase;
 import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
+import dev.scsoutbox.store.NewMessage;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** Backlogs in a SQL database. */
 final class SqlBacklog implements Database {
@@ -24,23 +24,40 @@ final class SqlBacklog implements Database {
         this.postgres = server == SqlServer.POSTGRESQL;
         this.connection = new SingleConnectionDataSource(database.url(), database.username(), "", true);
         this.jdbc = new JdbcTemplate(connection);
-        jdbc.execute("CREATE TABLE bare (id bigint PRIMARY KEY, k %1$s, v %1$s, h text)".formatted(postgres ? "bytea" : "longblob"));
+        jdbc.execute("CREATE TABLE bare (id bigint PRIMARY KEY, k %1$s, v %1$s, h text)"
+                .formatted(postgres ? "bytea" : "longblob"));
     }
 
-    SqlDatabase database() { return database; }
+    SqlDatabase database() {
+        return database;
+    }
 
-    JdbcTemplate jdbc() { return jdbc; }
+    JdbcTemplate jdbc() {
+        return jdbc;
+    }
 
     @Override
-    public Technology technology() { return Technology.SQL; }
+    public Technology technology() {
+        return Technology.SQL;
+    }
 
     @Override
-    public Map<String, Object> properties() { return database.properties(); }
+    public Map<String, Object> properties() {
+        return database.properties();
+    }
 
     @Override
     public void addToOutbox(List<NewMessage> messages) {
-        insert("SCS_OUTBOX (CAPTURED_AT, ID, BINDING_NAME, DESTINATION, HEADERS, PAYLOAD)", "(CURRENT_TIMESTAMP, ?, ?, ?, ?, ?)", messages,
-                message -> List.of(message.id(), message.bindingName(), message.destination(), message.headers(), message.payload()));
+        insert(
+                "SCS_OUTBOX (CAPTURED_AT, ID, BINDING_NAME, DESTINATION, HEADERS, PAYLOAD)",
+                "(CURRENT_TIMESTAMP, ?, ?, ?, ?, ?)",
+                messages,
+                message -> List.of(
+                        message.id(),
+                        message.bindingName(),
+                        message.destination(),
+                        message.headers(),
+                        message.payload()));
     }
 
     @Override
@@ -49,18 +66,23 @@ final class SqlBacklog implements Database {
     }
 
     <T> void insert(String table, String placeholders, List<T> rows, Function<T, List<Object>> values) {
-        jdbc.update("INSERT INTO " + table + " VALUES " + String.join(",", Collections.nCopies(rows.size(), placeholders)),
+        jdbc.update(
+                "INSERT INTO " + table + " VALUES " + String.join(",", Collections.nCopies(rows.size(), placeholders)),
                 rows.stream().map(values).flatMap(List::stream).toArray());
     }
 
     @Override
     public List<Bare> readBare(long after, int limit) {
-        return jdbc.query("SELECT id, k, v, h FROM bare WHERE id > ? ORDER BY id LIMIT " + limit,
-                (row, number) -> new Bare(row.getLong(1), row.getBytes(2), row.getBytes(3), row.getString(4)), after);
+        return jdbc.query(
+                "SELECT id, k, v, h FROM bare WHERE id > ? ORDER BY id LIMIT " + limit,
+                (row, number) -> new Bare(row.getLong(1), row.getBytes(2), row.getBytes(3), row.getString(4)),
+                after);
     }
 
     @Override
-    public void deleteBare(long first, long last) { jdbc.update("DELETE FROM bare WHERE id BETWEEN ? AND ?", first, last); }
+    public void deleteBare(long first, long last) {
+        jdbc.update("DELETE FROM bare WHERE id BETWEEN ? AND ?", first, last);
+    }
 
     @Override
     public void settle() {

@@ -1,14 +1,14 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import dev.scsoutbox.servers.KafkaBroker;
+import dev.scsoutbox.servers.TopicReader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.springframework.util.function.SingletonSupplier;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import dev.scsoutbox.servers.TopicReader;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Kafka topics, with 8 partitions between them or one each. */
 final class Topics implements Sink {
@@ -38,18 +38,25 @@ final class Topics implements Sink {
     }
 
     @Override
-    public String destination(int number) { return names.get(number); }
-
-    @Override
-    public Map<String, Object> properties() {
-        return Map.of("spring.cloud.stream.default-binder", "kafka", "spring.cloud.stream.kafka.binder.brokers", brokers());
+    public String destination(int number) {
+        return names.get(number);
     }
 
     @Override
-    public long size() { return reader.get().size(); }
+    public Map<String, Object> properties() {
+        return Map.of(
+                "spring.cloud.stream.default-binder", "kafka", "spring.cloud.stream.kafka.binder.brokers", brokers());
+    }
 
     @Override
-    public void read(Consumer<byte[]> values) { reader.get().readNew(record -> values.accept(record.value())); }
+    public long size() {
+        return reader.get().size();
+    }
+
+    @Override
+    public void read(Consumer<byte[]> values) {
+        reader.get().readNew(record -> values.accept(record.value()));
+    }
 
     @Override
     public void close() {

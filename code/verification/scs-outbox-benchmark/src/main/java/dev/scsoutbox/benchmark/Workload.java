@@ -1,13 +1,14 @@
 package dev.scsoutbox.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A backlog of numbered messages, dealt in turn to some keys. A key belongs to one destination. */
 record Workload(int messages, int bytes, int keys, int destinations, int headers) {
@@ -16,15 +17,25 @@ record Workload(int messages, int bytes, int keys, int destinations, int headers
         return new Workload(messages, 256, 1000, 1, 0);
     }
 
-    Workload withMessages(int count) { return new Workload(count, bytes, keys, destinations, headers); }
+    Workload withMessages(int count) {
+        return new Workload(count, bytes, keys, destinations, headers);
+    }
 
-    Workload withBytes(int count) { return new Workload(messages, count, keys, destinations, headers); }
+    Workload withBytes(int count) {
+        return new Workload(messages, count, keys, destinations, headers);
+    }
 
-    Workload withKeys(int count) { return new Workload(messages, bytes, count, destinations, headers); }
+    Workload withKeys(int count) {
+        return new Workload(messages, bytes, count, destinations, headers);
+    }
 
-    Workload withDestinations(int count) { return new Workload(messages, bytes, keys, count, headers); }
+    Workload withDestinations(int count) {
+        return new Workload(messages, bytes, keys, count, headers);
+    }
 
-    Workload withHeaders(int count) { return new Workload(messages, bytes, keys, destinations, count); }
+    Workload withHeaders(int count) {
+        return new Workload(messages, bytes, keys, destinations, count);
+    }
 
     byte[] key(int number) {
         return ("key-" + number % keys).getBytes(UTF_8);
@@ -54,6 +65,8 @@ record Workload(int messages, int bytes, int keys, int destinations, int headers
     Stream<List<Integer>> batches() {
         int size = Math.max(1, Math.min(2000, 4_000_000 / bytes));
         return IntStream.iterate(0, start -> start < messages, start -> start + size)
-                .mapToObj(start -> IntStream.range(start, Math.min(messages, start + size)).boxed().toList());
+                .mapToObj(start -> IntStream.range(start, Math.min(messages, start + size))
+                        .boxed()
+                        .toList());
     }
 }

@@ -1,20 +1,14 @@
 package dev.scsoutbox.tests;
 
-import dev.scsoutbox.servers.Technology;
-
-import java.util.EnumSet;
-import org.springframework.http.client.JdkClientHttpRequestFactory;
-import dev.scsoutbox.servers.Loopback;
-import org.springframework.http.ResponseEntity;
-import org.springframework.web.client.RestClient;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.scsoutbox.servers.Loopback;
+import dev.scsoutbox.servers.Technology;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,8 +24,11 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.web.client.RestClient;
 
 /** A real Spring Boot application with the starter, driven as its own code would drive it. */
 record App(ConfigurableApplicationContext context) implements AutoCloseable {
@@ -67,9 +64,17 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
             return with("stream.bindings." + name + ".destination=" + destination);
         }
 
-        Builder withActuator() { return using(Technology.WEB).using(Technology.METRICS).with("server.address=" + Loopback.HOST, "server.port=0", "server.shutdown=immediate", "management.endpoints.web.exposure.include=*"); }
+        Builder withActuator() {
+            return using(Technology.WEB)
+                    .using(Technology.METRICS)
+                    .with(
+                            "server.address=" + Loopback.HOST,
+                            "server.port=0",
+                            "server.shutdown=immediate",
+                            "management.endpoints.web.exposure.include=*");
+        }
 
-Builder captureOnly() {
+        Builder captureOnly() {
             return with("scs-outbox.publishing.enabled=false");
         }
 
@@ -83,23 +88,32 @@ Builder captureOnly() {
             return this;
         }
 
-Builder using(Technology technology) { technologies.add(technology); return this; }
+        Builder using(Technology technology) {
+            technologies.add(technology);
+            return this;
+        }
 
-Builder with(Map<String, Object> settings) { properties.putAll(settings); return this; }
+        Builder with(Map<String, Object> settings) {
+            properties.putAll(settings);
+            return this;
+        }
 
         App start() {
             Map<String, Object> all = new LinkedHashMap<>(properties);
             all.put("spring.data.jpa.repositories.enabled", false);
             // A Kafka binder with a context of its own needs a registry wherever Micrometer is on the class path.
-if (all.keySet().stream().anyMatch(name -> name.startsWith("spring.cloud.stream.binders."))) { using(Technology.METRICS); }
-all.put(Technology.PROPERTY, technologies.toString());
+            if (all.keySet().stream().anyMatch(name -> name.startsWith("spring.cloud.stream.binders."))) {
+                using(Technology.METRICS);
+            }
+            all.put(Technology.PROPERTY, technologies.toString());
             StandardEnvironment environment = new StandardEnvironment();
             environment.getPropertySources().addFirst(new MapPropertySource("test", all));
             SpringApplication application = new SpringApplication(sources.toArray(Class<?>[]::new));
             application.setEnvironment(environment);
             application.setBannerMode(Banner.Mode.OFF);
             application.setRegisterShutdownHook(false);
-            application.setWebApplicationType(technologies.contains(Technology.WEB) ? WebApplicationType.SERVLET : WebApplicationType.NONE);
+            application.setWebApplicationType(
+                    technologies.contains(Technology.WEB) ? WebApplicationType.SERVLET : WebApplicationType.NONE);
             beans.forEach(application::addInitializers);
             App app = new App(application.run());
             onStart.accept(app);
@@ -146,11 +160,20 @@ all.put(Technology.PROPERTY, technologies.toString());
     }
 
     /** Calls the application's web server. */
-ResponseEntity<String> get(String path) { return http().get().uri(path).retrieve().toEntity(String.class); }
+    ResponseEntity<String> get(String path) {
+        return http().get().uri(path).retrieve().toEntity(String.class);
+    }
 
-RestClient http() { return RestClient.builder().requestFactory(new JdkClientHttpRequestFactory()).baseUrl("http://" + Loopback.HOST + ":" + context.getEnvironment().getProperty("local.server.port")).defaultStatusHandler(status -> true, (request, response) -> {}).build(); }
+    RestClient http() {
+        return RestClient.builder()
+                .requestFactory(new JdkClientHttpRequestFactory())
+                .baseUrl("http://" + Loopback.HOST + ":"
+                        + context.getEnvironment().getProperty("local.server.port"))
+                .defaultStatusHandler(status -> true, (request, response) -> {})
+                .build();
+    }
 
-/** Changes a property as {@code POST /actuator/refresh} does once it has reloaded the sources. */
+    /** Changes a property as {@code POST /actuator/refresh} does once it has reloaded the sources. */
     @SuppressWarnings("unchecked")
     void refresh(String name, String value) {
         ((Map<String, Object>) context.getEnvironment()

@@ -1,11 +1,10 @@
 package dev.scsoutbox.tests;
 
-import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.Updates;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Updates;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import dev.scsoutbox.tests.Store.OriginalRow;
 import java.sql.Timestamp;
@@ -77,7 +76,10 @@ abstract class DeliverySuite extends ArchiveSuite {
     void keepsTheOrderOfThreeThousandMessagesOfOneTransaction() {
         app().captureOnly().start().commitAll("out", numbers(3000));
         if (store() instanceof SqlStore sql) {
-            sql.jdbc().update("UPDATE SCS_OUTBOX SET CAPTURED_AT = ?", Timestamp.from(Instant.now())); } else if (store() instanceof MongoStore mongo) { mongo.outbox().updateMany(Filters.empty(), Updates.set("capturedAt", Instant.now())); }
+            sql.jdbc().update("UPDATE SCS_OUTBOX SET CAPTURED_AT = ?", Timestamp.from(Instant.now()));
+        } else if (store() instanceof MongoStore mongo) {
+            mongo.outbox().updateMany(Filters.empty(), Updates.set("capturedAt", Instant.now()));
+        }
         List<String> ids = store().ids();
         app().start();
 

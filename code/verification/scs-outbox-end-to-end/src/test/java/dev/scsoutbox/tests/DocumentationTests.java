@@ -1,10 +1,9 @@
 package dev.scsoutbox.tests;
 
-import dev.scsoutbox.servers.SqlServer;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.scsoutbox.servers.SqlServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,13 +53,17 @@ class DocumentationTests extends EndToEnd {
                 %s
             }""";
 
-    private static final Pattern ADDRESS = Pattern.compile("spring\\.(datasource\\.(url|username|password)|mongodb\\.uri|rabbitmq\\.host|cloud\\.stream\\.kafka\\.binder\\.brokers)");
+    private static final Pattern ADDRESS = Pattern.compile(
+            "spring\\.(datasource\\.(url|username|password)|mongodb\\.uri|rabbitmq\\.host|cloud\\.stream\\.kafka\\.binder\\.brokers)");
 
-private Store store;
+    private Store store;
 
-@Override Store newStore() { return store != null ? store : super.newStore(); }
+    @Override
+    Store newStore() {
+        return store != null ? store : super.newStore();
+    }
 
-static Stream<String> java() throws IOException {
+    static Stream<String> java() throws IOException {
         return examples("java");
     }
 
@@ -85,13 +88,20 @@ static Stream<String> java() throws IOException {
         EnumerablePropertySource<?> settings = (EnumerablePropertySource<?>) new YamlPropertySourceLoader()
                 .load("example", new ByteArrayResource(example.getBytes(UTF_8)))
                 .get(0);
-        if (example.contains("mongodb")) { store = MongoStore.create(); } else if (example.contains("jdbc:mariadb")) { store = SqlStore.on(SqlServer.MARIADB); }
-App.Builder app = app();
+        if (example.contains("mongodb")) {
+            store = MongoStore.create();
+        } else if (example.contains("jdbc:mariadb")) {
+            store = SqlStore.on(SqlServer.MARIADB);
+        }
+        App.Builder app = app();
         for (String name : settings.getPropertyNames()) {
-            if (name.startsWith("scs-outbox.")) { assertThat(properties()).contains(name.replaceFirst("\\[\\d+]$", ""));
+            if (name.startsWith("scs-outbox.")) {
+                assertThat(properties()).contains(name.replaceFirst("\\[\\d+]$", ""));
             }
             // The servers are the test's own.
-if (!ADDRESS.matcher(name).matches()) { app.with(name + "=" + settings.getProperty(name)); }
+            if (!ADDRESS.matcher(name).matches()) {
+                app.with(name + "=" + settings.getProperty(name));
+            }
         }
         app.start().commit("out", "0");
 

@@ -21,7 +21,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
@@ -75,7 +74,6 @@ abstract class EndToEnd {
     /** An application with no setting of the outbox's. */
     App.Builder appWithDefaults() {
         App.Builder app = new App.Builder(this::closing)
-                
                 .with("stream.default-binder=kafka", "kafka.binder.brokers=" + KAFKA.address());
         store().configure(app);
         return app;

@@ -289,17 +289,20 @@ class FailureTests extends EndToEnd {
         assertThat(drained(topic)).isEqualTo(numbers(5));
     }
 
+    @Test
+    void aTransactionalBinderPublishesOnlyWhatKafkaHasCommitted() {
+        KAFKA.createTopic(topic, 1, SMALL_RECORDS);
+        App app = app().with(
+                        "kafka.binder.transaction.transaction-id-prefix=" + topic + "-",
+                        "kafka.binder.transaction.producer.configuration.acks=all")
+                .start();
+        new OpenTransaction(app, () -> app.send("out", "rolled back")).close();
+        app.commit("out", "0", "1" + TOO_LARGE, "2");
+        await().until(() -> store().holds() == 1);
+        assertThat(values(topic)).containsExactly("0");
 
-@Test void aTransactionalBinderPublishesOnlyWhatKafkaHasCommitted() {
-KAFKA.createTopic(topic, 1, SMALL_RECORDS);
-App app = app().with("kafka.binder.transaction.transaction-id-prefix=" + topic + "-", "kafka.binder.transaction.producer.configuration.acks=all").start();
-new OpenTransaction(app, () -> app.send("out", "rolled back")).close();
-app.commit("out", "0", "1" + TOO_LARGE, "2");
-await().until(() -> store().holds() == 1);
-assertThat(values(topic)).containsExactly("0");
-
-KAFKA.configureTopic(topic, "max.message.bytes", "1000000");
-awaitPending(0);
-awaitValues(topic, "0", "1", "2");
-}
+        KAFKA.configureTopic(topic, "max.message.bytes", "1000000");
+        awaitPending(0);
+        awaitValues(topic, "0", "1", "2");
+    }
 }

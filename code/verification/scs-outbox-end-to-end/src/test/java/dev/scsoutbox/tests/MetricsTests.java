@@ -1,14 +1,14 @@
 package dev.scsoutbox.tests;
 
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.jdbc.core.JdbcTemplate;
-import io.micrometer.core.instrument.MeterRegistry;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.junit.jupiter.api.Test;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.jdbc.core.JdbcTemplate;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The meters, as a monitoring system sees them. */
@@ -20,7 +20,9 @@ class MetricsTests extends EndToEnd {
     void showInTheActuatorAndInAScrape() {
         App app = app().withActuator()
                 .with(METRICS, "scs-outbox.publishing.paused=true", "stream.output-bindings=out")
-                .bean("failing", OutboxMessagePublisherInterceptor.class, message -> { throw new IllegalStateException(); })
+                .bean("failing", OutboxMessagePublisherInterceptor.class, message -> {
+                    throw new IllegalStateException();
+                })
                 .start();
         app.commitAll("out", numbers(7));
         assertThat(measured(app, "outbox.messages.pending")).isEqualTo(7);
@@ -32,9 +34,14 @@ class MetricsTests extends EndToEnd {
         await().until(() -> measured(app, "outbox.publishing.time") == 1);
         assertThat(measured(app, "spring.integration.send?tag=type:channel")).isEqualTo(7);
         assertThat(app.get("/actuator/prometheus").getBody())
-                .contains("outbox_messages_pending 0.0", "outbox_capture_time_seconds_count 7", "outbox_publishing_delay_seconds_count 7",
-                        "outbox_publishing_time_seconds_count 1", "outbox_publishing_messages_total 7.0",
-                        "outbox_publishing_postsend_errors_total{destination=\"" + topic + "\",interceptor=\"MetricsTests\"} 7.0");
+                .contains(
+                        "outbox_messages_pending 0.0",
+                        "outbox_capture_time_seconds_count 7",
+                        "outbox_publishing_delay_seconds_count 7",
+                        "outbox_publishing_time_seconds_count 1",
+                        "outbox_publishing_messages_total 7.0",
+                        "outbox_publishing_postsend_errors_total{destination=\"" + topic
+                                + "\",interceptor=\"MetricsTests\"} 7.0");
     }
 
     @Test
@@ -50,7 +57,8 @@ class MetricsTests extends EndToEnd {
     void warnsWithoutARegistryAndIsOffByDefault(CapturedOutput log) {
         MeterRegistry registry = new SimpleMeterRegistry();
         app().bean("registry", MeterRegistry.class, registry).start().commit("out", "0");
-        assertThat(registry.getMeters()).noneMatch(meter -> meter.getId().getName().startsWith("outbox."));
+        assertThat(registry.getMeters())
+                .noneMatch(meter -> meter.getId().getName().startsWith("outbox."));
         assertThat(log).doesNotContain("no MeterRegistry");
 
         app().with(METRICS).start();
@@ -58,6 +66,9 @@ class MetricsTests extends EndToEnd {
     }
 
     private static double measured(App app, String meter) {
-        return JsonMapper.shared().readTree(app.get("/actuator/metrics/" + meter).getBody()).at("/measurements/0/value").asDouble();
+        return JsonMapper.shared()
+                .readTree(app.get("/actuator/metrics/" + meter).getBody())
+                .at("/measurements/0/value")
+                .asDouble();
     }
 }

@@ -1,47 +1,46 @@
 package dev.scsoutbox.tests;
 
-import dev.scsoutbox.servers.Technology;
+import static dev.scsoutbox.tests.TransactionTests.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
-import org.springframework.context.annotation.Bean;
-import java.util.stream.Collectors;
-import com.mongodb.event.CommandListener;
-import com.mongodb.event.CommandStartedEvent;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import com.mongodb.ConnectionString;
-import java.util.concurrent.CyclicBarrier;
-import org.bson.Document;
-import org.springframework.core.env.Environment;
-import com.mongodb.client.model.Filters;
-import dev.scsoutbox.store.Hold;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.scsoutbox.store.Listing;
-import com.mongodb.client.MongoClient;
 import com.mongodb.MongoClientSettings;
+import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
-import dev.scsoutbox.servers.MongoServer;
-import org.springframework.data.mongodb.core.MongoTemplate;
-import org.springframework.data.mongodb.MongoTransactionManager;
-import org.junit.jupiter.api.Nested;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Updates;
+import com.mongodb.event.CommandListener;
+import com.mongodb.event.CommandStartedEvent;
 import dev.scsoutbox.OutboxMessageRepository;
-import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.data.mongodb.SessionSynchronization;
+import dev.scsoutbox.servers.MongoServer;
+import dev.scsoutbox.servers.Technology;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Listing;
+import java.time.Instant;
 import java.util.Set;
-import org.springframework.data.mongodb.core.SimpleMongoClientDatabaseFactory;
-import org.junit.jupiter.api.Test;
-import org.springframework.util.function.ThrowingSupplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.bson.Document;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+import org.springframework.data.mongodb.MongoTransactionManager;
+import org.springframework.data.mongodb.SessionSynchronization;
+import org.springframework.data.mongodb.core.MongoTemplate;
+import org.springframework.data.mongodb.core.SimpleMongoClientDatabaseFactory;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
-import com.mongodb.client.model.Updates;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.scsoutbox.tests.TransactionTests.assertRefused;
+import org.springframework.util.function.ThrowingSupplier;
 
 class MongoTests {
 
@@ -73,14 +72,22 @@ class MongoTests {
             TransactionTemplate readOnly = app.transactions();
             readOnly.setReadOnly(true);
             assertRefused(app, "read-only", send -> readOnly.executeWithoutResult(status -> send.run()));
-            assertRefused(app, "already completed", send -> app.inTransaction(() -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-                @Override
-                public void afterCommit() {
-                    send.run();
-                }
-            })));
-            var foreign = new MongoTransactionManager(new SimpleMongoClientDatabaseFactory(MongoServer.shared().client(), "other"));
-            assertRefused(app, "another DataSource or MongoDatabaseFactory", send -> new TransactionTemplate(foreign).executeWithoutResult(status -> send.run()));
+            assertRefused(
+                    app,
+                    "already completed",
+                    send -> app.inTransaction(() ->
+                            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                                @Override
+                                public void afterCommit() {
+                                    send.run();
+                                }
+                            })));
+            var foreign = new MongoTransactionManager(
+                    new SimpleMongoClientDatabaseFactory(MongoServer.shared().client(), "other"));
+            assertRefused(
+                    app,
+                    "another DataSource or MongoDatabaseFactory",
+                    send -> new TransactionTemplate(foreign).executeWithoutResult(status -> send.run()));
 
             app.bean(MongoTemplate.class).setSessionSynchronization(SessionSynchronization.NEVER);
             new OpenTransaction(app, () -> app.send("out", "rolled back")).close();
@@ -95,16 +102,21 @@ class MongoTests {
             CyclicBarrier together = new CyclicBarrier(32);
             IntStream.range(0, 32)
                     .mapToObj(writer -> CompletableFuture.runAsync(
-                            () -> numbers(5).forEach(number -> app.inTransaction(() -> {
-                                app.send("out", writer + ":" + number);
-                                // All the transactions are open at once, with a message in each.
-                                ThrowingSupplier.of(() -> together.await(1, TimeUnit.MINUTES)).get();
-                            })),
+                            () -> numbers(5)
+                                    .forEach(number -> app.inTransaction(() -> {
+                                        app.send("out", writer + ":" + number);
+                                        // All the transactions are open at once, with a message in each.
+                                        ThrowingSupplier.of(() -> together.await(1, TimeUnit.MINUTES))
+                                                .get();
+                                    })),
                             task -> new Thread(task).start()))
                     .toList()
                     .forEach(CompletableFuture::join);
 
-            assertThat(drained(topic).stream().map(value -> value.split(":")).collect(Collectors.groupingBy(parts -> parts[0], Collectors.mapping(parts -> parts[1], Collectors.toList()))))
+            assertThat(drained(topic).stream()
+                            .map(value -> value.split(":"))
+                            .collect(Collectors.groupingBy(
+                                    parts -> parts[0], Collectors.mapping(parts -> parts[1], Collectors.toList()))))
                     .hasSize(32)
                     .allSatisfy((writer, values) -> assertThat(values).isEqualTo(numbers(5)));
         }
@@ -118,13 +130,24 @@ class MongoTests {
             app.commitAll("out", numbers(50));
 
             // The scan stops at its first yield, which is past the slow transaction's position.
-            Document yielded = new Document("configureFailPoint", "setYieldAllLocksHang").append("data", new Document("namespace", mongo().outbox().getNamespace().getFullName()));
-            Object usual = admin.runCommand(new Document("setParameter", 1).append("internalQueryExecYieldIterations", 20)).get("was");
-            closing(() -> admin.runCommand(new Document("setParameter", 1).append("internalQueryExecYieldIterations", usual)));
+            Document yielded = new Document("configureFailPoint", "setYieldAllLocksHang")
+                    .append(
+                            "data",
+                            new Document(
+                                    "namespace", mongo().outbox().getNamespace().getFullName()));
+            Object usual = admin.runCommand(
+                            new Document("setParameter", 1).append("internalQueryExecYieldIterations", 20))
+                    .get("was");
+            closing(() -> admin.runCommand(
+                    new Document("setParameter", 1).append("internalQueryExecYieldIterations", usual)));
             closing(() -> admin.runCommand(new Document(yielded).append("mode", "off")));
-            Number entered = (Number) admin.runCommand(new Document(yielded).append("mode", "alwaysOn")).get("count");
-            CompletableFuture<Listing> listing = CompletableFuture.supplyAsync(() -> repository.list(topic, Hold.NO_GROUP, 100));
-            admin.runCommand(new Document("waitForFailPoint", "setYieldAllLocksHang").append("timesEntered", entered.intValue() + 1).append("maxTimeMS", 20_000));
+            Number entered = (Number) admin.runCommand(new Document(yielded).append("mode", "alwaysOn"))
+                    .get("count");
+            CompletableFuture<Listing> listing =
+                    CompletableFuture.supplyAsync(() -> repository.list(topic, Hold.NO_GROUP, 100));
+            admin.runCommand(new Document("waitForFailPoint", "setYieldAllLocksHang")
+                    .append("timesEntered", entered.intValue() + 1)
+                    .append("maxTimeMS", 20_000));
             slow.commit();
             app.commit("out", "after it");
             admin.runCommand(new Document(yielded).append("mode", "off"));
@@ -153,27 +176,37 @@ class MongoTests {
 
         @Test
         void usesTheNamedTemplateWithoutDisplacingBootsOwn() {
-            App.Builder builder = app().source(RelayTemplate.class).with("scs-outbox.mongodb.collection-name= SCS_OUTBOX ");
+            App.Builder builder =
+                    app().source(RelayTemplate.class).with("scs-outbox.mongodb.collection-name= SCS_OUTBOX ");
             App app = builder.with("relay.uri=" + mongo().uri()).start();
             app.commit("out", "0");
             assertThat(drained(topic)).containsExactly("0");
-            assertThat(app.bean(MongoTemplate.class)).isNotSameAs(app.context().getBean("outboxPublishingMongoTemplate"));
-            assertThat(app.bean(RelayTemplate.class).commands).contains("delete", "findAndModify").doesNotContain("insert");
+            assertThat(app.bean(MongoTemplate.class))
+                    .isNotSameAs(app.context().getBean("outboxPublishingMongoTemplate"));
+            assertThat(app.bean(RelayTemplate.class).commands)
+                    .contains("delete", "findAndModify")
+                    .doesNotContain("insert");
 
-            assertThat(builder.with("relay.uri=" + MongoStore.create().uri()).failure()).contains("outboxPublishingMongoTemplate", "same writable database");
+            assertThat(builder.with("relay.uri=" + MongoStore.create().uri()).failure())
+                    .contains("outboxPublishingMongoTemplate", "same writable database");
         }
 
         @Test
         void saysWhatTheSetUpLacks() {
-            assertThat(app().with("scs-outbox.mongodb.collection-name=a$b").failure()).contains("scs-outbox.mongodb.collection-name", "no $");
-            App.Builder withoutManager = new App.Builder(this::closing).using(Technology.MONGODB).with("spring.mongodb.uri=" + mongo().uri());
-            assertThat(withoutManager.failure()).contains("no MongoTransactionManager", "new MongoTransactionManager(factory)");
+            assertThat(app().with("scs-outbox.mongodb.collection-name=a$b").failure())
+                    .contains("scs-outbox.mongodb.collection-name", "no $");
+            App.Builder withoutManager = new App.Builder(this::closing)
+                    .using(Technology.MONGODB)
+                    .with("spring.mongodb.uri=" + mongo().uri());
+            assertThat(withoutManager.failure())
+                    .contains("no MongoTransactionManager", "new MongoTransactionManager(factory)");
             MongoServer standalone = closing(new MongoServer(false).start());
-            assertThat(app().with("spring.mongodb.uri=" + standalone.uri("test")).failure()).contains("standalone", "--replSet");
-            assertThat(new App.Builder(this::closing).failure()).contains("has no store", "spring-boot-starter-data-mongodb");
+            assertThat(app().with("spring.mongodb.uri=" + standalone.uri("test"))
+                            .failure())
+                    .contains("standalone", "--replSet");
+            assertThat(new App.Builder(this::closing).failure())
+                    .contains("has no store", "spring-boot-starter-data-mongodb");
         }
-
-        
     }
 
     static class RelayTemplate {
@@ -188,11 +221,15 @@ class MongoTests {
                     commands.add(event.getCommandName());
                 }
             };
-            return MongoClients.create(MongoClientSettings.builder().applyConnectionString(new ConnectionString(environment.getProperty("relay.uri"))).addCommandListener(listener).build());
+            return MongoClients.create(MongoClientSettings.builder()
+                    .applyConnectionString(new ConnectionString(environment.getProperty("relay.uri")))
+                    .addCommandListener(listener)
+                    .build());
         }
 
         @Bean
-        MongoTemplate outboxPublishingMongoTemplate(@Qualifier("outboxPublishingMongoClient") MongoClient client, Environment environment) {
+        MongoTemplate outboxPublishingMongoTemplate(
+                @Qualifier("outboxPublishingMongoClient") MongoClient client, Environment environment) {
             return new MongoTemplate(client, new ConnectionString(environment.getProperty("relay.uri")).getDatabase());
         }
     }

@@ -1,13 +1,5 @@
 package dev.scsoutbox.tests;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import net.javacrumbs.shedlock.spring.annotation.EnableSchedulerLock;
-import org.springframework.scheduling.annotation.EnableScheduling;
-import net.javacrumbs.shedlock.provider.jdbctemplate.JdbcTemplateLockProvider;
-import net.javacrumbs.shedlock.core.LockAssert;
-import org.springframework.scheduling.annotation.Scheduled;
-import net.javacrumbs.shedlock.spring.annotation.SchedulerLock;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -29,12 +21,17 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import net.javacrumbs.shedlock.core.LockAssert;
 import net.javacrumbs.shedlock.core.LockConfiguration;
 import net.javacrumbs.shedlock.core.LockProvider;
+import net.javacrumbs.shedlock.provider.jdbctemplate.JdbcTemplateLockProvider;
+import net.javacrumbs.shedlock.spring.annotation.EnableSchedulerLock;
+import net.javacrumbs.shedlock.spring.annotation.SchedulerLock;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -47,6 +44,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.transaction.PlatformTransactionManager;
 import tools.jackson.databind.ObjectMapper;
 
@@ -234,34 +233,50 @@ class PublishingTests extends EndToEnd {
     }
 
     @EnableScheduling
-@EnableSchedulerLock(defaultLockAtMostFor = "1m")
-static class Jobs {
-final AtomicInteger runs = new AtomicInteger();
+    @EnableSchedulerLock(defaultLockAtMostFor = "1m")
+    static class Jobs {
+        final AtomicInteger runs = new AtomicInteger();
 
-@Bean LockProvider lockProvider(JdbcTemplate jdbc) { return new JdbcTemplateLockProvider(jdbc); }
+        @Bean
+        LockProvider lockProvider(JdbcTemplate jdbc) {
+            return new JdbcTemplateLockProvider(jdbc);
+        }
 
-@Bean Job job() { return new Job(runs); }
-}
+        @Bean
+        Job job() {
+            return new Job(runs);
+        }
+    }
 
-static class Job {
-private final AtomicInteger runs;
+    static class Job {
+        private final AtomicInteger runs;
 
-Job(AtomicInteger runs) { this.runs = runs; }
+        Job(AtomicInteger runs) {
+            this.runs = runs;
+        }
 
-@Scheduled(fixedDelay = 20) @SchedulerLock(name = "job") public void run() { LockAssert.assertLocked(); runs.incrementAndGet(); }
-}
+        @Scheduled(fixedDelay = 20)
+        @SchedulerLock(name = "job")
+        public void run() {
+            LockAssert.assertLocked();
+            runs.incrementAndGet();
+        }
+    }
 
-@Test void theApplicationsOwnLockedJobsKeepWorking() {
-store().createAsOriginal();
-App app = app().source(Jobs.class).start();
-app.commit("out", "0");
-assertThat(drained(topic)).containsExactly("0");
-int before = app.bean(Jobs.class).runs.get();
-await().until(() -> app.bean(Jobs.class).runs.get() > before + 2);
-assertThat(app.bean(JdbcTemplate.class).queryForList("SELECT name FROM shedlock", String.class)).containsExactlyInAnyOrder("job", "outboxPublishingTask");
-}
+    @Test
+    void theApplicationsOwnLockedJobsKeepWorking() {
+        store().createAsOriginal();
+        App app = app().source(Jobs.class).start();
+        app.commit("out", "0");
+        assertThat(drained(topic)).containsExactly("0");
+        int before = app.bean(Jobs.class).runs.get();
+        await().until(() -> app.bean(Jobs.class).runs.get() > before + 2);
+        assertThat(app.bean(JdbcTemplate.class).queryForList("SELECT name FROM shedlock", String.class))
+                .containsExactlyInAnyOrder("job", "outboxPublishingTask");
+    }
 
-@Test void obeysTheApplicationsLockProvider() {
+    @Test
+    void obeysTheApplicationsLockProvider() {
         AtomicBoolean granted = new AtomicBoolean();
         List<LockConfiguration> requests = new CopyOnWriteArrayList<>();
         LockProvider provider = request -> {

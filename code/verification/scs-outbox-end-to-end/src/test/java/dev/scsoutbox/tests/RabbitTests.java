@@ -1,41 +1,41 @@
 package dev.scsoutbox.tests;
 
-import dev.scsoutbox.servers.Technology;
-
-import org.junit.jupiter.api.AfterAll;
-import org.springframework.amqp.support.AmqpHeaders;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeAll;
-import org.springframework.boot.test.system.CapturedOutput;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import java.util.Date;
-import dev.scsoutbox.publish.GroupingKey;
-import dev.scsoutbox.publish.GroupingKeyGenerator;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.springframework.messaging.Message;
-import org.springframework.messaging.support.MessageBuilder;
-import org.springframework.amqp.core.MessageDeliveryMode;
-import org.springframework.util.ObjectUtils;
-import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.scsoutbox.servers.RabbitBroker;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Delivery;
+import dev.scsoutbox.publish.GroupingKey;
+import dev.scsoutbox.publish.GroupingKeyGenerator;
+import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
+import dev.scsoutbox.servers.RabbitBroker;
+import dev.scsoutbox.servers.Technology;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.amqp.core.MessageDeliveryMode;
+import org.springframework.amqp.support.AmqpHeaders;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.messaging.Message;
+import org.springframework.messaging.support.MessageBuilder;
+import org.springframework.util.ObjectUtils;
 
 /** Sends to a real RabbitMQ broker. */
 class RabbitTests extends EndToEnd {
@@ -57,8 +57,13 @@ class RabbitTests extends EndToEnd {
 
     @Override
     App.Builder app() {
-        GroupingKeyGenerator byKey = values -> GroupingKey.of(String.valueOf(values.getMessageHeaders().get("key")));
-        return super.app().using(Technology.RABBIT).with(rabbit.properties()).with("stream.default-binder=rabbit").bean("byKey", GroupingKeyGenerator.class, byKey);
+        GroupingKeyGenerator byKey = values ->
+                GroupingKey.of(String.valueOf(values.getMessageHeaders().get("key")));
+        return super.app()
+                .using(Technology.RABBIT)
+                .with(rabbit.properties())
+                .with("stream.default-binder=rabbit")
+                .bean("byKey", GroupingKeyGenerator.class, byKey);
     }
 
     @Test
@@ -67,34 +72,68 @@ class RabbitTests extends EndToEnd {
         cases.put("plain", List.of());
         cases.put("prefixed", List.of("rabbit.prefix=acme."));
         cases.put("byHeader", List.of("rabbit.routing-key-expression=headers.key"));
-        cases.put("byThread", List.of("rabbit.routing-key-expression=@tenant.get()", "rabbit.delay-expression=headers.count"));
+        cases.put(
+                "byThread",
+                List.of("rabbit.routing-key-expression=@tenant.get()", "rabbit.delay-expression=headers.count"));
         cases.put("byPayload", List.of("rabbit.routing-key-expression=payload.length", "rabbit.delay-expression=7"));
         cases.put("partitioned", List.of("partition-key-expression=headers.count", "partition-count=3"));
-        cases.put("both", List.of("partition-key-expression=headers.count", "partition-count=3", "rabbit.routing-key-expression=headers.count > 0 ? 'some' : 'none'"));
+        cases.put(
+                "both",
+                List.of(
+                        "partition-key-expression=headers.count",
+                        "partition-count=3",
+                        "rabbit.routing-key-expression=headers.count > 0 ? 'some' : 'none'"));
         cases.put("filtered", List.of("rabbit.header-patterns=key", "rabbit.compress=true", "rabbit.transacted=true"));
         cases.put("native", List.of("use-native-encoding=true", "rabbit.delivery-mode=NON_PERSISTENT"));
         App.Builder builder = app().bean("tenant", ThreadLocal.class, TENANT);
         cases.forEach((name, settings) -> {
             builder.binding(name, topic + name);
-            settings.forEach(setting -> builder.with(setting.startsWith("rabbit.")
-                    ? "stream.rabbit.bindings." + name + ".producer." + setting.substring(7)
-                    : "stream.bindings." + name + ".producer." + setting));
+            settings.forEach(setting -> builder.with(
+                    setting.startsWith("rabbit.")
+                            ? "stream.rabbit.bindings." + name + ".producer." + setting.substring(7)
+                            : "stream.bindings." + name + ".producer." + setting));
             rabbit.subscribe(queue(name), Map.of());
         });
-        Consumer<App> sendAll = app -> cases.keySet().forEach(name -> IntStream.range(0, 3).forEach(number -> {
-            TENANT.set("tenant" + number);
-            app.commit(name, MessageBuilder.withPayload(name.equals("native") ? (Object) "text" : new byte[number])
-                    .copyHeaders(Map.of("key", "k" + number, "count", (long) number, "bytes", new byte[] {1, 2}, "when", new Date(0), "list", List.of(1, "a"),
-                            "priority", 3, AmqpHeaders.CORRELATION_ID, "c", AmqpHeaders.DELIVERY_MODE, MessageDeliveryMode.PERSISTENT, "scs-outbox-id", "inherited"))
-                    .build());
-        }));
+        Consumer<App> sendAll = app -> cases.keySet()
+                .forEach(name -> IntStream.range(0, 3).forEach(number -> {
+                    TENANT.set("tenant" + number);
+                    app.commit(
+                            name,
+                            MessageBuilder.withPayload(name.equals("native") ? (Object) "text" : new byte[number])
+                                    .copyHeaders(Map.of(
+                                            "key",
+                                            "k" + number,
+                                            "count",
+                                            (long) number,
+                                            "bytes",
+                                            new byte[] {1, 2},
+                                            "when",
+                                            Date.from(Instant.EPOCH),
+                                            "list",
+                                            List.of(1, "a"),
+                                            "priority",
+                                            3,
+                                            AmqpHeaders.CORRELATION_ID,
+                                            "c",
+                                            AmqpHeaders.DELIVERY_MODE,
+                                            MessageDeliveryMode.PERSISTENT,
+                                            "scs-outbox-id",
+                                            "inherited"))
+                                    .build());
+                }));
 
         try (App direct = builder.with("scs-outbox.enabled=false").start()) {
             sendAll.accept(direct);
         }
         Map<String, List<Map<String, Object>>> expected = new HashMap<>();
-        cases.keySet().forEach(name -> expected.put(name, rabbit.take(queue(name)).stream().map(RabbitTests::describe).toList()));
-        try (App capturing = builder.with("scs-outbox.enabled=true").captureOnly().start()) {
+        cases.keySet()
+                .forEach(name -> expected.put(
+                        name,
+                        rabbit.take(queue(name)).stream()
+                                .map(RabbitTests::describe)
+                                .toList()));
+        try (App capturing =
+                builder.with("scs-outbox.enabled=true").captureOnly().start()) {
             sendAll.accept(capturing);
         }
         List<String> ids = new ArrayList<>(store().ids());
@@ -105,8 +144,10 @@ class RabbitTests extends EndToEnd {
             List<Delivery> messages = rabbit.take(queue(name));
             assertThat(messages).as(name).hasSize(3).map(RabbitTests::describe).isEqualTo(expected.get(name));
             for (Delivery message : messages) {
-                assertThat(message.getProperties().getHeaders().get("scs-outbox-id")).hasToString(ids.remove(0));
-                assertThat(message.getProperties().getHeaders().get("scs-outbox-destination")).hasToString(queue(name));
+                assertThat(message.getProperties().getHeaders().get("scs-outbox-id"))
+                        .hasToString(ids.remove(0));
+                assertThat(message.getProperties().getHeaders().get("scs-outbox-destination"))
+                        .hasToString(queue(name));
             }
         }
     }
@@ -115,8 +156,11 @@ class RabbitTests extends EndToEnd {
     @ValueSource(strings = {"none", "simple", "correlated"})
     void holdsMessagesUntilAQueueIsBound(String confirms, CapturedOutput log) {
         boolean correlated = confirms.equals("correlated");
-        App app = app().with("spring.rabbitmq.publisher-confirm-type=" + confirms, "spring.rabbitmq.publisher-returns=" + correlated,
-                        "stream.bindings.out.producer.error-channel-enabled=" + correlated, "stream.rabbit.bindings.out.producer.batching-enabled=true")
+        App app = app().with(
+                        "spring.rabbitmq.publisher-confirm-type=" + confirms,
+                        "spring.rabbitmq.publisher-returns=" + correlated,
+                        "stream.bindings.out.producer.error-channel-enabled=" + correlated,
+                        "stream.rabbit.bindings.out.producer.batching-enabled=true")
                 .start();
         app.commitAll("out", messages(20, 1));
         await().until(() -> log.getAll().contains("on attempt 2"));
@@ -125,12 +169,17 @@ class RabbitTests extends EndToEnd {
         rabbit.subscribe(topic, Map.of());
         awaitPending(0);
         assertThat(take()).isEqualTo(IntStream.range(0, 20).boxed().toList());
-        assertThat(log).contains("required-groups", "scs-outbox.rabbit.drop-unroutable").doesNotContain("hunter2");
+        assertThat(log)
+                .contains("required-groups", "scs-outbox.rabbit.drop-unroutable")
+                .doesNotContain("hunter2");
     }
 
     @Test
     void theTwoCuresForAMissingQueueWork() {
-        App app = app().with("stream.bindings.out.producer.required-groups=g", "scs-outbox.rabbit.drop-unroutable= other , " + topic + "-unheard").start();
+        App app = app().with(
+                        "stream.bindings.out.producer.required-groups=g",
+                        "scs-outbox.rabbit.drop-unroutable= other , " + topic + "-unheard")
+                .start();
         app.commit("out", "kept");
         app.commit(topic + "-unheard", "dropped");
         awaitPending(0);
@@ -155,17 +204,31 @@ class RabbitTests extends EndToEnd {
     @Test
     void aMessageThatRabbitRefusesHoldsOnlyItsGroup(CapturedOutput log) {
         rabbit.subscribe(topic, Map.of());
-        App app = app().with(BY_KEY, "stream.rabbit.bindings.out.producer.routing-key-expression=headers.key").start();
+        App app = app().with(BY_KEY, "stream.rabbit.bindings.out.producer.routing-key-expression=headers.key")
+                .start();
         List<Message<byte[]>> messages = new ArrayList<>(messages(9, 3));
-        messages.set(3, MessageBuilder.fromMessage(messages.get(3)).setHeader(AmqpHeaders.EXPIRATION, "hunter2").build());
-        messages.set(4, MessageBuilder.fromMessage(messages.get(4)).setHeader("huge", "x".repeat(200_000)).build());
+        messages.set(
+                3,
+                MessageBuilder.fromMessage(messages.get(3))
+                        .setHeader(AmqpHeaders.EXPIRATION, "hunter2")
+                        .build());
+        messages.set(
+                4,
+                MessageBuilder.fromMessage(messages.get(4))
+                        .setHeader("huge", "x".repeat(200_000))
+                        .build());
         app.commitAll("out", messages);
 
         awaitPending(4);
         await().until(() -> store().holds() == 2);
         assertThat(take().stream().distinct()).containsExactly(0, 1, 2, 5, 8);
-        assertThat(log.getAll().lines().filter(line -> line.contains("hunter2"))).isEmpty();
-        assertThatThrownBy(() -> app.commit("out", MessageBuilder.withPayload(new byte[0]).setHeader("key", "k".repeat(256)).build()))
+        assertThat(log.getAll().lines().filter(line -> line.contains("hunter2")))
+                .isEmpty();
+        assertThatThrownBy(() -> app.commit(
+                        "out",
+                        MessageBuilder.withPayload(new byte[0])
+                                .setHeader("key", "k".repeat(256))
+                                .build()))
                 .hasMessageContaining("routing key is longer");
     }
 
@@ -190,7 +253,9 @@ class RabbitTests extends EndToEnd {
                 rabbit.kill();
             }
         };
-        App app = app().with(BY_KEY, "scs-outbox.publishing.batch-size=500").bean("killer", OutboxMessagePublisherInterceptor.class, killer).start();
+        App app = app().with(BY_KEY, "scs-outbox.publishing.batch-size=500")
+                .bean("killer", OutboxMessagePublisherInterceptor.class, killer)
+                .start();
         app.commitAll("out", messages(4000, 5));
         await().until(() -> store().holds() > 0);
         assertThat(store().pending()).isPositive();
@@ -203,9 +268,13 @@ class RabbitTests extends EndToEnd {
     @Test
     void servesTwoBindersWithEnvironmentsOfTheirOwn() {
         rabbit.subscribe(topic, Map.of());
-        App.Builder builder = super.app().with("stream.binders.kafka.type=kafka", "stream.binders.amqp.type=rabbit",
-                "stream.binders.kafka.environment.spring.cloud.stream.kafka.binder.brokers=" + KAFKA.address());
-        rabbit.properties().forEach((name, value) -> builder.with("stream.binders.amqp.environment." + name + "=" + value));
+        App.Builder builder = super.app()
+                .with(
+                        "stream.binders.kafka.type=kafka",
+                        "stream.binders.amqp.type=rabbit",
+                        "stream.binders.kafka.environment.spring.cloud.stream.kafka.binder.brokers=" + KAFKA.address());
+        rabbit.properties()
+                .forEach((name, value) -> builder.with("stream.binders.amqp.environment." + name + "=" + value));
         builder.binding("declared", topic).with("stream.bindings.declared.binder=amqp");
         try (App app = builder.captureOnly().start()) {
             app.inTransaction(() -> {
@@ -224,27 +293,44 @@ class RabbitTests extends EndToEnd {
     }
 
     private List<Integer> take() {
-        return rabbit.take(topic).stream().map(message -> Integer.valueOf(new String(message.getBody(), UTF_8))).toList();
+        return rabbit.take(topic).stream()
+                .map(message -> Integer.valueOf(new String(message.getBody(), UTF_8)))
+                .toList();
     }
 
     private static List<Message<byte[]>> messages(int count, int keys) {
         return IntStream.range(0, count)
-                .mapToObj(number -> MessageBuilder.withPayload(("" + number).getBytes(UTF_8)).setHeader("key", "k" + number % keys).setHeader("note", "hunter2").build())
+                .mapToObj(number -> MessageBuilder.withPayload(("" + number).getBytes(UTF_8))
+                        .setHeader("key", "k" + number % keys)
+                        .setHeader("note", "hunter2")
+                        .build())
                 .toList();
     }
 
     private static void assertFirstDeliveriesInOrder(List<Integer> arrived, int count, int keys) {
         assertThat(arrived.stream().distinct().collect(Collectors.groupingBy(number -> number % keys)))
                 .hasSize(keys)
-                .allSatisfy((key, numbers) -> assertThat(numbers).hasSize(count / keys).isSorted());
+                .allSatisfy((key, numbers) ->
+                        assertThat(numbers).hasSize(count / keys).isSorted());
     }
 
     /** All but the id and the time, which no two sends share, and the outbox's own headers. */
     private static Map<String, Object> describe(Delivery message) {
         Map<String, Object> description = new TreeMap<>();
-        message.getProperties().getHeaders().forEach((name, value) -> description.put(name, value.getClass() + ObjectUtils.nullSafeToString(value)));
+        message.getProperties()
+                .getHeaders()
+                .forEach(
+                        (name, value) -> description.put(name, value.getClass() + ObjectUtils.nullSafeToString(value)));
         description.keySet().removeAll(Set.of("scs-outbox-id", "scs-outbox-destination"));
-        description.put("properties", message.getProperties().builder().headers(null).messageId(null).timestamp(null).build().toString());
+        description.put(
+                "properties",
+                message.getProperties()
+                        .builder()
+                        .headers(null)
+                        .messageId(null)
+                        .timestamp(null)
+                        .build()
+                        .toString());
         description.put("routing key", message.getEnvelope().getRoutingKey());
         description.put("body", Arrays.toString(message.getBody()));
         return description;

@@ -1,27 +1,28 @@
 package dev.scsoutbox.tests;
 
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.avro.io.EncoderFactory;
-import java.io.IOException;
-import org.apache.avro.generic.IndexedRecord;
-import java.net.InetSocketAddress;
-import java.util.List;
-import dev.scsoutbox.servers.Loopback;
-import java.util.Map;
-import org.apache.avro.specific.SpecificData;
-import org.apache.avro.specific.SpecificDatumWriter;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.apache.avro.Schema;
-import org.apache.kafka.common.serialization.Serializer;
-import org.apache.kafka.common.errors.SerializationException;
+import com.sun.net.httpserver.HttpServer;
+import dev.scsoutbox.servers.Loopback;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import com.sun.net.httpserver.HttpServer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.specific.SpecificData;
+import org.apache.avro.specific.SpecificDatumWriter;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.serialization.Serializer;
 
 /** Stands in for a schema registry: it gives each schema that is posted to it a number. */
 public final class SchemaRegistry implements AutoCloseable {
@@ -35,7 +36,7 @@ public final class SchemaRegistry implements AutoCloseable {
     }
 
     void start() throws IOException {
-        server = HttpServer.create(new InetSocketAddress(Loopback.HOST, port), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
         server.createContext("/", exchange -> {
             String schema = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
             if (!schemas.contains(schema)) {
@@ -68,14 +69,23 @@ public final class SchemaRegistry implements AutoCloseable {
 
         @Override
         public byte[] serialize(String topic, IndexedRecord record) {
-            if (record == null) { return null; }
-try { if (!numbers.containsKey(record.getSchema())) {
-                    HttpRequest request = HttpRequest.newBuilder(registry).POST(HttpRequest.BodyPublishers.ofString(record.getSchema().toString())).build();
-                    numbers.put(record.getSchema(), (int) HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofByteArray()).body()[0]);
+            if (record == null) {
+                return null;
+            }
+            try {
+                if (!numbers.containsKey(record.getSchema())) {
+                    HttpRequest request = HttpRequest.newBuilder(registry)
+                            .POST(HttpRequest.BodyPublishers.ofString(
+                                    record.getSchema().toString()))
+                            .build();
+                    numbers.put(record.getSchema(), (int) HttpClient.newHttpClient()
+                            .send(request, HttpResponse.BodyHandlers.ofByteArray())
+                            .body()[0]);
                 }
                 ByteArrayOutputStream bytes = new ByteArrayOutputStream();
                 bytes.write(numbers.get(record.getSchema()));
-                new SpecificDatumWriter<>(record.getSchema(), SpecificData.getForClass(record.getClass())).write(record, EncoderFactory.get().directBinaryEncoder(bytes, null));
+                new SpecificDatumWriter<>(record.getSchema(), SpecificData.getForClass(record.getClass()))
+                        .write(record, EncoderFactory.get().directBinaryEncoder(bytes, null));
                 return bytes.toByteArray();
             } catch (IOException | InterruptedException e) {
                 throw new SerializationException("Could not serialize " + record, e);

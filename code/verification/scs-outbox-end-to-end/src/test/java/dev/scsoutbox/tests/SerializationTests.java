@@ -1,34 +1,34 @@
 package dev.scsoutbox.tests;
 
-import java.util.ArrayList;
-import dev.scsoutbox.serialization.AvroSerialization;
-import java.math.BigDecimal;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.avro.generic.GenericRecordBuilder;
-import java.io.IOException;
-import java.time.Instant;
-import org.springframework.kafka.support.KafkaHeaders;
-import java.util.List;
-import java.time.LocalDate;
-import org.springframework.messaging.support.MessageBuilder;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.apache.avro.SchemaBuilder;
-import java.io.Serializable;
-import dev.scsoutbox.serialization.SerializationEngine;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.example.shipping.Address;
 import com.example.shipping.Shipment;
 import com.example.shipping.Speed;
+import dev.scsoutbox.serialization.AvroSerialization;
+import dev.scsoutbox.serialization.SerializationEngine;
+import java.io.IOException;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericRecordBuilder;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.kafka.support.serializer.ToStringSerializer;
+import org.springframework.messaging.support.MessageBuilder;
 
 /** Payloads that reach the outbox as objects, under each engine. */
 class SerializationTests extends EndToEnd {
@@ -40,7 +40,12 @@ class SerializationTests extends EndToEnd {
     record Order(int number, List<Object> lines) implements Serializable {}
 
     static Shipment shipment(int number) {
-        return new Shipment(number, Instant.ofEpochMilli(1_800_000_000_123L), new BigDecimal("12.30"), Speed.FAST, new Address("Vigo"));
+        return new Shipment(
+                number,
+                Instant.ofEpochMilli(1_800_000_000_123L),
+                new BigDecimal("12.30"),
+                Speed.FAST,
+                new Address("Vigo"));
     }
 
     @ParameterizedTest
@@ -49,14 +54,30 @@ class SerializationTests extends EndToEnd {
         SchemaRegistry registry = closing(new SchemaRegistry());
         String direct = newTopic();
         App app = app().binding("direct", direct)
-                .with(ENGINE + engine, NATIVE, "scs-outbox.bindings.exclusions=direct",
+                .with(
+                        ENGINE + engine,
+                        NATIVE,
+                        "scs-outbox.bindings.exclusions=direct",
                         PRODUCER + "key.serializer=" + SchemaRegistry.AvroSerializer.class.getName(),
                         PRODUCER + "value.serializer=" + SchemaRegistry.AvroSerializer.class.getName(),
                         PRODUCER + "schema.registry.url=" + registry.url())
                 .start();
-        Schema schema = SchemaBuilder.record("a.b.Generic").fields().requiredString("text").optionalLong("count").endRecord();
-        Object generic = new GenericRecordBuilder(schema).set("text", "hunter2").set("count", 3L).build();
-        Object[] messages = {shipment(1), generic, MessageBuilder.withPayload(shipment(2)).setHeader(KafkaHeaders.KEY, new Address("key")).build()};
+        Schema schema = SchemaBuilder.record("a.b.Generic")
+                .fields()
+                .requiredString("text")
+                .optionalLong("count")
+                .endRecord();
+        Object generic = new GenericRecordBuilder(schema)
+                .set("text", "hunter2")
+                .set("count", 3L)
+                .build();
+        Object[] messages = {
+            shipment(1),
+            generic,
+            MessageBuilder.withPayload(shipment(2))
+                    .setHeader(KafkaHeaders.KEY, new Address("key"))
+                    .build()
+        };
 
         app.commit("out", messages);
         await().until(() -> log.getAll().contains("is unreachable, on attempt 2"));
@@ -66,31 +87,46 @@ class SerializationTests extends EndToEnd {
 
         app.commit("direct", messages);
         await().until(() -> records(direct).size() == 3);
-        assertThat(records(topic)).extracting(ConsumerRecord::value).containsExactlyElementsOf(records(direct).stream().map(ConsumerRecord::value).toList());
+        assertThat(records(topic))
+                .extracting(ConsumerRecord::value)
+                .containsExactlyElementsOf(
+                        records(direct).stream().map(ConsumerRecord::value).toList());
         assertThat(records(topic).get(2).key()).isEqualTo(records(direct).get(2).key());
         assertThat(log).contains("A serializer failed").doesNotContain("hunter2", "Vigo", "is refused");
     }
 
-    @Test void anAvroRecordIsReadIntoALaterVersionOfItsClass() {
-SerializationEngine engine = new AvroSerialization();
-Schema earlier = SchemaBuilder.record(Address.class.getName()).fields().requiredInt("dropped").requiredString("city").endRecord();
-byte[] stored = engine.serialize(new GenericRecordBuilder(earlier).set("dropped", 1).set("city", "Vigo").build());
-// The first byte says that the record was a specific one.
-stored[0] = 1;
-assertThat(engine.deserialize(stored)).isEqualTo(new Address("Vigo"));
-}
+    @Test
+    void anAvroRecordIsReadIntoALaterVersionOfItsClass() {
+        SerializationEngine engine = new AvroSerialization();
+        Schema earlier = SchemaBuilder.record(Address.class.getName())
+                .fields()
+                .requiredInt("dropped")
+                .requiredString("city")
+                .endRecord();
+        byte[] stored = engine.serialize(new GenericRecordBuilder(earlier)
+                .set("dropped", 1)
+                .set("city", "Vigo")
+                .build());
+        // The first byte says that the record was a specific one.
+        stored[0] = 1;
+        assertThat(engine.deserialize(stored)).isEqualTo(new Address("Vigo"));
+    }
 
-@Test void rowsOfEveryEngineDrainAfterASwitch() {
+    @Test
+    void rowsOfEveryEngineDrainAfterASwitch() {
         App.Builder builder = app().with(NATIVE, PRODUCER + "value.serializer=" + ToStringSerializer.class.getName());
         List<Object> sent = new ArrayList<>();
         for (String engine : List.of("java", "json", "avro")) {
-            List<Object> messages = List.of(new Order(sent.size(), List.of(1L, new BigDecimal("1.10"), LocalDate.EPOCH)), shipment(sent.size()));
+            List<Object> messages = List.of(
+                    new Order(sent.size(), List.of(1L, new BigDecimal("1.10"), LocalDate.EPOCH)),
+                    shipment(sent.size()));
             sent.addAll(messages);
             try (App app = builder.with(ENGINE + engine).captureOnly().start()) {
                 app.commitAll("out", messages);
             }
         }
-        assertThat(store().ids()).map(id -> store().headers(id).replaceAll(".*serialization\\.(\\w+)Serialization.*", "$1"))
+        assertThat(store().ids())
+                .map(id -> store().headers(id).replaceAll(".*serialization\\.(\\w+)Serialization.*", "$1"))
                 .containsExactly("Java", "Java", "Json", "Java", "Java", "Avro");
 
         builder.with(ENGINE + "json", "scs-outbox.publishing.enabled=true").start();
@@ -99,7 +135,8 @@ assertThat(engine.deserialize(stored)).isEqualTo(new Address("Vigo"));
 
     @Test
     void aStoredPayloadOfAnUntrustedClassIsHeld(@TempDir Path directory, CapturedOutput log) {
-        App.Builder builder = app().with(NATIVE, ENGINE + "json", PRODUCER + "value.serializer=" + ToStringSerializer.class.getName());
+        App.Builder builder = app().with(
+                        NATIVE, ENGINE + "json", PRODUCER + "value.serializer=" + ToStringSerializer.class.getName());
         builder.captureOnly().start().commit("out", new Order(1, List.of()));
         Path file = directory.resolve("opened");
         store().setPayload(store().ids().get(0), ("[\"java.util.Formatter\",\"" + file + "\"]").getBytes(UTF_8));

@@ -166,7 +166,9 @@ class SettingsTests extends EndToEnd {
 
     @Test
     void anApplicationWithoutADataSourceDoesNotStart() {
-        assertThat(app().with("spring.autoconfigure.exclude=" + DataSourceAutoConfiguration.class.getName()).failure()).contains("javax.sql.DataSource");
+        assertThat(app().with("spring.autoconfigure.exclude=" + DataSourceAutoConfiguration.class.getName())
+                        .failure())
+                .contains("javax.sql.DataSource");
     }
 
     @Test

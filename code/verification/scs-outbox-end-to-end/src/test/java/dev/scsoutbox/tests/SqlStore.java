@@ -1,18 +1,16 @@
 package dev.scsoutbox.tests;
 
-import dev.scsoutbox.servers.Technology;
-
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Map;
-import dev.scsoutbox.tests.Store.OriginalRow;
-import org.springframework.jdbc.core.RowCallbackHandler;
-
 import dev.scsoutbox.servers.SqlDatabase;
 import dev.scsoutbox.servers.SqlServer;
+import dev.scsoutbox.servers.Technology;
+import dev.scsoutbox.tests.Store.OriginalRow;
 import java.sql.Timestamp;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
 
 record SqlStore(SqlDatabase database) implements Store {
 
@@ -93,28 +91,41 @@ record SqlStore(SqlDatabase database) implements Store {
                         row.payload());
     }
 
+    @Override
+    public void setPayload(String id, byte[] payload) {
+        jdbc().update("UPDATE SCS_OUTBOX SET PAYLOAD = ? WHERE ID = ?", payload, id);
+    }
 
-@Override public void setPayload(String id, byte[] payload) { jdbc().update("UPDATE SCS_OUTBOX SET PAYLOAD = ? WHERE ID = ?", payload, id); }
+    @Override
+    public Map<String, Map<String, Object>> archive() {
+        Map<String, Map<String, Object>> rows = new HashMap<>();
+        jdbc().query("SELECT * FROM SCS_OUTBOX_ARCHIVE", (RowCallbackHandler) row -> {
+            Map<String, Object> fields = new HashMap<>();
+            for (String column : List.of(
+                    "BINDING_NAME", "DESTINATION", "CONTENT_TYPE", "HEADERS", "SERIALIZATION", "JSON_PAYLOAD")) {
+                fields.put(column.replace("_", "").toLowerCase(Locale.ROOT), row.getString(column));
+            }
+            fields.put("payload", row.getBytes("PAYLOAD"));
+            fields.put("position", row.getLong("SEQ"));
+            rows.put(row.getString("ID"), fields);
+        });
+        return rows;
+    }
 
-@Override public Map<String, Map<String, Object>> archive() {
-Map<String, Map<String, Object>> rows = new HashMap<>();
-jdbc().query("SELECT * FROM SCS_OUTBOX_ARCHIVE", (RowCallbackHandler) row -> {
-  Map<String, Object> fields = new HashMap<>();
-  for (String column : List.of("BINDING_NAME", "DESTINATION", "CONTENT_TYPE", "HEADERS", "SERIALIZATION", "JSON_PAYLOAD")) { fields.put(column.replace("_", "").toLowerCase(Locale.ROOT), row.getString(column)); }
-  fields.put("payload", row.getBytes("PAYLOAD"));
-  fields.put("position", row.getLong("SEQ"));
-  rows.put(row.getString("ID"), fields);
-});
-return rows; }
-
-@Override public void createArchiveAsOriginal() {
-boolean postgres = database.server() == SqlServer.POSTGRESQL;
-jdbc().execute("""
+    @Override
+    public void createArchiveAsOriginal() {
+        boolean postgres = database.server() == SqlServer.POSTGRESQL;
+        jdbc().execute("""
         CREATE TABLE SCS_OUTBOX_ARCHIVE (ID varchar(36) NOT NULL PRIMARY KEY, ARCHIVED_AT timestamp NOT NULL,
         CAPTURED_AT timestamp NOT NULL, DESTINATION varchar(256) NOT NULL, CONTENT_TYPE varchar(256) NOT NULL,
         HEADERS text NOT NULL, PAYLOAD %s NOT NULL, SERIALIZATION varchar(256) NOT NULL, JSON_PAYLOAD %s)""".formatted(postgres ? "bytea" : "blob", postgres ? "jsonb" : "text"));
-jdbc().update("INSERT INTO SCS_OUTBOX_ARCHIVE VALUES ('old', CURRENT_TIMESTAMP, CURRENT_TIMESTAMP, 'd', 'text/plain', '{}', ?, 'none', NULL)", new byte[] {1});
-}
+        jdbc().update(
+                        "INSERT INTO SCS_OUTBOX_ARCHIVE VALUES ('old', CURRENT_TIMESTAMP, CURRENT_TIMESTAMP, 'd', 'text/plain', '{}', ?, 'none', NULL)",
+                        new byte[] {1});
+    }
 
-@Override public void breakArchive() { jdbc().execute("DROP TABLE SCS_OUTBOX_ARCHIVE"); }
+    @Override
+    public void breakArchive() {
+        jdbc().execute("DROP TABLE SCS_OUTBOX_ARCHIVE");
+    }
 }

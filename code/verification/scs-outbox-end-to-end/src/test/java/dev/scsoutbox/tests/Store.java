@@ -1,11 +1,10 @@
 package dev.scsoutbox.tests;
 
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /** An empty database, and what an operator could do to it by hand. */
@@ -52,14 +51,13 @@ interface Store {
 
     void insertAsOriginal(OriginalRow row);
 
+    void setPayload(String id, byte[] payload);
 
-void setPayload(String id, byte[] payload);
+    /** By id, with the columns' names in lower case and without underscores. JSON is given as text. */
+    Map<String, Map<String, Object>> archive();
 
-/** By id, with the columns' names in lower case and without underscores. JSON is given as text. */
-Map<String, Map<String, Object>> archive();
+    void createArchiveAsOriginal();
 
-void createArchiveAsOriginal();
-
-/** Makes every write to the archive fail. */
-void breakArchive();
+    /** Makes every write to the archive fail. */
+    void breakArchive();
 }

@@ -35,7 +35,6 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
 import org.springframework.transaction.IllegalTransactionStateException;
 
 /** What every {@link OutboxMessageRepository} must do. A store's subclass only says where it is. */
@@ -50,9 +49,8 @@ abstract class StoreContract {
 
     @BeforeAll
     void open() {
-        App.Builder builder = new App.Builder(started -> {})
-                
-                .captureOnly();
+        App.Builder builder = new App.Builder(started -> {}).captureOnly();
+
         configure(builder);
         app = builder.start();
         repository = app.bean(OutboxMessageRepository.class);
@@ -105,15 +103,18 @@ abstract class StoreContract {
                 .isEqualTo(Arrays.copyOf(positions(NO_GROUP), 7));
     }
 
-    @Test void countsExactlyUpToALimit() {
-long before = repository.count(1_000_000);
-save(EndToEnd.numbers(7));
-try (OpenTransaction ignored = new OpenTransaction(app, () -> repository.save(message("open")))) {
-assertThat(repository.count(1_000_000)).isEqualTo(before + 7);
-assertThat(repository.count(3)).isGreaterThan(3);
-} }
+    @Test
+    void countsExactlyUpToALimit() {
+        long before = repository.count(1_000_000);
+        save(EndToEnd.numbers(7));
+        try (OpenTransaction ignored = new OpenTransaction(app, () -> repository.save(message("open")))) {
+            assertThat(repository.count(1_000_000)).isEqualTo(before + 7);
+            assertThat(repository.count(3)).isGreaterThan(3);
+        }
+    }
 
-@Test void neverReusesAPosition() {
+    @Test
+    void neverReusesAPosition() {
         save(List.of("a"));
         long first = positions(NO_GROUP)[0];
         repository.delete(select(NO_GROUP, first));

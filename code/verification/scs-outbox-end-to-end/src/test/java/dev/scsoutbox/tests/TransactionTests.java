@@ -1,13 +1,12 @@
 package dev.scsoutbox.tests;
 
-import dev.scsoutbox.servers.Technology;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.arjuna.ats.arjuna.common.arjPropertyManager;
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
 import dev.scsoutbox.servers.SqlServer;
+import dev.scsoutbox.servers.Technology;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import io.agroal.api.security.NamePrincipal;
@@ -27,7 +26,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.postgresql.xa.PGXADataSource;
-import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 import org.springframework.jdbc.core.ConnectionCallback;
@@ -180,14 +178,21 @@ class TransactionTests extends EndToEnd {
                     send.run();
                 }));
 
-        assertRefused("another DataSource", send -> app.inTransaction(() -> { TransactionTemplate inner = new TransactionTemplate(foreign); inner.executeWithoutResult(status -> send.run()); }));
-app.commit("out", "only this");
+        assertRefused(
+                "another DataSource",
+                send -> app.inTransaction(() -> {
+                    TransactionTemplate inner = new TransactionTemplate(foreign);
+                    inner.executeWithoutResult(status -> send.run());
+                }));
+        app.commit("out", "only this");
         assertThat(drained(topic)).containsExactly("only this");
     }
 
-    private void assertRefused(String reason, java.util.function.Consumer<Runnable> setting) { assertRefused(app, reason, setting); }
+    private void assertRefused(String reason, java.util.function.Consumer<Runnable> setting) {
+        assertRefused(app, reason, setting);
+    }
 
-static void assertRefused(App app, String reason, java.util.function.Consumer<Runnable> setting) {
+    static void assertRefused(App app, String reason, java.util.function.Consumer<Runnable> setting) {
         AtomicReference<Throwable> thrown = new AtomicReference<>();
         setting.accept(() -> thrown.set(catchThrowable(() -> app.send("out", "confidential"))));
         assertThat(thrown.get())

@@ -1,10 +1,10 @@
 package dev.scsoutbox.servers;
 
+import static org.awaitility.Awaitility.await;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import static org.awaitility.Awaitility.await;
-
 import org.testcontainers.containers.GenericContainer;
 
 /** A server in a container. Testcontainers removes it when this JVM ends. */
@@ -37,7 +37,10 @@ final class Containers implements Server {
         if (container.getContainerId() == null) {
             container.start();
         } else {
-            container.getDockerClient().startContainerCmd(container.getContainerId()).exec();
+            container
+                    .getDockerClient()
+                    .startContainerCmd(container.getContainerId())
+                    .exec();
         }
         await().atMost(Duration.ofMinutes(2)).ignoreExceptions().untilAsserted(check::run);
     }

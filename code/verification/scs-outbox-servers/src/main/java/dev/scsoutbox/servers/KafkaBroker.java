@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaBroker implements AutoCloseable {
 
     // A broker whose directory vanishes halts the JVM.
-private final Workspace workspace = new Workspace("kafka", this::stop);
+    private final Workspace workspace = new Workspace("kafka", this::stop);
 
     private final String address = Loopback.HOST + ":" + Loopback.freePort();
     private final String controller = Loopback.HOST + ":" + Loopback.freePort();

@@ -1,15 +1,15 @@
 package dev.scsoutbox.servers;
 
-import org.springframework.util.Assert;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.bson.Document;
-import java.util.List;
-import java.util.Map;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
-import org.springframework.util.function.SingletonSupplier;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.bson.Document;
+import org.springframework.util.Assert;
+import org.springframework.util.function.SingletonSupplier;
 
 /** A real MongoDB server. It keeps its address and its data when it is killed and started again. */
 public final class MongoServer implements AutoCloseable {
@@ -25,12 +25,17 @@ public final class MongoServer implements AutoCloseable {
     /** Prepares a replica set of one member, or a standalone server, that is not running yet. */
     public MongoServer(boolean replicated) {
         this.replicated = replicated;
-        String options = "--setParameter enableTestCommands=1 --wiredTigerCacheSizeGB 1" + (replicated ? " --replSet rs" : "");
+        String options =
+                "--setParameter enableTestCommands=1 --wiredTigerCacheSizeGB 1" + (replicated ? " --replSet rs" : "");
         this.server = Containers.areWanted()
                 ? Containers.prepare("mongo:8.0", 27017, port, Map.of(), options.split(" "))
-                : new Program("mongodb", (workspace, programs) -> workspace.start(
-                        List.of("%s/mongod --dbpath . --nounixsocket --bind_ip %s --port %d %s".formatted(programs, Loopback.HOST, port, options).split(" ")),
-                        Map.of()));
+                : new Program(
+                        "mongodb",
+                        (workspace, programs) -> workspace.start(
+                                List.of("%s/mongod --dbpath . --nounixsocket --bind_ip %s --port %d %s"
+                                        .formatted(programs, Loopback.HOST, port, options)
+                                        .split(" ")),
+                                Map.of()));
     }
 
     /** A replica set that starts when it is first used. */

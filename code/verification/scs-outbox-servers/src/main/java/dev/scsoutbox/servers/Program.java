@@ -1,7 +1,7 @@
 package dev.scsoutbox.servers;
 
-import java.util.function.BiFunction;
 import java.nio.file.Path;
+import java.util.function.BiFunction;
 
 /** A server from the programs that {@code scripts/servers} finds. */
 final class Program implements Server {

@@ -1,22 +1,21 @@
 package dev.scsoutbox.servers;
 
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
-import java.util.HashMap;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.springframework.util.function.ThrowingFunction;
-import org.springframework.util.function.ThrowingSupplier;
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
-
-import com.rabbitmq.client.Delivery;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.Delivery;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.springframework.util.function.ThrowingFunction;
+import org.springframework.util.function.ThrowingSupplier;
 
 /** A real RabbitMQ broker. It keeps its address and its data when it is killed and started again. */
 public final class RabbitBroker implements AutoCloseable {
@@ -25,7 +24,8 @@ public final class RabbitBroker implements AutoCloseable {
 
     private final int port = Loopback.freePort();
     private final Server server = Containers.areWanted()
-            ? Containers.prepare("rabbitmq:4.2", 5672, port, Map.of("RABBITMQ_DEFAULT_USER", USER, "RABBITMQ_DEFAULT_PASS", USER))
+            ? Containers.prepare(
+                    "rabbitmq:4.2", 5672, port, Map.of("RABBITMQ_DEFAULT_USER", USER, "RABBITMQ_DEFAULT_PASS", USER))
             : new Program("rabbitmq", this::launch);
 
     public RabbitBroker start() {
@@ -39,7 +39,15 @@ public final class RabbitBroker implements AutoCloseable {
 
     /** What points a Spring Boot application, or a binder's own environment, at it. */
     public Map<String, Object> properties() {
-        return Map.of("spring.rabbitmq.host", Loopback.HOST, "spring.rabbitmq.port", port, "spring.rabbitmq.username", USER, "spring.rabbitmq.password", USER);
+        return Map.of(
+                "spring.rabbitmq.host",
+                Loopback.HOST,
+                "spring.rabbitmq.port",
+                port,
+                "spring.rabbitmq.username",
+                USER,
+                "spring.rabbitmq.password",
+                USER);
     }
 
     /** Declares a durable queue that gets everything sent to the exchange of the same name. */
@@ -73,11 +81,15 @@ public final class RabbitBroker implements AutoCloseable {
         factory.setHost(Loopback.HOST);
         factory.setPort(port);
         factory.setUsername(USER);
-        factory.setPassword(USER); return ThrowingSupplier.<Connection>of(factory::newConnection).get(); }
+        factory.setPassword(USER);
+        return ThrowingSupplier.<Connection>of(factory::newConnection).get();
+    }
 
-/** Works on a connection of its own. */
-public <T> T call(ThrowingFunction<Channel, T> work) { return ThrowingSupplier.of(() -> {
-                    try (Connection connection = connect(); Channel channel = connection.createChannel()) {
+    /** Works on a connection of its own. */
+    public <T> T call(ThrowingFunction<Channel, T> work) {
+        return ThrowingSupplier.of(() -> {
+                    try (Connection connection = connect();
+                            Channel channel = connection.createChannel()) {
                         return work.apply(channel);
                     }
                 })
@@ -92,7 +104,10 @@ public <T> T call(ThrowingFunction<Channel, T> work) { return ThrowingSupplier.o
     /** Erlang's port mapper would otherwise become a daemon, on its usual port and on every interface. */
     private Process launch(Workspace workspace, Path programs) {
         Path home = workspace.directory();
-        workspace.write("rabbitmq.conf", "listeners.tcp.1 = %s:%d\ndefault_user = %s\ndefault_pass = %3$s\ndistribution.listener.interface = %1$s\n".formatted(Loopback.HOST, port, USER));
+        workspace.write(
+                "rabbitmq.conf",
+                "listeners.tcp.1 = %s:%d\ndefault_user = %s\ndefault_pass = %3$s\ndistribution.listener.interface = %1$s\n"
+                        .formatted(Loopback.HOST, port, USER));
         Map<String, String> environment = new HashMap<>();
         environment.put("PATH", programs + ":" + System.getenv("PATH"));
         environment.put("HOME", home.toString());

@@ -1,7 +1,6 @@
 package dev.scsoutbox.servers;
 
 import java.nio.file.Files;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,14 @@ final class SqlPrograms {
             workspace.run(List.of("chown", "nobody", workspace.directory().toString()), Map.of());
             user = List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups");
         }
-        if (!Files.exists(workspace.directory().resolve("data"))) { workspace.run( command(user, programs.resolve("initdb"), "-D data -U postgres -A trust -E UTF8 --locale=C --no-sync"), libraries(programs)); }
+        if (!Files.exists(workspace.directory().resolve("data"))) {
+            workspace.run(
+                    command(
+                            user,
+                            programs.resolve("initdb"),
+                            "-D data -U postgres -A trust -E UTF8 --locale=C --no-sync"),
+                    libraries(programs));
+        }
         String options =
                 "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200 -c dynamic_shared_memory_type=mmap"
                         .formatted(port, Loopback.HOST);
@@ -32,7 +38,8 @@ final class SqlPrograms {
                 .formatted(programs.getParent(), data, System.getProperty("user.name"));
         if (mariadb) {
             // Without the grant tables it needs no installation step, and no other programs.
-            workspace.run(List.of("mkdir", "-p", data.toString()), Map.of()); } else if (!Files.exists(data)) {
+            workspace.run(List.of("mkdir", "-p", data.toString()), Map.of());
+        } else if (!Files.exists(data)) {
             workspace.run(command(List.of(), program, common + " --initialize-insecure"), Map.of());
         }
         String options = "%s --port=%d --bind-address=%s --socket=%s/socket %s"

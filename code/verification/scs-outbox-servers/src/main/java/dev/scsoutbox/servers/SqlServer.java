@@ -1,11 +1,10 @@
 package dev.scsoutbox.servers;
 
-import org.springframework.util.StringUtils;
-
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.util.StringUtils;
 
 /** The SQL servers, with their default durability. Each starts when it is first used. */
 public enum SqlServer {
@@ -29,10 +28,13 @@ public enum SqlServer {
     }
 
     public void drop(SqlDatabase database) {
-administration(running().port()).jdbc().execute("DROP DATABASE " + StringUtils.getFilename(database.url()) + (this == POSTGRESQL ? " WITH (FORCE)" : ""));
-}
+        administration(running().port())
+                .jdbc()
+                .execute("DROP DATABASE " + StringUtils.getFilename(database.url())
+                        + (this == POSTGRESQL ? " WITH (FORCE)" : ""));
+    }
 
-/** Ends it as a crash would. */
+    /** Ends it as a crash would. */
     public void kill() {
         running().server().kill();
     }
@@ -57,16 +59,20 @@ administration(running().port()).jdbc().execute("DROP DATABASE " + StringUtils.g
 
     private Server container(int port) {
         return switch (this) {
-            case POSTGRESQL -> Containers.prepare("postgres:17", 5432, port, Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"));
-            case MARIADB -> Containers.prepare("mariadb:11.4", 3306, port, Map.of("MARIADB_ALLOW_EMPTY_ROOT_PASSWORD", "1"));
+            case POSTGRESQL ->
+                Containers.prepare("postgres:17", 5432, port, Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"));
+            case MARIADB ->
+                Containers.prepare("mariadb:11.4", 3306, port, Map.of("MARIADB_ALLOW_EMPTY_ROOT_PASSWORD", "1"));
             default -> Containers.prepare("mysql:8.4", 3306, port, Map.of("MYSQL_ALLOW_EMPTY_PASSWORD", "1"));
         };
     }
 
     private Server program(int port) {
-        return new Program(name().toLowerCase(Locale.ROOT), (workspace, programs) -> this == POSTGRESQL
-                ? SqlPrograms.postgres(workspace, programs, port)
-                : SqlPrograms.mysql(workspace, programs, port, this == MARIADB));
+        return new Program(
+                name().toLowerCase(Locale.ROOT),
+                (workspace, programs) -> this == POSTGRESQL
+                        ? SqlPrograms.postgres(workspace, programs, port)
+                        : SqlPrograms.mysql(workspace, programs, port, this == MARIADB));
     }
 
     private SqlDatabase administration(int port) {

@@ -1,14 +1,13 @@
 package dev.scsoutbox.servers;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.boot.autoconfigure.AutoConfigurationImportFilter;
-import org.springframework.boot.autoconfigure.AutoConfigurationMetadata;
-import org.springframework.core.env.Environment;
-import org.springframework.context.EnvironmentAware;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.autoconfigure.AutoConfigurationImportFilter;
+import org.springframework.boot.autoconfigure.AutoConfigurationMetadata;
+import org.springframework.context.EnvironmentAware;
+import org.springframework.core.env.Environment;
 
 /** What an application under test may use. The rest is on the class path too, but is not auto-configured. */
 public enum Technology {
@@ -17,10 +16,10 @@ public enum Technology {
     MONGODB("\\.mongodb\\."),
     RABBIT("boot\\.amqp\\."),
     METRICS("boot\\.micrometer\\."),
-WEB("boot\\.(actuate|health|http|reactor\\.netty|restclient|servlet|tomcat|webflux|webmvc)\\.");
+    WEB("boot\\.(actuate|health|http|reactor\\.netty|restclient|servlet|tomcat|webflux|webmvc)\\.");
 
     /** Lists their names. Without it, nothing is left out. */
-public static final String PROPERTY = "tests.technologies";
+    public static final String PROPERTY = "tests.technologies";
 
     private final Pattern packages;
 
@@ -42,7 +41,10 @@ public static final String PROPERTY = "tests.technologies";
             boolean[] wanted = new boolean[classes.length];
             for (int i = 0; i < classes.length; i++) {
                 String name = classes[i];
-                wanted[i] = name == null || Stream.of(values()).allMatch(each -> used.contains(each.name()) || !each.packages.matcher(name).find());
+                wanted[i] = name == null
+                        || Stream.of(values())
+                                .allMatch(each -> used.contains(each.name())
+                                        || !each.packages.matcher(name).find());
             }
             return wanted;
         }

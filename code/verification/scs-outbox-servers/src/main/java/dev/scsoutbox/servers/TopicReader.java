@@ -1,11 +1,10 @@
 package dev.scsoutbox.servers;
 
-import java.util.stream.Stream;
-
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -19,7 +18,8 @@ public final class TopicReader implements AutoCloseable {
     private final String[] topics;
     private final KafkaConsumer<byte[], byte[]> consumer;
 
-    public TopicReader(KafkaBroker broker, String... topics) { this.topics = topics;
+    public TopicReader(KafkaBroker broker, String... topics) {
+        this.topics = topics;
         this.consumer = new KafkaConsumer<>(
                 Map.of(
                         ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG,
@@ -64,7 +64,9 @@ public final class TopicReader implements AutoCloseable {
 
     private Set<TopicPartition> assign() {
         if (consumer.assignment().isEmpty()) {
-            consumer.assign(Stream.of(topics).flatMap(topic -> consumer.partitionsFor(topic).stream()).map(partition -> new TopicPartition(partition.topic(), partition.partition()))
+            consumer.assign(Stream.of(topics)
+                    .flatMap(topic -> consumer.partitionsFor(topic).stream())
+                    .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                     .toList());
         }
         return consumer.assignment();

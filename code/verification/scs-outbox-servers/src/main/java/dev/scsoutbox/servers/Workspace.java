@@ -24,11 +24,14 @@ public final class Workspace implements AutoCloseable {
 
     private final Path directory;
     private final List<Process> processes = new CopyOnWriteArrayList<>();
-private final Runnable stopInProcessServer;
+    private final Runnable stopInProcessServer;
 
-    public Workspace(String name) { this(name, () -> {}); }
+    public Workspace(String name) {
+        this(name, () -> {});
+    }
 
-Workspace(String name, Runnable stopInProcessServer) { this.stopInProcessServer = stopInProcessServer;
+    Workspace(String name, Runnable stopInProcessServer) {
+        this.stopInProcessServer = stopInProcessServer;
         this.directory = ThrowingSupplier.of(() -> Files.createTempDirectory("scs-outbox-" + name + "-"))
                 .get();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
@@ -87,12 +90,19 @@ Workspace(String name, Runnable stopInProcessServer) { this.stopInProcessServer 
                 .untilAsserted(check::run);
     }
 
-    public void write(String file, String text) { ThrowingSupplier.of(() -> Files.writeString(directory.resolve(file), text)).get(); }
+    public void write(String file, String text) {
+        ThrowingSupplier.of(() -> Files.writeString(directory.resolve(file), text))
+                .get();
+    }
 
-/** The latest first, since it may depend on the earlier ones. */
-synchronized void killAll() { while (!processes.isEmpty()) { kill(processes.remove(processes.size() - 1)); } }
+    /** The latest first, since it may depend on the earlier ones. */
+    synchronized void killAll() {
+        while (!processes.isEmpty()) {
+            kill(processes.remove(processes.size() - 1));
+        }
+    }
 
-public String log() {
+    public String log() {
         return ThrowingSupplier.of(() -> new String(Files.readAllBytes(directory.resolve("output.log")), UTF_8))
                 .get();
     }
@@ -110,7 +120,8 @@ public String log() {
 
     @Override
     public void close() {
-        stopInProcessServer.run(); killAll();
+        stopInProcessServer.run();
+        killAll();
         FileSystemUtils.deleteRecursively(directory.toFile());
     }
 }

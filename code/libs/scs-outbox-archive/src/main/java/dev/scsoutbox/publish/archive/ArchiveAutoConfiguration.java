@@ -1,12 +1,12 @@
 package dev.scsoutbox.publish.archive;
 
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.context.annotation.Bean;
 import dev.scsoutbox.config.ConditionalOnOutbox;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.beans.factory.ObjectProvider;
 import dev.scsoutbox.config.OutboxConfigurationException;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
 
 /** Wires the archive to the relay. */
 @AutoConfiguration
@@ -15,7 +15,8 @@ import dev.scsoutbox.config.OutboxConfigurationException;
 public final class ArchiveAutoConfiguration {
 
     @Bean
-    Archiver outboxArchiver(ObjectProvider<ArchiveStore> stores, ArchiveProperties properties, ConfigurableListableBeanFactory beans) {
+    Archiver outboxArchiver(
+            ObjectProvider<ArchiveStore> stores, ArchiveProperties properties, ConfigurableListableBeanFactory beans) {
         ArchiveStore store = stores.getIfAvailable(() -> {
             throw new OutboxConfigurationException(
                     "scs-outbox.publishing.archive.enabled is true, but the outbox's store has no archive.",

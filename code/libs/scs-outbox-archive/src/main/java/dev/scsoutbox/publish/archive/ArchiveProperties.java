@@ -10,4 +10,6 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param jsonPayloadEnabled Whether to also store a readable JSON form of each payload.
  */
 @ConfigurationProperties("scs-outbox.publishing.archive")
-record ArchiveProperties(@DefaultValue("false") boolean enabled, @DefaultValue("false") boolean jsonPayloadEnabled) {}
+record ArchiveProperties(
+        @DefaultValue("false") boolean enabled,
+        @DefaultValue("false") boolean jsonPayloadEnabled) {}

@@ -1,7 +1,7 @@
 package dev.scsoutbox.publish.archive;
 
-import org.jspecify.annotations.Nullable;
 import dev.scsoutbox.store.StoredMessage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the archive keeps of a message. For the library's own modules.
@@ -11,7 +11,11 @@ import dev.scsoutbox.store.StoredMessage;
  * @param serialization the engine that wrote the payload, or {@code none}
  * @param json the payload as JSON, with no NUL character, if it has such a form
  */
-public record ArchivedMessage(StoredMessage stored, @Nullable String contentType, String serialization, @Nullable String json) {
+public record ArchivedMessage(
+        StoredMessage stored,
+        @Nullable String contentType,
+        String serialization,
+        @Nullable String json) {
 
     ArchivedMessage withoutJson() {
         return new ArchivedMessage(stored, contentType, serialization, null);

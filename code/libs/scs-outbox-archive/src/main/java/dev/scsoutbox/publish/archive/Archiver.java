@@ -1,15 +1,16 @@
 package dev.scsoutbox.publish.archive;
 
-import org.springframework.dao.DataIntegrityViolationException;
-import org.springframework.dao.DuplicateKeyException;
-import java.util.function.Function;
-import java.util.List;
-import org.springframework.messaging.MessageHeaders;
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.publish.PublishedMessage;
 import dev.scsoutbox.publish.RelayListener;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.DuplicateKeyException;
+import org.springframework.messaging.MessageHeaders;
 
 /** Archives each page in one go, and message by message only if one of them is refused. */
 final class Archiver implements RelayListener {
@@ -63,8 +64,10 @@ final class Archiver implements RelayListener {
         String contentType = null;
         if (header != null) {
             String text = header instanceof byte[] bytes ? new String(bytes, UTF_8) : header.toString();
-            contentType = text.substring(0, Math.min(text.length(), MAX_CONTENT_TYPE)).replace('\0', '\uFFFD');
+            contentType =
+                    text.substring(0, Math.min(text.length(), MAX_CONTENT_TYPE)).replace('\0', '\uFFFD');
         }
-        return new ArchivedMessage(published.stored(), contentType, published.engine(), jsonForms.apply(published.message()));
+        return new ArchivedMessage(
+                published.stored(), contentType, published.engine(), jsonForms.apply(published.message()));
     }
 }

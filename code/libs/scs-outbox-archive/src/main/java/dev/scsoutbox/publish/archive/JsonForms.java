@@ -1,22 +1,22 @@
 package dev.scsoutbox.publish.archive;
 
-import dev.scsoutbox.serialization.AvroSerialization;
-import dev.scsoutbox.serialization.AvroSupport;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import java.util.LinkedHashMap;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.ObjectMapper;
-import dev.scsoutbox.OutboxMessage;
-import java.util.regex.Pattern;
-import org.springframework.core.ResolvableType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.publish.archive.json.JsonMapper;
+import dev.scsoutbox.serialization.AvroSerialization;
+import dev.scsoutbox.serialization.AvroSupport;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.ResolvableType;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.ObjectMapper;
 
 /** Finds a payload's JSON form: by one of the application's mappers, or else a built-in one. */
 final class JsonForms {
@@ -36,19 +36,26 @@ final class JsonForms {
     JsonForms(ConfigurableListableBeanFactory beans) {
         for (String name : beans.getBeanNamesForType(JsonMapper.class)) {
             JsonMapper<Object> mapper = beans.getBean(name, JsonMapper.class);
-            ResolvableType declared = beans.containsBeanDefinition(name) ? beans.getMergedBeanDefinition(name).getResolvableType() : ResolvableType.NONE;
-            Class<?> actual = ResolvableType.forInstance(mapper).as(JsonMapper.class).getGeneric().toClass();
+            ResolvableType declared = beans.containsBeanDefinition(name)
+                    ? beans.getMergedBeanDefinition(name).getResolvableType()
+                    : ResolvableType.NONE;
+            Class<?> actual = ResolvableType.forInstance(mapper)
+                    .as(JsonMapper.class)
+                    .getGeneric()
+                    .toClass();
             mappers.putIfAbsent(declared.as(JsonMapper.class).getGeneric().resolve(actual), mapper);
         }
     }
 
-    @Nullable String of(OutboxMessage message) {
+    @Nullable
+    String of(OutboxMessage message) {
         Object payload = message.getPayload();
         try {
             String json = mapperFor(payload.getClass()).writeValueAsString(payload);
             return json != null && isJson(json) ? withoutNul(json) : null;
         } catch (RuntimeException | StackOverflowError e) {
-            logger.debug("Message %s has no JSON form: %s".formatted(message.getId(), e.getClass().getName()));
+            logger.debug("Message %s has no JSON form: %s"
+                    .formatted(message.getId(), e.getClass().getName()));
             return null;
         }
     }
@@ -71,7 +78,9 @@ final class JsonForms {
         if (payload.getClass().getName().equals(KAFKA_NULL)) {
             return null;
         }
-        return AvroSupport.isRecord(payload.getClass()) ? AvroSerialization.toJson(payload) : JACKSON.writeValueAsString(payload);
+        return AvroSupport.isRecord(payload.getClass())
+                ? AvroSerialization.toJson(payload)
+                : JACKSON.writeValueAsString(payload);
     }
 
     private static boolean isJson(String text) {

@@ -1,13 +1,13 @@
 package dev.scsoutbox.publish.archive.jdbc;
 
-import dev.scsoutbox.publish.archive.ArchiveStore;
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.context.annotation.Bean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import dev.scsoutbox.config.ConditionalOnOutbox;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import dev.scsoutbox.jdbc.JdbcOutboxAutoConfiguration;
 import dev.scsoutbox.jdbc.SqlDatabases;
+import dev.scsoutbox.publish.archive.ArchiveStore;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
 
 /** Wires the archive beside an outbox in SQL. */
 @AutoConfiguration(after = JdbcOutboxAutoConfiguration.class)

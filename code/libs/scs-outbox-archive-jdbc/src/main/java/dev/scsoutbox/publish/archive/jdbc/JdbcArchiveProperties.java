@@ -1,9 +1,9 @@
 package dev.scsoutbox.publish.archive.jdbc;
 
+import dev.scsoutbox.jdbc.TableName;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import org.jspecify.annotations.Nullable;
-import dev.scsoutbox.jdbc.TableName;
 
 /**
  * The settings of the archive in SQL.
@@ -12,7 +12,9 @@ import dev.scsoutbox.jdbc.TableName;
  * @param schema Schema of the archive table. If not set, the connection's own.
  */
 @ConfigurationProperties("scs-outbox.publishing.archive.jdbc")
-record JdbcArchiveProperties(@DefaultValue("SCS_OUTBOX_ARCHIVE") String tableName, @Nullable String schema) {
+record JdbcArchiveProperties(
+        @DefaultValue("SCS_OUTBOX_ARCHIVE") String tableName,
+        @Nullable String schema) {
 
     TableName table() {
         return TableName.of("publishing.archive.jdbc", schema, tableName);

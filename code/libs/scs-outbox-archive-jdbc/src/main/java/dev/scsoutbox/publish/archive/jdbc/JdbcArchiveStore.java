@@ -1,16 +1,16 @@
 package dev.scsoutbox.publish.archive.jdbc;
 
+import dev.scsoutbox.jdbc.SqlDatabases;
+import dev.scsoutbox.jdbc.TableName;
 import dev.scsoutbox.publish.archive.ArchiveStore;
 import dev.scsoutbox.publish.archive.ArchivedMessage;
+import dev.scsoutbox.store.StoredMessage;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.util.Calendar;
 import java.util.Collections;
 import java.util.List;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import dev.scsoutbox.jdbc.SqlDatabases;
-import dev.scsoutbox.store.StoredMessage;
-import dev.scsoutbox.jdbc.TableName;
-import java.sql.Timestamp;
 
 /** Inserts many rows with one statement, which no driver needs a setting for. */
 final class JdbcArchiveStore implements ArchiveStore {
@@ -30,7 +30,11 @@ final class JdbcArchiveStore implements ArchiveStore {
     }
 
     static ArchiveStore open(SqlDatabases databases, TableName table) {
-        databases.prepare(List.of("dev/scsoutbox/archive/schema", "dev/scsoutbox/archive/upgrade"), "SCS_OUTBOX_ARCHIVE", table, COLUMNS);
+        databases.prepare(
+                List.of("dev/scsoutbox/archive/schema", "dev/scsoutbox/archive/upgrade"),
+                "SCS_OUTBOX_ARCHIVE",
+                table,
+                COLUMNS);
         return new JdbcArchiveStore(databases, table);
     }
 
@@ -38,7 +42,9 @@ final class JdbcArchiveStore implements ArchiveStore {
     public void insert(List<ArchivedMessage> messages) {
         for (int start = 0; start < messages.size(); start += MAX_ROWS) {
             List<ArchivedMessage> some = messages.subList(start, Math.min(messages.size(), start + MAX_ROWS));
-            databases.update(insert + String.join(", ", Collections.nCopies(some.size(), row)), statement -> bind(statement, some));
+            databases.update(
+                    insert + String.join(", ", Collections.nCopies(some.size(), row)),
+                    statement -> bind(statement, some));
         }
     }
 

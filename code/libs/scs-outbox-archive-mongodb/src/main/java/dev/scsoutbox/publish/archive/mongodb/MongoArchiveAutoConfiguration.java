@@ -1,13 +1,13 @@
 package dev.scsoutbox.publish.archive.mongodb;
 
-import dev.scsoutbox.publish.archive.ArchiveStore;
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.context.annotation.Bean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import dev.scsoutbox.config.ConditionalOnOutbox;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import dev.scsoutbox.mongodb.MongoDatabases;
 import dev.scsoutbox.mongodb.MongoOutboxAutoConfiguration;
+import dev.scsoutbox.publish.archive.ArchiveStore;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
 
 /** Wires the archive beside an outbox in MongoDB. */
 @AutoConfiguration(after = MongoOutboxAutoConfiguration.class)

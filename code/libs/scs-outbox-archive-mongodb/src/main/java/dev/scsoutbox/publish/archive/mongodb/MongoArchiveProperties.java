@@ -1,8 +1,8 @@
 package dev.scsoutbox.publish.archive.mongodb;
 
+import dev.scsoutbox.mongodb.MongoDatabases;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import dev.scsoutbox.mongodb.MongoDatabases;
 
 /**
  * The settings of the archive in MongoDB.
@@ -10,7 +10,8 @@ import dev.scsoutbox.mongodb.MongoDatabases;
  * @param collectionName Name of the archive collection.
  */
 @ConfigurationProperties("scs-outbox.publishing.archive.mongodb")
-record MongoArchiveProperties(@DefaultValue("SCS_OUTBOX_ARCHIVE") String collectionName) {
+record MongoArchiveProperties(
+        @DefaultValue("SCS_OUTBOX_ARCHIVE") String collectionName) {
 
     MongoArchiveProperties {
         collectionName = MongoDatabases.collectionName("publishing.archive.mongodb", collectionName);

@@ -1,7 +1,14 @@
 package dev.scsoutbox.publish.archive.mongodb;
 
+import com.mongodb.ErrorCategory;
+import com.mongodb.MongoBulkWriteException;
+import com.mongodb.client.MongoCollection;
+import dev.scsoutbox.mongodb.MongoDatabases;
 import dev.scsoutbox.publish.archive.ArchiveStore;
 import dev.scsoutbox.publish.archive.ArchivedMessage;
+import dev.scsoutbox.store.StoredMessage;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.bson.BsonArray;
 import org.bson.BsonBinary;
 import org.bson.BsonBoolean;
@@ -16,15 +23,7 @@ import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.DuplicateKeyException;
-import com.mongodb.ErrorCategory;
 import tools.jackson.databind.JsonNode;
-import java.util.List;
-import com.mongodb.MongoBulkWriteException;
-import com.mongodb.client.MongoCollection;
-import dev.scsoutbox.mongodb.MongoDatabases;
-import dev.scsoutbox.store.StoredMessage;
-import java.util.concurrent.TimeUnit;
-
 import tools.jackson.databind.json.JsonMapper;
 
 /** Stores a payload's JSON form as BSON, so that it can be queried. */
@@ -48,7 +47,8 @@ final class MongoArchiveStore implements ArchiveStore {
     public void insert(List<ArchivedMessage> messages) {
         BsonDateTime now = new BsonDateTime(System.currentTimeMillis());
         try {
-            collection.insertMany(messages.stream().map(message -> toDocument(message, now)).toList());
+            collection.insertMany(
+                    messages.stream().map(message -> toDocument(message, now)).toList());
         } catch (MongoBulkWriteException e) {
             if (e.getWriteErrors().isEmpty()) {
                 throw e;
@@ -67,11 +67,17 @@ final class MongoArchiveStore implements ArchiveStore {
                 .append("archivedAt", now)
                 .append("capturedAt", new BsonDateTime(stored.capturedAt().toEpochMilli()))
                 .append("destination", new BsonString(stored.destination()))
-                .append("contentType", message.contentType() != null ? new BsonString(message.contentType()) : BsonNull.VALUE)
+                .append(
+                        "contentType",
+                        message.contentType() != null ? new BsonString(message.contentType()) : BsonNull.VALUE)
                 .append("headers", new BsonString(stored.headers()))
                 .append("payload", new BsonBinary(stored.payload()))
                 .append("serialization", new BsonString(message.serialization()))
-                .append("jsonPayload", message.json() != null ? toBson(JsonMapper.shared().readTree(message.json()), 0) : BsonNull.VALUE)
+                .append(
+                        "jsonPayload",
+                        message.json() != null
+                                ? toBson(JsonMapper.shared().readTree(message.json()), 0)
+                                : BsonNull.VALUE)
                 .append("bindingName", new BsonString(stored.bindingName()))
                 .append("position", new BsonInt64(stored.position()));
     }
@@ -82,9 +88,18 @@ final class MongoArchiveStore implements ArchiveStore {
             throw new DataIntegrityViolationException("A message's JSON form is too deep");
         }
         return switch (node.getNodeType()) {
-            case OBJECT -> new BsonDocument(node.propertyStream().map(field -> new BsonElement(field.getKey(), toBson(field.getValue(), depth + 1))).toList());
-            case ARRAY -> new BsonArray(node.valueStream().map(element -> toBson(element, depth + 1)).toList());
-            case NUMBER -> node.isIntegralNumber() && node.canConvertToLong() ? new BsonInt64(node.longValue()) : new BsonDouble(node.numberValue().doubleValue());
+            case OBJECT ->
+                new BsonDocument(node.propertyStream()
+                        .map(field -> new BsonElement(field.getKey(), toBson(field.getValue(), depth + 1)))
+                        .toList());
+            case ARRAY ->
+                new BsonArray(node.valueStream()
+                        .map(element -> toBson(element, depth + 1))
+                        .toList());
+            case NUMBER ->
+                node.isIntegralNumber() && node.canConvertToLong()
+                        ? new BsonInt64(node.longValue())
+                        : new BsonDouble(node.numberValue().doubleValue());
             case STRING -> new BsonString(node.stringValue());
             case BOOLEAN -> BsonBoolean.valueOf(node.booleanValue());
             default -> BsonNull.VALUE;

@@ -12,5 +12,6 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface JsonMapper<T> {
 
-    @Nullable String writeValueAsString(T payload);
+    @Nullable
+    String writeValueAsString(T payload);
 }
