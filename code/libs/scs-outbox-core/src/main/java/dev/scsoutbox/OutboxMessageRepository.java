@@ -1,6 +1,7 @@
 package dev.scsoutbox;
 
 import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import net.javacrumbs.shedlock.core.LockProvider;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A store for the outbox. Define a bean of this type to use a store of your own.
@@ -21,6 +23,9 @@ import net.javacrumbs.shedlock.core.LockProvider;
  *
  * <p><b>Marks.</b> Each message has a mark, at first {@link Hold#NO_GROUP}. The relay marks the messages of a held
  * group with the group's number, which takes them out of the way of the others.
+ * <p><b>Claims.</b> The methods that change holds name a relay. They throw {@link ClaimLostException}, and change nothing,
+ * unless that relay made the latest {@link #claim}; none takes effect after a later claim has returned. With {@code null}
+ * they need no claim.
  *
  * <p><b>Transactions.</b> Only {@link #save} joins the caller's. Every other method is durable by itself, sees only
  * committed messages, and neither waits for a business transaction nor makes one wait. Each is atomic, unless it says
@@ -54,8 +59,11 @@ public interface OutboxMessageRepository {
     /** Deletes exactly these messages, and none that lie between them. A failure may leave some of them. */
     void delete(Selection messages);
 
+    /** Makes this the only relay that can change holds. */
+    void claim(String relay);
+
     /** Inserts or replaces holds, and gives the selected messages the mark that is their key in the map. */
-    void hold(Collection<Hold> holds, Map<Long, Selection> marks);
+    void hold(@Nullable String claimant, Collection<Hold> holds, Map<Long, Selection> marks);
 
     /** Returns the holds that exist for these groups. */
     List<Hold> holds(String destination, Collection<Long> groups);
@@ -64,10 +72,10 @@ public interface OutboxMessageRepository {
     Optional<Hold> nextGroupHold(String destination);
 
     /** Deletes a hold. That of a group stays while any message has its mark. */
-    void endHold(String destination, long group);
+    void endHold(@Nullable String claimant, String destination, long group);
 
     /** Clears all of a destination's marks and deletes its holds. A failure may leave each group's first marks. */
-    void clearHolds(String destination);
+    void clearHolds(@Nullable String claimant, String destination);
 
     /** The provider to lock with where the application has no {@link LockProvider} bean. */
     default Optional<LockProvider> lockProvider() {

@@ -110,7 +110,7 @@ final class DestinationHolds {
         if (held.isEmpty()) {
             return page;
         }
-        store.hold(List.of(), marks(page, held));
+        store.hold(parts.claim().relay(), List.of(), marks(page, held));
         return page.only(entry -> !held.contains(entry.group()));
     }
 
@@ -146,7 +146,7 @@ final class DestinationHolds {
                             Hold.Reason.UNREACHABLE, new TimeoutException("The broker has not answered"));
                     Hold hold = next(existing(Set.of(NO_GROUP)).get(NO_GROUP), NO_GROUP, first.id(), failure);
                     found();
-                    store.hold(List.of(hold), Map.of());
+                    store.hold(parts.claim().relay(), List.of(hold), Map.of());
                     parts.log().held(hold, failure);
                 });
     }
@@ -160,14 +160,14 @@ final class DestinationHolds {
 
     /** Puts every marked message back in line, where it is grouped anew. */
     void clear() {
-        store.clearHolds(destination);
+        store.clearHolds(parts.claim().relay(), destination);
         mayExist = false;
         wholeIsOnTrial = false;
         dueAt = RelayClock.NEVER;
     }
 
     private void end(long group) {
-        store.endHold(destination, group);
+        store.endHold(parts.claim().relay(), destination, group);
         if (group == NO_GROUP) {
             wholeIsOnTrial = false;
         }
@@ -181,7 +181,10 @@ final class DestinationHolds {
             holds.put(next(previous.get(group), group, entry.id(), failure), failure);
         });
         found();
-        store.hold(holds.keySet(), page.mark() == NO_GROUP ? marks(page, failed.keySet()) : Map.of());
+        store.hold(
+                parts.claim().relay(),
+                holds.keySet(),
+                page.mark() == NO_GROUP ? marks(page, failed.keySet()) : Map.of());
         holds.forEach(parts.log()::held);
     }
 

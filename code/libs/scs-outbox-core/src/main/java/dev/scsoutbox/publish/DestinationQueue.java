@@ -218,6 +218,7 @@ final class DestinationQueue {
             work.run();
         } catch (RuntimeException | Error e) {
             dropListing();
+            parts.claim().doubt();
             notBefore = parts.clock().nanos()
                     + parts.backoff().after(++storeFailures).toNanos();
             parts.log().storeFailed(e);

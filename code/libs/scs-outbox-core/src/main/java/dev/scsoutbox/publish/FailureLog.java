@@ -6,8 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
+import java.util.function.Consumer;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.log.LogFormatUtils;
 
@@ -16,7 +15,6 @@ final class FailureLog {
 
     private static final int LINES_PER_WINDOW = 10;
     private static final long WINDOW = TimeUnit.MINUTES.toNanos(1);
-    private static final Log logger = LogFactory.getLog(Relay.class);
 
     private static final class Window {
         long end;
@@ -26,7 +24,10 @@ final class FailureLog {
     private final Map<String, Window> windows = new LinkedHashMap<>();
     private final RelayClock clock;
 
-    FailureLog(RelayClock clock) {
+    private final Consumer<String> lines;
+
+    FailureLog(RelayClock clock, Consumer<String> lines) {
+        this.lines = lines;
         this.clock = clock;
     }
 
@@ -67,7 +68,7 @@ final class FailureLog {
             }
             int unlogged = entry.getValue().failures - LINES_PER_WINDOW;
             if (unlogged > 0) {
-                logger.warn("%s: %d more failures in a minute".formatted(entry.getKey(), unlogged));
+                lines.accept("%s: %d more failures in a minute".formatted(entry.getKey(), unlogged));
             }
             entries.remove();
         }
@@ -80,7 +81,7 @@ final class FailureLog {
             window.end = clock.nanos() + WINDOW;
         }
         if (window.failures <= LINES_PER_WINDOW) {
-            logger.warn(subject + ": " + text.replaceAll("\\p{Cntrl}+", " "));
+            lines.accept(subject + ": " + text.replaceAll("\\p{Cntrl}+", " "));
         }
     }
 

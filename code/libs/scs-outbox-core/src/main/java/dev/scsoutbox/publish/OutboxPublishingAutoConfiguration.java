@@ -7,9 +7,12 @@ import dev.scsoutbox.binder.Routes;
 import dev.scsoutbox.config.ConditionalOnOutbox;
 import dev.scsoutbox.config.OutboxConfigurationException;
 import dev.scsoutbox.serialization.MessageCodec;
+import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import net.javacrumbs.shedlock.core.LockProvider;
+import net.javacrumbs.shedlock.support.Utils;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -56,12 +59,13 @@ public final class OutboxPublishingAutoConfiguration {
                 BeanFactory beans) {
             PublishingProperties settings = refreshed.current();
             RelayClock clock = RelayClock.system();
-            FailureLog log = new FailureLog(clock);
+            FailureLog log = new FailureLog(clock, LogFactory.getLog(Relay.class)::warn);
             Grouping grouping = new Grouping(settings.groupingStrategy(), generator::getIfAvailable);
             Lease lease = new Lease(lockProvider.getIfUnique(() -> lockProviderOf(store)), settings.scheduler(), clock);
             Function<Executor, Relay> relays = executor -> new Relay(
                     new RelayParts(
                             store,
+                            new Claim(Utils.getHostname() + "/" + UUID.randomUUID()),
                             refreshed::current,
                             grouping.strategy(),
                             new MessageReader(codec, routes::get, grouping),

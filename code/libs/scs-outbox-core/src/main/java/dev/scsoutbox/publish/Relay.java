@@ -112,6 +112,7 @@ final class Relay {
         }
         if (lease.tryAcquire()) {
             running = true;
+            parts.claim().doubt();
             busySince = clock.nanos();
             // The last holder may have changed the holds since the survey.
             surveyAt = 0;
@@ -129,6 +130,9 @@ final class Relay {
         boolean lingering = afterCommit && now < lingerUntil;
         if (now < notBefore) {
             return notBefore;
+        }
+        if (parts.claim().ensure(parts.store())) {
+            return 0;
         }
         if (now >= surveyAt) {
             survey();

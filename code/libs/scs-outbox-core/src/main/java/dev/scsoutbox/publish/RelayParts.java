@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 /** What every destination's queue works with. */
 record RelayParts(
         OutboxMessageRepository store,
+        Claim claim,
         Supplier<PublishingProperties> settings,
         String strategy,
         MessageReader reader,

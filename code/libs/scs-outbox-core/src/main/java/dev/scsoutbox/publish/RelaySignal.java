@@ -26,8 +26,10 @@ final class RelaySignal {
         return runRequested.getAndSet(false);
     }
 
-    void await(long nanos) throws InterruptedException {
-        boolean unused = wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS);
+    /** Returns whether a signal came. */
+    boolean await(long nanos) throws InterruptedException {
+        boolean woken = wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS);
         wakeUps.drainPermits();
+        return woken;
     }
 }

@@ -37,12 +37,13 @@ public final class DedicatedConnection {
         String probe = UUID.randomUUID().toString();
         Instant now = Instant.now();
         dedicated.hold(
+                null,
                 List.of(new Hold(probe, Hold.NO_GROUP, "PROBE", probe, Hold.Reason.UNREACHABLE, "none", 0, now, now)),
                 Map.of());
         try {
             return !application.holds(probe, List.of(Hold.NO_GROUP)).isEmpty();
         } finally {
-            dedicated.endHold(probe, Hold.NO_GROUP);
+            dedicated.endHold(null, probe, Hold.NO_GROUP);
         }
     }
 }

@@ -2,8 +2,11 @@ package dev.scsoutbox.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import java.sql.Connection;
+import java.util.Objects;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
@@ -17,6 +20,7 @@ final class Database {
     private final Dialect dialect;
     private final JdbcTemplate jdbc;
     private final TransactionTemplate transactions;
+    private final TransactionTemplate autoCommits;
 
     Database(DataSource dataSource) {
         // A transaction manager binds its connection to the target of this proxy.
@@ -28,7 +32,11 @@ final class Database {
         this.transactions = new TransactionTemplate(new DataSourceTransactionManager(this.dataSource));
         transactions.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
         // A weaker default of the pool would show uncommitted messages, and a stronger one would lock gaps.
-        transactions.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+        Integer isolation = jdbc.execute((ConnectionCallback<Integer>) Connection::getTransactionIsolation);
+        if (!Objects.equals(isolation, Connection.TRANSACTION_READ_COMMITTED)) {
+            transactions.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+        }
+        this.autoCommits = new TransactionTemplate(new AutoCommitManager(this.dataSource), transactions);
     }
 
     DataSource dataSource() {
@@ -61,5 +69,14 @@ final class Database {
             dialect.prepare(jdbc);
             work.run();
         });
+    }
+
+    /** Runs statements that need not be atomic, in such a way that a frozen process leaves no row locked for long. */
+    void writeUnlocked(Runnable work) {
+        if (dialect.endsIdleTransactions()) {
+            write(work);
+        } else {
+            autoCommits.executeWithoutResult(status -> work.run());
+        }
     }
 }

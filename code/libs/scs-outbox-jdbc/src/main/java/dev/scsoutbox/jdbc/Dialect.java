@@ -41,6 +41,11 @@ class Dialect {
     /** Runs at the start of each of the relay's transactions. */
     void prepare(JdbcOperations jdbc) {}
 
+    /** Whether {@link #prepare} has the server end a transaction whose client has gone quiet. */
+    boolean endsIdleTransactions() {
+        return false;
+    }
+
     /** Runs DDL, inside a transaction, while no other instance does. */
     void exclusively(JdbcOperations jdbc, Runnable ddl) {
         synchronized (Dialect.class) {

@@ -15,6 +15,7 @@ import java.util.UUID;
 import net.javacrumbs.shedlock.core.LockProvider;
 import net.javacrumbs.shedlock.provider.jdbctemplate.JdbcTemplateLockProvider;
 import net.javacrumbs.shedlock.support.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** The outbox in a SQL database. Capture uses the application's pool, and the relay its own if it has one. */
 final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
@@ -25,12 +26,14 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     private final Database relay;
     private final MessageTable messages;
     private final HoldTable holds;
+    private final StateTable state;
 
     JdbcOutboxMessageRepository(MessageInserter inserter, Database relay, TableName table) {
         this.inserter = inserter;
         this.relay = relay;
         this.messages = new MessageTable(relay, table);
         this.holds = new HoldTable(relay, table);
+        this.state = new StateTable(relay, table);
     }
 
     @Override
@@ -65,12 +68,18 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public void delete(Selection selection) {
-        relay.write(() -> messages.delete(selection));
+        relay.writeUnlocked(() -> messages.delete(selection));
     }
 
     @Override
-    public void hold(Collection<Hold> newHolds, Map<Long, Selection> marks) {
+    public void claim(String claimant) {
+        relay.writeUnlocked(() -> state.claim(claimant));
+    }
+
+    @Override
+    public void hold(@Nullable String claimant, Collection<Hold> newHolds, Map<Long, Selection> marks) {
         relay.write(() -> {
+            state.requireClaim(claimant);
             if (!newHolds.isEmpty()) {
                 holds.save(newHolds);
             }
@@ -89,8 +98,9 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public void endHold(String destination, long group) {
+    public void endHold(@Nullable String claimant, String destination, long group) {
         relay.write(() -> {
+            state.requireClaim(claimant);
             if (group == Hold.NO_GROUP || messages.list(destination, group, 1).positions().length == 0) {
                 holds.delete(destination, group);
             }
@@ -99,8 +109,9 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     /** Goes by position, since an update by range could wait for a business transaction's new row. */
     @Override
-    public void clearHolds(String destination) {
+    public void clearHolds(@Nullable String claimant, String destination) {
         relay.write(() -> {
+            state.requireClaim(claimant);
             for (var mark = messages.anyMark(destination); mark.isPresent(); mark = messages.anyMark(destination)) {
                 long[] positions = messages.list(destination, mark.get(), UNMARKED_AT_A_TIME)
                         .positions();
@@ -116,6 +127,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     public Optional<LockProvider> lockProvider() {
         JdbcTemplateLockProvider.Configuration.Builder configuration = JdbcTemplateLockProvider.Configuration.builder()
                 .withJdbcTemplate(relay.jdbc())
+                .withTransactionManager(new AutoCommitManager(relay.dataSource()))
                 // The host name alone would let two instances on one host renew and release each other's lock.
                 .withLockedByValue(Utils.getHostname() + "/" + UUID.randomUUID());
         if (relay.dialect().platform().isPresent()) {

@@ -8,8 +8,8 @@ import org.springframework.boot.sql.init.DatabaseInitializationMode;
 /**
  * The settings of the SQL store.
  *
- * @param tableName Name of the outbox table. The table of holds has this name and the suffix _HOLD.
- * @param schema Schema of both tables. If not set, the connection's own.
+ * @param tableName Name of the outbox table. The names of the tables beside it begin with this one.
+ * @param schema Schema of these tables. If not set, the connection's own.
  * @param initializeSchema When to create missing tables and upgrade older ones at start-up.
  */
 @ConfigurationProperties("scs-outbox.jdbc")

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.Condition;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.util.Assert;
@@ -102,7 +103,16 @@ final class MySqlDialect extends Dialect {
                 start = end + 1;
             }
         }
-        conditions.addAll(lists("SEQ", single.build().toArray()));
-        return conditions;
+        List<Condition> lists = lists("SEQ", single.build().toArray());
+        // Each statement may be a commit, so the ranges share the first list's.
+        conditions.add(lists.get(0));
+        lists.set(
+                0,
+                new Condition(
+                        conditions.stream().map(Condition::sql).collect(Collectors.joining(" OR ", "(", ")")),
+                        conditions.stream()
+                                .flatMap(each -> each.parameters().stream())
+                                .toList()));
+        return lists;
     }
 }

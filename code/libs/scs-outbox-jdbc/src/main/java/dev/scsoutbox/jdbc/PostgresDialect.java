@@ -24,7 +24,13 @@ final class PostgresDialect extends Dialect {
     void prepare(JdbcOperations jdbc) {
         jdbc.execute("""
                 SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
-                    set_config('enable_sort', 'off', true), set_config('jit', 'off', true)""");
+                    set_config('enable_sort', 'off', true), set_config('jit', 'off', true),
+                    set_config('idle_in_transaction_session_timeout', '5s', true)""");
+    }
+
+    @Override
+    boolean endsIdleTransactions() {
+        return true;
     }
 
     @Override

@@ -69,6 +69,7 @@ public final class SqlDatabases {
                 MessageTable.COLUMNS + ", DESTINATION, PARKED, "
                         + application.dialect().size());
         schema.verify(table + HoldTable.SUFFIX, HoldTable.COLUMNS);
+        schema.verify(table + StateTable.SUFFIX, StateTable.COLUMNS);
         if (needsLockTable) {
             schema.verify("shedlock", "name, lock_until, locked_at, locked_by");
         }

@@ -5,6 +5,7 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Indexes;
 import dev.scsoutbox.config.OutboxConfigurationException;
 import java.util.List;
+import org.apache.commons.logging.LogFactory;
 import org.bson.BsonDocument;
 import org.bson.Document;
 import org.bson.conversions.Bson;
@@ -21,6 +22,8 @@ record CollectionIndex(MongoCollection<BsonDocument> collection, List<String> fi
         }
         Bson keys = Indexes.ascending(fields);
         try {
+            LogFactory.getLog(CollectionIndex.class)
+                    .info("Upgrading or creating collection " + collection.getNamespace());
             upgrade.run();
             collection.createIndex(keys);
         } catch (MongoCommandException e) {

@@ -69,12 +69,12 @@ final class HoldCollection {
                         .toList());
     }
 
-    void delete(String destination, long group) {
-        collection.deleteOne(Filters.eq("_id", id(destination, group)));
+    void delete(ClientSession session, String destination, long group) {
+        collection.deleteOne(session, Filters.eq("_id", id(destination, group)));
     }
 
-    void deleteAll(String destination) {
-        collection.deleteMany(Filters.eq(DESTINATION, destination));
+    void deleteAll(ClientSession session, String destination) {
+        collection.deleteMany(session, Filters.eq(DESTINATION, destination));
     }
 
     private static String id(String destination, long group) {

@@ -145,9 +145,9 @@ final class MessageCollection {
                                 .toArray()));
     }
 
-    boolean hasMarked(String destination, long mark) {
+    boolean hasMarked(ClientSession session, String destination, long mark) {
         return collection
-                        .find(queue(destination, mark))
+                        .find(session, queue(destination, mark))
                         .hint(BY_QUEUE)
                         .projection(LISTED)
                         .first()

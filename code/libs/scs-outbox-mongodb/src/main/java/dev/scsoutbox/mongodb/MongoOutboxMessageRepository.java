@@ -12,9 +12,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import net.javacrumbs.shedlock.core.LockProvider;
 import net.javacrumbs.shedlock.provider.mongo.MongoLockProvider;
+import org.jspecify.annotations.Nullable;
 
 /** The outbox in MongoDB. Capture uses the application's client, and the relay its own if it has one. */
 final class MongoOutboxMessageRepository implements OutboxMessageRepository {
@@ -27,6 +29,7 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     private final MessageCollection messages;
     private final OriginalDocuments originals;
     private final HoldCollection holds;
+    private final StateCollection state;
 
     MongoOutboxMessageRepository(DocumentInserter inserter, Connection relay, String name) {
         this.inserter = inserter;
@@ -34,6 +37,7 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
         this.messages = new MessageCollection(relay.collection(name));
         this.originals = new OriginalDocuments(relay.collection(name));
         this.holds = new HoldCollection(relay.collection(name + HoldCollection.SUFFIX));
+        this.state = new StateCollection(relay.collection(name + StateCollection.SUFFIX));
     }
 
     @Override
@@ -76,8 +80,13 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public void hold(Collection<Hold> newHolds, Map<Long, Selection> marks) {
-        relay.inTransaction(session -> {
+    public void claim(String claimant) {
+        state.claim(claimant);
+    }
+
+    @Override
+    public void hold(@Nullable String claimant, Collection<Hold> newHolds, Map<Long, Selection> marks) {
+        asClaimant(claimant, session -> {
             if (!newHolds.isEmpty()) {
                 holds.save(session, newHolds);
             }
@@ -96,23 +105,32 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public void endHold(String destination, long group) {
-        if (group == Hold.NO_GROUP || !messages.hasMarked(destination, group)) {
-            holds.delete(destination, group);
-        }
+    public void endHold(@Nullable String claimant, String destination, long group) {
+        asClaimant(claimant, session -> {
+            if (group == Hold.NO_GROUP || !messages.hasMarked(session, destination, group)) {
+                holds.delete(session, destination, group);
+            }
+        });
     }
 
     /** From the back, so that after a failure a group's marked messages still come before its others. */
     @Override
-    public void clearHolds(String destination) {
+    public void clearHolds(@Nullable String claimant, String destination) {
         Stream.generate(() -> messages.lastMarked(destination, UNMARKED_AT_A_TIME))
                 .takeWhile(Optional::isPresent)
-                .forEach(last -> hold(List.of(), Map.of(Hold.NO_GROUP, last.orElseThrow())));
-        holds.deleteAll(destination);
+                .forEach(last -> hold(claimant, List.of(), Map.of(Hold.NO_GROUP, last.orElseThrow())));
+        asClaimant(claimant, session -> holds.deleteAll(session, destination));
     }
 
     @Override
     public Optional<LockProvider> lockProvider() {
         return Optional.of(new MongoLockProvider(relay.database()));
+    }
+
+    private void asClaimant(@Nullable String claimant, Consumer<ClientSession> work) {
+        relay.inTransaction(session -> {
+            state.requireClaim(session, claimant);
+            work.accept(session);
+        });
     }
 }

@@ -54,11 +54,11 @@ final class Application implements AutoCloseable {
 
     private final Map<String, Object> properties = new HashMap<>();
     private final ConfigurableApplicationContext context;
-    private final Database database;
+    private final BacklogStore database;
     private final Sink sink;
 
     /** Takes settings as {@code name=value}. It starts paused. */
-    Application(Database database, Sink sink, List<String> settings) {
+    Application(BacklogStore database, Sink sink, List<String> settings) {
         this.database = database;
         this.sink = sink;
         properties.putAll(database.properties());

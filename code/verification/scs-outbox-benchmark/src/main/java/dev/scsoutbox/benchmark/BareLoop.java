@@ -15,14 +15,14 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * The least that a polling outbox can do: select, send, flush and delete, with no lock and no typed headers. Its cursor
  * and range delete would lose a late commit, so it is a ceiling and not a product.
  */
-record BareLoop(Supplier<Database> databases) implements Contender {
+record BareLoop(Supplier<BacklogStore> databases) implements Contender {
 
     @Override
     public Drain prepare(Workload workload, Sink sink) {
-        Database database = databases.get();
+        BacklogStore database = databases.get();
         workload.batches()
                 .forEach(numbers -> database.addToBare(numbers.stream()
-                        .map(number -> new Database.Bare(
+                        .map(number -> new BacklogStore.Bare(
                                 number,
                                 workload.key(number),
                                 workload.payload(number),
@@ -45,13 +45,13 @@ record BareLoop(Supplier<Database> databases) implements Contender {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The consumer's count would show a failure.
-    private static void drain(Database database, Topics topics, int page) {
+    private static void drain(BacklogStore database, Topics topics, int page) {
         Map<String, Object> config =
                 Map.of("bootstrap.servers", topics.brokers(), "acks", "all", "batch.size", 256 * 1024, "linger.ms", 50);
         try (var producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
-            List<Database.Bare> rows = database.readBare(-1, page);
+            List<BacklogStore.Bare> rows = database.readBare(-1, page);
             while (!rows.isEmpty()) {
-                for (Database.Bare row : rows) {
+                for (BacklogStore.Bare row : rows) {
                     ProducerRecord<byte[], byte[]> record =
                             new ProducerRecord<>(topics.destination(0), row.key(), row.value());
                     for (StringTokenizer lines = new StringTokenizer(row.headers()); lines.hasMoreTokens(); ) {

@@ -17,7 +17,7 @@ import org.bson.Document;
 import org.bson.types.Binary;
 
 /** Backlogs in MongoDB. */
-final class MongoBacklog implements Database {
+final class MongoBacklog implements BacklogStore {
 
     private final MongoServer server = MongoServer.shared();
     private final MongoDatabase database = server.newDatabase();

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The outbox in an application, which a refresh resumes. */
-record Outbox(Supplier<Database> databases, String... settings) implements Contender {
+record Outbox(Supplier<BacklogStore> databases, String... settings) implements Contender {
 
     @Override
     public Drain prepare(Workload workload, Sink sink) {

@@ -19,7 +19,7 @@ final class Rows {
     static Map<String, Row> all(Servers servers, double scale) {
         Workload million = Workload.of((int) (1_000_000 * scale));
         Workload usual = Workload.of((int) (300_000 * scale));
-        Supplier<Database> postgres = () -> new SqlBacklog(SqlServer.POSTGRESQL);
+        Supplier<BacklogStore> postgres = () -> new SqlBacklog(SqlServer.POSTGRESQL);
         Drains kafka = new Drains(() -> new Topics(servers.kafka()));
         Map<String, Row> rows = new LinkedHashMap<>();
 
@@ -30,7 +30,7 @@ final class Rows {
                         RATE,
                         kafka.of("bare loop", million, new BareLoop(postgres)),
                         kafka.of("scs-outbox", million, new Outbox(postgres))));
-        Map<String, Supplier<Database>> stores = new LinkedHashMap<>();
+        Map<String, Supplier<BacklogStore>> stores = new LinkedHashMap<>();
         stores.put("MariaDB", () -> new SqlBacklog(SqlServer.MARIADB));
         stores.put("MySQL", () -> new SqlBacklog(SqlServer.MYSQL));
         stores.put("MongoDB", MongoBacklog::new);

@@ -13,7 +13,7 @@ final class Scrapes {
 
     private Scrapes() {}
 
-    static Row row(Supplier<Database> databases, Servers servers, Workload large) {
+    static Row row(Supplier<BacklogStore> databases, Servers servers, Workload large) {
         return Row.of(
                 "a scrape",
                 "milliseconds",
@@ -21,7 +21,7 @@ final class Scrapes {
                 entry("a million pending", databases, servers, large));
     }
 
-    private static Row.Entry entry(String name, Supplier<Database> databases, Servers servers, Workload workload) {
+    private static Row.Entry entry(String name, Supplier<BacklogStore> databases, Servers servers, Workload workload) {
         Supplier<Application> application = servers.lazily(() -> {
             Topics topics = new Topics(servers.kafka());
             topics.create(1);

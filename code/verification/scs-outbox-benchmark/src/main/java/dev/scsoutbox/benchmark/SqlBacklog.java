@@ -12,7 +12,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** Backlogs in a SQL database. */
-final class SqlBacklog implements Database {
+final class SqlBacklog implements BacklogStore {
 
     private final SqlDatabase database;
     private final SingleConnectionDataSource connection;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
@@ -157,9 +158,9 @@ abstract class StoreContract {
             try (OpenTransaction after = new OpenTransaction(app, () -> repository.save(message("after")))) {
                 long[] positions = positions(NO_GROUP);
                 assertThat(positions).hasSize(count);
-                repository.hold(List.of(hold(5, 0)), Map.of(5L, select(NO_GROUP, positions)));
-                repository.endHold(destination, 5);
-                repository.clearHolds(destination);
+                repository.hold(null, List.of(hold(5, 0)), Map.of(5L, select(NO_GROUP, positions)));
+                repository.endHold(null, destination, 5);
+                repository.clearHolds(null, destination);
                 repository.delete(select(NO_GROUP, positions));
                 assertThat(repository.backlog().pending()).doesNotContain(destination);
                 after.commit();
@@ -173,12 +174,13 @@ abstract class StoreContract {
     void keepsMarkedMessagesApartUntilTheirHoldIsCleared() {
         save(List.of("a", "b", "c"));
         long[] all = positions(NO_GROUP);
-        repository.hold(List.of(hold(Long.MAX_VALUE, 0)), Map.of(Long.MAX_VALUE, select(NO_GROUP, all[0], all[2])));
+        repository.hold(
+                null, List.of(hold(Long.MAX_VALUE, 0)), Map.of(Long.MAX_VALUE, select(NO_GROUP, all[0], all[2])));
         assertThat(payloads(NO_GROUP)).containsExactly("b");
         assertThat(payloads(Long.MAX_VALUE)).containsExactly("a", "c");
         assertThat(repository.backlog().held()).contains(destination);
 
-        repository.clearHolds(destination);
+        repository.clearHolds(null, destination);
         assertThat(payloads(NO_GROUP)).containsExactly("a", "b", "c");
         assertThat(repository.backlog().held()).doesNotContain(destination);
     }
@@ -187,23 +189,42 @@ abstract class StoreContract {
     void endsAHoldOnlyAfterItsLastMarkedMessage() {
         save(List.of("a", "b"));
         long first = positions(NO_GROUP)[0];
-        repository.hold(List.of(hold(7, 0), hold(NO_GROUP, 0)), Map.of(7L, select(NO_GROUP, first)));
+        repository.hold(null, List.of(hold(7, 0), hold(NO_GROUP, 0)), Map.of(7L, select(NO_GROUP, first)));
 
-        repository.endHold(destination, 7);
-        repository.endHold(destination, NO_GROUP);
+        repository.endHold(null, destination, 7);
+        repository.endHold(null, destination, NO_GROUP);
         assertThat(repository.holds(destination, List.of(NO_GROUP, 7L))).containsExactly(hold(7, 0));
 
         repository.delete(select(7, first));
-        repository.endHold(destination, 7);
+        repository.endHold(null, destination, 7);
         assertThat(repository.holds(destination, List.of(7L))).isEmpty();
     }
 
     @Test
+    void onlyTheLatestClaimantChangesHolds() {
+        save(List.of("a"));
+        Map<Long, Selection> marks = Map.of(7L, select(NO_GROUP, positions(NO_GROUP)));
+        repository.claim("stale");
+        repository.hold("stale", List.of(hold(NO_GROUP, 0)), Map.of());
+        repository.claim("current");
+
+        assertThatThrownBy(() -> repository.hold("stale", List.of(hold(7, 0)), marks))
+                .isInstanceOf(ClaimLostException.class);
+        assertThat(payloads(NO_GROUP)).containsExactly("a");
+        repository.hold("current", List.of(hold(7, 0)), marks);
+        assertThatThrownBy(() -> repository.endHold("stale", destination, NO_GROUP))
+                .isInstanceOf(ClaimLostException.class);
+        assertThatThrownBy(() -> repository.clearHolds("stale", destination)).isInstanceOf(ClaimLostException.class);
+        assertThat(repository.holds(destination, List.of(NO_GROUP, 7L))).hasSize(2);
+        assertThat(payloads(7)).containsExactly("a");
+    }
+
+    @Test
     void replacesHoldsAndFindsTheNext() {
-        repository.hold(List.of(hold(NO_GROUP, 0), hold(1, 10), hold(2, 20)), Map.of());
+        repository.hold(null, List.of(hold(NO_GROUP, 0), hold(1, 10), hold(2, 20)), Map.of());
         assertThat(repository.nextGroupHold(destination)).contains(hold(1, 10));
 
-        repository.hold(List.of(hold(1, 30)), Map.of());
+        repository.hold(null, List.of(hold(1, 30)), Map.of());
         assertThat(repository.nextGroupHold(destination)).contains(hold(2, 20));
         assertThat(repository.holds(
                         destination, LongStream.range(1, 1200).boxed().toList()))

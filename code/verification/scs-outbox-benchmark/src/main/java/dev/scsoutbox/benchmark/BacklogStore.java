@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A new database, which is dropped when it is closed. */
-interface Database extends AutoCloseable {
+interface BacklogStore extends AutoCloseable {
 
     /** A bare loop's row. Its headers are lines of names and values, or empty. */
     record Bare(long id, byte[] key, byte[] value, String headers) {}

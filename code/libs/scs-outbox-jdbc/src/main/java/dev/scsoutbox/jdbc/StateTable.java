@@ -1,0 +1,44 @@
+package dev.scsoutbox.jdbc;
+
+import dev.scsoutbox.store.ClaimLostException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** The statements on the small table that instances share. The caller supplies the transaction. */
+final class StateTable {
+
+    static final String SUFFIX = "_STATE";
+    static final String COLUMNS = "KIND, NAME, CONTENT";
+
+    private static final String CLAIM = " WHERE KIND = 'relay' AND NAME = 'claim'";
+
+    private final JdbcTemplate jdbc;
+    private final String table;
+
+    StateTable(Database database, TableName outbox) {
+        this.jdbc = database.jdbc();
+        this.table = outbox + SUFFIX;
+    }
+
+    void claim(String relay) {
+        List<String> current = jdbc.queryForList("SELECT CONTENT FROM " + table + CLAIM, String.class).stream()
+                .map(Objects::requireNonNull)
+                .toList();
+        if (current.isEmpty()) {
+            jdbc.update("INSERT INTO " + table + " (" + COLUMNS + ") VALUES ('relay', 'claim', ?)", relay);
+        } else if (!current.contains(relay)) {
+            jdbc.update("UPDATE " + table + " SET CONTENT = ?" + CLAIM, relay);
+        }
+    }
+
+    /** Keeps the claim from changing until the transaction ends. */
+    void requireClaim(@Nullable String relay) {
+        if (relay != null
+                && !jdbc.queryForList("SELECT CONTENT FROM " + table + CLAIM + " FOR UPDATE", String.class)
+                        .contains(relay)) {
+            throw new ClaimLostException();
+        }
+    }
+}
