@@ -33,6 +33,7 @@
     <module>code/starters/scs-outbox-mongodb-starter</module>
     <module>code/verification/scs-outbox-end-to-end</module>
     <module>code/verification/scs-outbox-benchmark</module>
+    <module>code/verification/scs-outbox-chaos</module>
     <module>code/demo</module>
   </modules>
 

@@ -55,7 +55,7 @@ public class ChannelSender implements Sender {
         synchronized (this) {
             channel = channels.get(destination);
             if (channel == null) {
-                channel = PrivateChannel.open(binding, destination);
+                channel = open(destination);
                 configure(channel);
                 channels.put(destination, channel);
             }
@@ -74,6 +74,10 @@ public class ChannelSender implements Sender {
         if (channel != null) {
             channel.close();
         }
+    }
+
+    protected PrivateChannel open(String destination) {
+        return PrivateChannel.open(binding, destination);
     }
 
     protected String destinationToBind(OutboxMessage message) {

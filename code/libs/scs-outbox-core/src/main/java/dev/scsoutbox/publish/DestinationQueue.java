@@ -2,6 +2,7 @@ package dev.scsoutbox.publish;
 
 import static dev.scsoutbox.store.Hold.NO_GROUP;
 
+import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import java.util.ArrayDeque;
@@ -216,9 +217,11 @@ final class DestinationQueue {
     private void guarded(Runnable work) {
         try {
             work.run();
+        } catch (ClaimLostException e) {
+            dropListing();
+            parts.claim().seen(null);
         } catch (RuntimeException | Error e) {
             dropListing();
-            parts.claim().doubt();
             notBefore = parts.clock().nanos()
                     + parts.backoff().after(++storeFailures).toNanos();
             parts.log().storeFailed(e);

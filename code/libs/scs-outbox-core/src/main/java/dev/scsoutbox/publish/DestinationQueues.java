@@ -28,6 +28,7 @@ final class DestinationQueues {
     /** Asks the store where there is work. Returns whether any of it is for this instance. */
     boolean survey() {
         Backlog backlog = parts.store().backlog();
+        parts.claim().seen(backlog.claimant());
         Set<String> destinations = new TreeSet<>(backlog.pending());
         destinations.addAll(backlog.held());
         destinations.removeIf(parts.settings().get()::isPaused);

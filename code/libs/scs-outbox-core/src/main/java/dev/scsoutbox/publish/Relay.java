@@ -66,7 +66,7 @@ final class Relay {
             lockRetry = MIN_LOCK_RETRY;
         }
         try {
-            if (running && !lease.isValid()) {
+            if (running && (!lease.isValid() || parts.claim().isLost())) {
                 parts.log().leaseLost();
                 lease.forget();
                 abandon();
@@ -112,7 +112,7 @@ final class Relay {
         }
         if (lease.tryAcquire()) {
             running = true;
-            parts.claim().doubt();
+            parts.claim().reset();
             busySince = clock.nanos();
             // The last holder may have changed the holds since the survey.
             surveyAt = 0;
@@ -137,6 +137,9 @@ final class Relay {
         if (now >= surveyAt) {
             survey();
             surveyAt = afterCommit ? now + (lingering ? LINGER_POLL : QUIET_POLL) : NEVER;
+        }
+        if (parts.claim().isLost()) {
+            return 0;
         }
         if (queues.advance()) {
             busySince = Math.min(busySince, now);

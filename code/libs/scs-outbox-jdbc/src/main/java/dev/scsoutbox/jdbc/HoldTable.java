@@ -5,10 +5,8 @@ import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -27,10 +25,6 @@ final class HoldTable {
         this.jdbc = database.jdbc();
         this.dialect = database.dialect();
         this.table = outbox + SUFFIX;
-    }
-
-    Set<String> destinations() {
-        return new HashSet<>(jdbc.query(dialect.destinations(table), (row, number) -> row.getString(1)));
     }
 
     List<Hold> find(String destination, Collection<Long> groups) {

@@ -27,6 +27,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     private final MessageTable messages;
     private final HoldTable holds;
     private final StateTable state;
+    private final SurveyQuery survey;
 
     JdbcOutboxMessageRepository(MessageInserter inserter, Database relay, TableName table) {
         this.inserter = inserter;
@@ -34,6 +35,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
         this.messages = new MessageTable(relay, table);
         this.holds = new HoldTable(relay, table);
         this.state = new StateTable(relay, table);
+        this.survey = new SurveyQuery(relay, table);
     }
 
     @Override
@@ -53,7 +55,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public Backlog backlog() {
-        return relay.read(() -> new Backlog(messages.destinations(), holds.destinations()));
+        return relay.read(survey::run);
     }
 
     @Override

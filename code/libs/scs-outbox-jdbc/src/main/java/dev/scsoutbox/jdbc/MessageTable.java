@@ -7,10 +7,8 @@ import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import java.util.ArrayList;
 import java.util.Calendar;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -31,10 +29,6 @@ final class MessageTable {
         this.jdbc = database.jdbc();
         this.dialect = database.dialect();
         this.table = table.toString();
-    }
-
-    Set<String> destinations() {
-        return new HashSet<>(jdbc.query(dialect.destinations(table), (row, number) -> row.getString(1)));
     }
 
     long count(int exactUpTo) {

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Burst {
 
-    private static final long WATCH_MILLIS = 200;
+    /** The client logs each split, so a loop must be noticed soon. */
+    private static final long WATCH_MILLIS = 20;
 
     private final PooledProducer producer;
     private final ScheduledExecutorService watchdog;

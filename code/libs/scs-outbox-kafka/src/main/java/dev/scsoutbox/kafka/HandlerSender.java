@@ -29,6 +29,12 @@ final class HandlerSender extends ChannelSender {
     }
 
     @Override
+    protected PrivateChannel open(String destination) {
+        binding.bootstrapServers().requireReachable();
+        return super.open(destination);
+    }
+
+    @Override
     protected String destinationToBind(OutboxMessage message) {
         return binding.topicToProvision(message);
     }

@@ -45,7 +45,7 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
         extension.setSync(true);
         extension.setMessageKeyExpression(null);
         Map<String, String> configuration = new HashMap<>(extension.getConfiguration());
-        configuration.putAll(settings.durability());
+        configuration.putAll(settings.overrides());
         extension.setConfiguration(configuration);
 
         Optional<String> needsHandler = binding.reasonToUseHandler();

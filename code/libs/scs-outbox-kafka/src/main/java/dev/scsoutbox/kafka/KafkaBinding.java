@@ -73,6 +73,10 @@ final class KafkaBinding {
         return producerConfig;
     }
 
+    BootstrapServers bootstrapServers() {
+        return BootstrapServers.of(producerConfig);
+    }
+
     /** The application's own, if it has one. */
     @Nullable
     KafkaHeaderMapper customHeaderMapper() {

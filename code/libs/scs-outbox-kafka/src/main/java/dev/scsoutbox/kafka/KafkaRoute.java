@@ -132,6 +132,7 @@ final class KafkaRoute implements Route {
     }
 
     private int provision(String topic) {
+        binding.bootstrapServers().requireReachable();
         try (PrivateChannel channel = PrivateChannel.open(binding(), topic)) {
             provisioned.add(topic);
             return channel.partitionCount();

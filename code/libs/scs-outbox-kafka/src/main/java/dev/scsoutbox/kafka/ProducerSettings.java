@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -29,7 +30,7 @@ final class ProducerSettings {
     private final KafkaBinding binding;
     private final boolean enforced;
     private final Binder environment;
-    private final Map<String, String> durability = new HashMap<>();
+    private final Map<String, String> overrides = new HashMap<>();
 
     ProducerSettings(KafkaBinding binding, boolean enforced) {
         this.binding = binding;
@@ -39,21 +40,27 @@ final class ProducerSettings {
             firstDeclared(ofBinding("sync")).ifPresent(property -> refuse(property, "false"));
         }
         if (checkAcks() && check(ENABLE_IDEMPOTENCE_CONFIG, "false") && check(RETRIES_CONFIG, "0")) {
-            durability.put(ENABLE_IDEMPOTENCE_CONFIG, "true");
+            overrides.put(ENABLE_IDEMPOTENCE_CONFIG, "true");
         }
         // With more, the record behind a refused one is already on the wire when the refusal comes.
-        durability.put(MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, "1");
+        overrides.put(MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, "1");
+        if (effective(ProducerConfig.RECONNECT_BACKOFF_MS_CONFIG) == null
+                && effective(ProducerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG) == null) {
+            // The client logs each attempt, by default once a second for as long as an outage lasts.
+            overrides.put(ProducerConfig.RECONNECT_BACKOFF_MS_CONFIG, "500");
+            overrides.put(ProducerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, "10000");
+        }
     }
 
     /** What every producer of the relay has on top of the binding's configuration. */
-    Map<String, String> durability() {
-        return durability;
+    Map<String, String> overrides() {
+        return overrides;
     }
 
     /** The whole configuration of a pipelining producer, but for its batch size. */
     Map<String, Object> pipelined() {
         Map<String, Object> config = new HashMap<>(binding.producerConfig());
-        config.putAll(durability);
+        config.putAll(overrides);
         if (!isChosen(LINGER_MS_CONFIG, "0", "batch-timeout")) {
             // Each page ends with a flush, so this only keeps a page from going out in small pieces.
             config.put(LINGER_MS_CONFIG, "50");
@@ -81,7 +88,7 @@ final class ProducerSettings {
         boolean binderDefault =
                 property.isEmpty() && acks.equals(binding.binderProperties().getRequiredAcks());
         if (binderDefault && !binding.producerFactory().transactionCapable()) {
-            durability.put(ACKS_CONFIG, "all");
+            overrides.put(ACKS_CONFIG, "all");
             return true;
         }
         refuse(property.orElse(byCustomizer(ACKS_CONFIG)), acks);

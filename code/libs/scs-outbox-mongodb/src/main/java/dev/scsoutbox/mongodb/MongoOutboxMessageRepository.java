@@ -57,7 +57,7 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public Backlog backlog() {
-        return new Backlog(messages.destinations(), holds.destinations());
+        return new Backlog(messages.destinations(), holds.destinations(), state.claimant());
     }
 
     @Override

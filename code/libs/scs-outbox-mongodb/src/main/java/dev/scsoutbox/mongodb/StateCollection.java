@@ -34,4 +34,10 @@ record StateCollection(MongoCollection<BsonDocument> collection) {
             throw new ClaimLostException();
         }
     }
+
+    @Nullable
+    String claimant() {
+        BsonDocument claim = collection.find(CLAIM).first();
+        return claim != null ? claim.getString("content").getValue() : null;
+    }
 }

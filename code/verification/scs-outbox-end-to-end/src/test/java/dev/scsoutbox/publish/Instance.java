@@ -106,7 +106,7 @@ final class Instance {
         world.note(name + " " + what);
     }
 
-    /** Time has passed while one of its calls was under way. */
+    /** Time has passed while one of its calls was under way, or a stale relay has got in its way. */
     void stalled() {
         faults++;
     }
@@ -227,6 +227,9 @@ final class Instance {
                         world.require(
                                 ((Selection) arguments[0]).positions().length <= settings.batchSize(),
                                 () -> "6: a page is over the batch size");
+                    }
+                    if (method.equals("claim") && !holdsTheLock()) {
+                        world.disturbAll(name + " claims the store late");
                     }
                     if (!method.equals("delete")) {
                         return proceed.get();

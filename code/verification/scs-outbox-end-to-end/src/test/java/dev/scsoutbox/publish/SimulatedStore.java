@@ -108,7 +108,8 @@ public final class SimulatedStore implements OutboxMessageRepository {
     public synchronized Backlog backlog() {
         return new Backlog(
                 rows().stream().map(row -> row.message.destination()).collect(Collectors.toSet()),
-                holds.keySet().stream().map(HoldKey::destination).collect(Collectors.toSet()));
+                holds.keySet().stream().map(HoldKey::destination).collect(Collectors.toSet()),
+                claimant);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.scsoutbox.publish;
 
 import dev.scsoutbox.publish.PublishingProperties.Strategy;
-import dev.scsoutbox.store.Backlog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -83,7 +82,9 @@ final class Simulation {
         hanging.clear();
         writers.mendAll(entry -> true);
         runUntil(
-                () -> ledger.isDrained(entry -> true) && store.backlog().equals(new Backlog(Set.of(), Set.of())),
+                () -> ledger.isDrained(entry -> true)
+                        && store.rows().isEmpty()
+                        && store.backlog().held().isEmpty(),
                 "the outbox did not drain");
         return trace;
     }
@@ -126,6 +127,11 @@ final class Simulation {
 
     <T> T pick(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
+    }
+
+    void disturbAll(String event) {
+        note(event);
+        instances.forEach(Instance::stalled);
     }
 
     void committed() {

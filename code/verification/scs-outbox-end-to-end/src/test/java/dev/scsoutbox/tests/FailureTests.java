@@ -8,6 +8,10 @@ import static org.awaitility.Awaitility.await;
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.servers.KafkaBroker;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -226,8 +230,11 @@ class FailureTests extends EndToEnd {
     }
 
     @Test
-    void aHangingBinderDelaysNoOther() {
+    void aHangingBinderDelaysNoOther() throws IOException {
         KafkaBroker absent = closing(new KafkaBroker());
+        // It takes connections and never answers.
+        ServerSocket silent = closing(
+                new ServerSocket(URI.create("//" + absent.address()).getPort(), 50, InetAddress.getLoopbackAddress()));
         App app = app().with(
                         "stream.binders.kafka.type=kafka",
                         "stream.binders.absent.type=kafka",
@@ -241,6 +248,7 @@ class FailureTests extends EndToEnd {
             await().atMost(Duration.ofSeconds(25)).until(() -> values(topic).contains(number));
         }
 
+        silent.close();
         absent.start();
         awaitPending(0);
         numbers(3)

@@ -207,6 +207,7 @@ abstract class StoreContract {
         repository.claim("stale");
         repository.hold("stale", List.of(hold(NO_GROUP, 0)), Map.of());
         repository.claim("current");
+        assertThat(repository.backlog().claimant()).isEqualTo("current");
 
         assertThatThrownBy(() -> repository.hold("stale", List.of(hold(7, 0)), marks))
                 .isInstanceOf(ClaimLostException.class);

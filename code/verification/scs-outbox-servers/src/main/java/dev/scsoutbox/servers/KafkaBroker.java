@@ -1,6 +1,7 @@
 package dev.scsoutbox.servers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import java.io.OutputStream;
@@ -9,7 +10,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
@@ -20,11 +23,13 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
 
-/** A real Kafka broker in this JVM. It keeps its address and its data when it is stopped and started again. */
+/** A real Kafka broker, in this JVM or in its own. It keeps its address and its data when it is stopped and started again. */
 public final class KafkaBroker implements AutoCloseable {
 
     // A broker whose directory vanishes halts the JVM.
@@ -33,6 +38,7 @@ public final class KafkaBroker implements AutoCloseable {
     private final String address = Loopback.HOST + ":" + Loopback.freePort();
     private final String controller = Loopback.HOST + ":" + Loopback.freePort();
     private @Nullable KafkaRaftServer server;
+    private @Nullable Process process;
 
     /** Prepares a broker that is not running yet. */
     public KafkaBroker() {
@@ -55,6 +61,30 @@ public final class KafkaBroker implements AutoCloseable {
     }
 
     public synchronized KafkaBroker start() {
+        server = new KafkaRaftServer(KafkaConfig.fromProps(config()), Time.SYSTEM);
+        server.startup();
+        return this;
+    }
+
+    /** Starts it in a JVM of its own, which can be killed and frozen. */
+    public void startProcess() {
+        workspace.write(
+                "server.properties",
+                config().entrySet().stream().map(Object::toString).collect(Collectors.joining("\n")));
+        process = workspace.start(Workspace.java("-Xmx768m", "kafka.Kafka", "server.properties"), Map.of());
+        workspace.awaitReady(
+                process, () -> administer(admin -> admin.listTopics().names().thenApply(names -> null)));
+    }
+
+    public void kill() {
+        workspace.killAll();
+    }
+
+    public void signal(String name) {
+        Workspace.signal(requireNonNull(process), name);
+    }
+
+    private Properties config() {
         Properties config = new Properties();
         config.put("node.id", "1");
         config.put("process.roles", "broker,controller");
@@ -69,9 +99,10 @@ public final class KafkaBroker implements AutoCloseable {
         config.put("transaction.state.log.num.partitions", "1");
         config.put("transaction.state.log.replication.factor", "1");
         config.put("transaction.state.log.min.isr", "1");
-        server = new KafkaRaftServer(KafkaConfig.fromProps(config), Time.SYSTEM);
-        server.startup();
-        return this;
+        // After a kill, the controller would wait this long before it lets the broker back in.
+        config.put("broker.session.timeout.ms", "3000");
+        config.put("broker.heartbeat.interval.ms", "500");
+        return config;
     }
 
     public synchronized void stop() {
@@ -90,6 +121,15 @@ public final class KafkaBroker implements AutoCloseable {
             await().pollInSameThread()
                     .pollInterval(Duration.ofMillis(10))
                     .until(() -> reader.size() >= 0 && reader.partitions() == partitions);
+        }
+    }
+
+    /** For a topic that an application may be creating at the same time. */
+    public void ensureTopic(String topic, int partitions) {
+        try {
+            createTopic(topic, partitions, Map.of());
+        } catch (CompletionException e) {
+            Assert.state(e.getCause() instanceof TopicExistsException, e::toString);
         }
     }
 

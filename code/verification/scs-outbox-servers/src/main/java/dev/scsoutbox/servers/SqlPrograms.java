@@ -36,11 +36,12 @@ final class SqlPrograms {
         Path data = workspace.directory().resolve("data");
         String common = "--no-defaults --basedir=%s --datadir=%s --user=%s"
                 .formatted(programs.getParent(), data, System.getProperty("user.name"));
-        if (mariadb) {
-            // Without the grant tables it needs no installation step, and no other programs.
-            workspace.run(List.of("mkdir", "-p", data.toString()), Map.of());
-        } else if (!Files.exists(data)) {
-            workspace.run(command(List.of(), program, common + " --initialize-insecure"), Map.of());
+        if (!Files.exists(data)) {
+            // Without the grant tables, MariaDB needs no installation script and no other programs.
+            workspace.run(List.of("mkdir", data.toString()), Map.of());
+            workspace.run(
+                    command(List.of(), program, common + (mariadb ? " --bootstrap" : " --initialize-insecure")),
+                    libraries(programs));
         }
         String options = "%s --port=%d --bind-address=%s --socket=%s/socket %s"
                 .formatted(

@@ -53,8 +53,14 @@ public final class TopicReader implements AutoCloseable {
     public void readNew(Consumer<ConsumerRecord<byte[], byte[]>> action) {
         Map<TopicPartition, Long> ends = consumer.endOffsets(assign());
         while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-            consumer.poll(Duration.ofMillis(50)).forEach(action);
+            poll(action);
         }
+    }
+
+    /** Reads what arrives within a moment. */
+    public void poll(Consumer<ConsumerRecord<byte[], byte[]>> action) {
+        assign();
+        consumer.poll(Duration.ofMillis(50)).forEach(action);
     }
 
     @Override

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
+import java.io.File;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,9 +14,12 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.util.Assert;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.StreamUtils;
+import org.springframework.util.function.ThrowingConsumer;
 import org.springframework.util.function.ThrowingSupplier;
 
 /** A server's directory and processes, which end with this JVM at the latest. */
@@ -75,6 +80,7 @@ public final class Workspace implements AutoCloseable {
     /** Runs a program to its successful end. */
     public void run(List<String> command, Map<String, String> environment) {
         Process process = start(command, environment);
+        ThrowingConsumer.<OutputStream>of(OutputStream::close).accept(process.getOutputStream());
         Assert.state(process.onExit().join().exitValue() == 0, () -> command + " failed:\n" + log());
     }
 
@@ -105,6 +111,32 @@ public final class Workspace implements AutoCloseable {
     public String log() {
         return ThrowingSupplier.of(() -> new String(Files.readAllBytes(directory.resolve("output.log")), UTF_8))
                 .get();
+    }
+
+    /** The command for another JVM with this one's class path. It favours a quick start. */
+    public static List<String> java(String... arguments) {
+        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .map(entry -> Path.of(entry).toAbsolutePath().toString())
+                .collect(Collectors.joining(File.pathSeparator));
+        return Stream.concat(
+                        Stream.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java")
+                                        .toString(),
+                                "-XX:TieredStopAtLevel=1",
+                                "-XX:+UseSerialGC",
+                                "-cp",
+                                classPath),
+                        Stream.of(arguments))
+                .toList();
+    }
+
+    /** Sends a signal, such as {@code STOP}, to a process that this JVM started. */
+    public static void signal(Process process, String name) {
+        ProcessBuilder kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid());
+        Assert.state(
+                process.isAlive()
+                        && ThrowingSupplier.of(() -> kill.start().waitFor()).get() == 0,
+                "The process has ended");
     }
 
     /** Ends a process and its children at once, as a crash would. */

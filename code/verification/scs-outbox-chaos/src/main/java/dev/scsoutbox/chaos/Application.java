@@ -1,0 +1,107 @@
+package dev.scsoutbox.chaos;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.config.OutboxThreads;
+import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.data.mongodb.MongoDatabaseFactory;
+import org.springframework.data.mongodb.MongoTransactionManager;
+import org.springframework.util.function.ThrowingSupplier;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The application under test: one writer that commits and rolls back steadily, and the starter. */
+@EnableAutoConfiguration
+public class Application implements OutboxMessagePublisherInterceptor {
+
+    static final String BURST = "Publishing a burst";
+    static final String STOPPED = "The writer has stopped";
+
+    private final BlockingQueue<String> commands = new LinkedBlockingQueue<>();
+    private final AtomicLong commits = new AtomicLong();
+    private final AtomicLong slowestCommitMillis = new AtomicLong();
+    private final AtomicLong published = new AtomicLong();
+    private final AtomicLong collections = new AtomicLong();
+    private volatile long heapMegabytes;
+    private String burst = "";
+
+    public static void main(String[] args) throws IOException {
+        ConfigurableApplicationContext context = SpringApplication.run(Application.class, args);
+        Application application = context.getBean(Application.class);
+        Books books = new Books(context);
+        OutboxThreads.named("writer").newThread(() -> application.write(books)).start();
+        OutboxThreads.named("reporter").newThread(application::report).start();
+        new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(application.commands::add);
+        Runtime.getRuntime().halt(0);
+    }
+
+    @Bean
+    @ConditionalOnProperty("spring.mongodb.uri")
+    MongoTransactionManager transactionManager(MongoDatabaseFactory factory) {
+        return new MongoTransactionManager(factory);
+    }
+
+    @Override
+    public void postSend(OutboxMessage message) {
+        published.incrementAndGet();
+        if (message.getHeaders().get(Books.BURST_HEADER) instanceof String transaction && !transaction.equals(burst)) {
+            burst = transaction;
+            System.out.println(BURST);
+        }
+    }
+
+    private void write(Books books) {
+        while (true) {
+            String command = requireNonNullElse(
+                    ThrowingSupplier.of(() -> commands.poll(25, TimeUnit.MILLISECONDS))
+                            .get(),
+                    "");
+            if (command.equals("stop")) {
+                System.out.println(STOPPED);
+                return;
+            } else if (command.equals("collect")) {
+                System.gc();
+                heapMegabytes =
+                        ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20;
+                collections.incrementAndGet();
+            } else if (command.startsWith("burst ")) {
+                if (!books.burst(Integer.parseInt(command.substring("burst ".length())))) {
+                    commands.add(command);
+                }
+            } else {
+                long start = System.nanoTime();
+                commits.addAndGet(books.transact() ? 1 : 0);
+                slowestCommitMillis.accumulateAndGet((System.nanoTime() - start) / 1_000_000, Math::max);
+            }
+        }
+    }
+
+    private void report() {
+        while (true) {
+            System.out.println(JsonMapper.shared()
+                    .writeValueAsString(new Stats(
+                            commits.get(),
+                            slowestCommitMillis.getAndSet(0),
+                            published.get(),
+                            ManagementFactory.getThreadMXBean().getThreadCount(),
+                            collections.get(),
+                            heapMegabytes)));
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.scsoutbox.chaos;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.servers.SqlServer;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Supplier;
+import org.awaitility.Awaitility;
+import org.springframework.core.env.SimpleCommandLinePropertySource;
+
+/** Runs the faults and the limits on each store, and fails at the first broken promise. */
+public final class Chaos {
+
+    private Chaos() {}
+
+    public static void main(String[] args) {
+        SimpleCommandLinePropertySource options = new SimpleCommandLinePropertySource(args);
+        boolean brief = options.containsProperty("short");
+        long seed = Long.parseLong(requireNonNullElse(options.getProperty("seed"), "1"));
+        Map<String, Supplier<Site>> stores = new LinkedHashMap<>();
+        stores.put("postgresql", () -> new SqlSite(SqlServer.POSTGRESQL));
+        stores.put("mariadb", () -> new SqlSite(SqlServer.MARIADB));
+        stores.put("mongodb", MongoSite::new);
+        Awaitility.setDefaultTimeout(Duration.ofMinutes(2));
+        Awaitility.setDefaultPollInterval(Duration.ofMillis(10));
+        Awaitility.pollInSameThread();
+
+        int faults = 0;
+        try {
+            for (String name : chosen(args, stores.keySet())) {
+                Supplier<Site> sites = requireNonNull(stores.get(name));
+                // A short run does everything on the first store, and what depends on the store on the others.
+                Depth depth = !brief ? Depth.LONG : name.equals("postgresql") ? Depth.SHORT : Depth.STORE_ONLY;
+                for (String part : chosen(args, List.of("faults", "limits"))) {
+                    System.out.printf("%n%s, %s%n", name, part);
+                    faults += part.equals("faults")
+                            ? new Schedule(sites, depth, new Random(seed)).run()
+                            : new Limits(sites, depth).run();
+                }
+            }
+        } catch (RuntimeException | AssertionError e) {
+            System.out.println("\nFAILED");
+            e.printStackTrace(System.out);
+            System.exit(1);
+        }
+        System.out.printf("%nPassed, with %d injected faults.%n", faults);
+        System.exit(0);
+    }
+
+    private static List<String> chosen(String[] args, Collection<String> choices) {
+        List<String> named = choices.stream().filter(List.of(args)::contains).toList();
+        return named.isEmpty() ? List.copyOf(choices) : named;
+    }
+}

@@ -1,0 +1,5 @@
+/** The crash suite. */
+@NullMarked
+package dev.scsoutbox.chaos;
+
+import org.jspecify.annotations.NullMarked;
