@@ -56,11 +56,17 @@ public interface OutboxMessageRepository {
     /** Loads those of exactly these messages that still exist, by ascending position. */
     List<StoredMessage> load(Selection messages);
 
-    /** Deletes exactly these messages, and none that lie between them. A failure may leave some of them. */
+    /**
+     * Deletes exactly these messages, and none that lie between them. A failure, or a crash of the store soon after,
+     * may leave some.
+     */
     void delete(Selection messages);
 
     /** Makes this the only relay that can change holds. */
     void claim(String relay);
+
+    /** Throws {@link ClaimLostException} unless this relay made the latest claim. */
+    void checkClaim(String relay);
 
     /** Inserts or replaces holds, and gives the selected messages the mark that is their key in the map. */
     void hold(@Nullable String claimant, Collection<Hold> holds, Map<Long, Selection> marks);

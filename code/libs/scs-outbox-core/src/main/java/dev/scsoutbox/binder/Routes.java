@@ -1,5 +1,6 @@
 package dev.scsoutbox.binder;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.logging.Log;
@@ -11,9 +12,9 @@ public final class Routes {
 
     private static final Log logger = LogFactory.getLog(Routes.class);
 
-    private record Key(@Nullable String binder, String binding) {}
+    /** By the binding's name, or by that and the binder's. */
+    private final Map<Object, Route> routes = new ConcurrentHashMap<>();
 
-    private final Map<Key, Route> routes = new ConcurrentHashMap<>();
     private final RouteFactory factory;
 
     Routes(RouteFactory factory) {
@@ -27,7 +28,7 @@ public final class Routes {
      * @throws OutboxConfigurationException if the binding's sends would not be acknowledged
      */
     public Route get(@Nullable String binder, String binding) {
-        Key key = new Key(binder, binding);
+        Object key = binder == null ? binding : List.of(binder, binding);
         Route route = routes.get(key);
         if (route != null) {
             return route;

@@ -38,6 +38,11 @@ final class Claim {
         return true;
     }
 
+    /** Throws unless what was read before this call is free of another relay's changes to holds. */
+    void check(OutboxMessageRepository store) {
+        store.checkClaim(relay);
+    }
+
     /** Takes the store's latest claimant, or null for an unknown other. */
     void seen(@Nullable String claimant) {
         if (state == State.MADE && !relay.equals(claimant)) {

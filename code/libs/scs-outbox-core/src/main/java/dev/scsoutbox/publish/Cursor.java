@@ -3,12 +3,9 @@ package dev.scsoutbox.publish;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import java.util.Arrays;
-import org.springframework.util.unit.DataSize;
 
 /** Cuts a listing into pages that are bounded in rows and bytes. */
 final class Cursor {
-
-    private static final long MAX_PAGE_BYTES = DataSize.ofMegabytes(2).toBytes();
 
     private final String destination;
     private final long mark;
@@ -30,10 +27,10 @@ final class Cursor {
     }
 
     /** Returns at least one message, however large. */
-    Selection next(int maxRows) {
+    Selection next(int maxRows, long maxBytes) {
         int start = next;
         long bytes = listing.sizes()[next++];
-        while (hasNext() && next - start < maxRows && bytes + listing.sizes()[next] <= MAX_PAGE_BYTES) {
+        while (hasNext() && next - start < maxRows && bytes + listing.sizes()[next] <= maxBytes) {
             bytes += listing.sizes()[next++];
         }
         return new Selection(destination, mark, Arrays.copyOfRange(listing.positions(), start, next));

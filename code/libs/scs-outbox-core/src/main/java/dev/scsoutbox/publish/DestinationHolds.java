@@ -107,6 +107,7 @@ final class DestinationHolds {
                 .filter(group -> group != NO_GROUP)
                 .collect(Collectors.toSet());
         Set<Long> held = existing(groups).keySet();
+        parts.claim().check(store);
         if (held.isEmpty()) {
             return page;
         }

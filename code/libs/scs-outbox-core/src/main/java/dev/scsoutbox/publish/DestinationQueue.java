@@ -80,7 +80,7 @@ final class DestinationQueue {
     }
 
     /** Loads the next page, and sends it if none is in flight. Returns whether it did any work. */
-    boolean advance(int listLimit) {
+    boolean advance(Share share) {
         if (loaded != null || !acknowledged.isEmpty() || parts.clock().nanos() < dueAt()) {
             return false;
         }
@@ -89,10 +89,10 @@ final class DestinationQueue {
         }
         guarded(() -> {
             if (cursor == null) {
-                list(listLimit);
+                list(share.positions());
             }
             if (cursor != null && cursor.hasNext()) {
-                load(cursor);
+                load(cursor, share.pageBytes());
             } else if (cursor != null) {
                 holds.drained(cursor.mark());
                 cursor = null;
@@ -156,6 +156,9 @@ final class DestinationQueue {
         probing = mark != NO_GROUP || holds.wholeIsOnTrial();
         int batchSize = parts.settings().get().batchSize();
         Listing listing = parts.store().list(destination, mark, probing ? batchSize : Math.max(batchSize, listLimit));
+        if (listing.positions().length > 0) {
+            parts.claim().check(parts.store());
+        }
         cursor = new Cursor(destination, mark, listing);
         if (mark == NO_GROUP) {
             hasNewMessages = cursor.hasNext();
@@ -168,10 +171,13 @@ final class DestinationQueue {
         }
     }
 
-    private void load(Cursor from) {
-        Selection selection = from.next(probing ? 1 : parts.settings().get().batchSize());
+    private void load(Cursor from, long maxBytes) {
+        Selection selection = from.next(probing ? 1 : parts.settings().get().batchSize(), maxBytes);
         List<PageEntry> entries =
                 parts.store().load(selection).stream().map(parts.reader()::read).toList();
+        if (entries.size() < selection.positions().length) {
+            parts.claim().check(parts.store());
+        }
         long mark = from.mark();
         if (mark != NO_GROUP
                 && entries.stream().anyMatch(entry -> entry.group() != mark && entry.group() != NO_GROUP)) {

@@ -13,9 +13,6 @@ import java.util.TreeSet;
 /** The queues of the destinations that have work. They take turns, a page at a time. */
 final class DestinationQueues {
 
-    /** Positions listed at a time, over all destinations. A long list pays once for the walk over deleted rows. */
-    private static final int LISTED_POSITIONS = 50_000;
-
     private final RelayParts parts;
 
     /** Whoever has waited longest comes first. */
@@ -64,7 +61,7 @@ final class DestinationQueues {
     /** Gives each queue a turn, as far as there is room. Returns whether any did work. */
     boolean advance() {
         long busy = busy();
-        int listLimit = LISTED_POSITIONS / Math.max(1, queues.size());
+        Share share = Share.among(queues.size());
         boolean advanced = false;
         for (String destination : List.copyOf(queues.keySet())) {
             if (busy >= ParallelPublisher.DESTINATIONS) {
@@ -72,7 +69,7 @@ final class DestinationQueues {
             }
             DestinationQueue queue = requireNonNull(queues.get(destination));
             boolean wasBusy = queue.isBusy();
-            if (!parts.settings().get().isPaused(destination) && queue.advance(listLimit)) {
+            if (!parts.settings().get().isPaused(destination) && queue.advance(share)) {
                 advanced = true;
                 busy += !wasBusy && queue.isBusy() ? 1 : 0;
                 queues.remove(destination);

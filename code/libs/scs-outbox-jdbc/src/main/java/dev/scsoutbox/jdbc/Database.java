@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.sql.Connection;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
@@ -73,10 +75,18 @@ final class Database {
 
     /** Runs statements that need not be atomic, in such a way that a frozen process leaves no row locked for long. */
     void writeUnlocked(Runnable work) {
-        if (dialect.endsIdleTransactions()) {
-            write(work);
-        } else {
-            autoCommits.executeWithoutResult(status -> work.run());
-        }
+        unlocked(dialect::prepare, work);
+    }
+
+    /** The same, for the delete of published messages. */
+    void delete(Runnable work) {
+        unlocked(dialect::prepareDelete, work);
+    }
+
+    private void unlocked(Consumer<JdbcOperations> prepare, Runnable work) {
+        (dialect.endsIdleTransactions() ? transactions : autoCommits).executeWithoutResult(status -> {
+            prepare.accept(jdbc);
+            work.run();
+        });
     }
 }

@@ -2,11 +2,14 @@ package dev.scsoutbox.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import javax.sql.DataSource;
 import org.springframework.boot.jdbc.DatabaseDriver;
 import org.springframework.jdbc.core.ConnectionCallback;
@@ -16,8 +19,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /** Standard SQL, for a database that isn't known. A subclass holds only what differs. */
 class Dialect {
 
-    /** A condition on {@code SEQ}, and its parameters. */
-    record Condition(String sql, List<?> parameters) {}
+    /** A part of a statement, and its parameters. */
+    record Clause(String sql, List<?> parameters) {}
 
     /** Below the length at which MariaDB turns a list into a join, and at which Oracle refuses it. */
     static final int MAX_LIST_LENGTH = 500;
@@ -40,6 +43,11 @@ class Dialect {
 
     /** Runs at the start of each of the relay's transactions. */
     void prepare(JdbcOperations jdbc) {}
+
+    /** Takes the place of {@link #prepare} in a transaction that deletes published messages. */
+    void prepareDelete(JdbcOperations jdbc) {
+        prepare(jdbc);
+    }
 
     /** Whether {@link #prepare} has the server end a transaction whose client has gone quiet. */
     boolean endsIdleTransactions() {
@@ -70,13 +78,38 @@ class Dialect {
         return "SELECT DISTINCT DESTINATION FROM " + table;
     }
 
+    /** Runs a query for the columns {@code SEQ} and {@code BYTES}. */
+    Listing list(JdbcOperations jdbc, String query, Object... parameters) {
+        LongStream.Builder positions = LongStream.builder();
+        LongStream.Builder sizes = LongStream.builder();
+        jdbc.query(
+                query,
+                row -> {
+                    positions.add(row.getLong(1));
+                    sizes.add(row.getLong(2));
+                },
+                parameters);
+        return new Listing(positions.build().toArray(), sizes.build().toArray());
+    }
+
     long estimateRows(JdbcOperations jdbc, String table) {
         return requireNonNull(jdbc.queryForObject("SELECT COUNT(*) FROM " + table, Long.class));
     }
 
-    /** The placeholder for text that goes into a JSON column. */
-    String jsonParameter() {
-        return "?";
+    /** What follows the column list of an insert, for many rows at a time, which no driver needs a setting for. */
+    <T> List<Clause> rowSources(List<Column<T>> columns, List<T> rows) {
+        List<Clause> sources = new ArrayList<>();
+        String row = "(" + now() + ", ?".repeat(columns.size()) + ")";
+        for (int start = 0; start < rows.size(); start += MAX_LIST_LENGTH) {
+            List<T> some = rows.subList(start, Math.min(rows.size(), start + MAX_LIST_LENGTH));
+            sources.add(new Clause(
+                    "VALUES " + String.join(", ", Collections.nCopies(some.size(), row)),
+                    some.stream()
+                            .flatMap(each -> columns.stream()
+                                    .map(column -> column.value().apply(each)))
+                            .toList()));
+        }
+        return sources;
     }
 
     /** The table as a read of one queue names it. */
@@ -99,23 +132,23 @@ class Dialect {
     }
 
     /** Conditions that together match exactly these positions, in order unless writing. */
-    List<Condition> matching(Selection messages, boolean writing) {
+    List<Clause> matching(Selection messages, boolean writing) {
         return messages.isContiguous()
                 ? List.of(between(messages.first(), messages.last()))
                 : lists("SEQ", messages.positions());
     }
 
-    static Condition between(long first, long last) {
-        return new Condition("SEQ BETWEEN ? AND ?", List.of(first, last));
+    static Clause between(long first, long last) {
+        return new Clause("SEQ BETWEEN ? AND ?", List.of(first, last));
     }
 
-    static List<Condition> lists(String column, long[] values) {
-        List<Condition> conditions = new ArrayList<>();
+    static List<Clause> lists(String column, long[] values) {
+        List<Clause> conditions = new ArrayList<>();
         for (int start = 0; start < values.length; start += MAX_LIST_LENGTH) {
             List<Long> part = Arrays.stream(values, start, Math.min(values.length, start + MAX_LIST_LENGTH))
                     .boxed()
                     .toList();
-            conditions.add(new Condition(column + " IN (" + "?, ".repeat(part.size() - 1) + "?)", part));
+            conditions.add(new Clause(column + " IN (" + "?, ".repeat(part.size() - 1) + "?)", part));
         }
         return conditions;
     }

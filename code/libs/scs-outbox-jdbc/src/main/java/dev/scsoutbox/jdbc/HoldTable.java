@@ -30,7 +30,7 @@ final class HoldTable {
     List<Hold> find(String destination, Collection<Long> groups) {
         List<Hold> found = new ArrayList<>();
         long[] numbers = groups.stream().mapToLong(Long::longValue).toArray();
-        for (Dialect.Condition some : Dialect.lists("GROUP_HASH", numbers)) {
+        for (Dialect.Clause some : Dialect.lists("GROUP_HASH", numbers)) {
             found.addAll(select(
                     some.sql(),
                     Stream.concat(Stream.of(destination), some.parameters().stream())

@@ -2,6 +2,7 @@ package dev.scsoutbox.jdbc;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
@@ -70,7 +71,14 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public void delete(Selection selection) {
-        relay.writeUnlocked(() -> messages.delete(selection));
+        relay.delete(() -> messages.delete(selection));
+    }
+
+    @Override
+    public void checkClaim(String claimant) {
+        if (!relay.read(state::claimants).contains(claimant)) {
+            throw new ClaimLostException();
+        }
     }
 
     @Override
@@ -81,7 +89,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     @Override
     public void hold(@Nullable String claimant, Collection<Hold> newHolds, Map<Long, Selection> marks) {
         relay.write(() -> {
-            state.requireClaim(claimant);
+            state.lockClaim(claimant);
             if (!newHolds.isEmpty()) {
                 holds.save(newHolds);
             }
@@ -102,7 +110,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     @Override
     public void endHold(@Nullable String claimant, String destination, long group) {
         relay.write(() -> {
-            state.requireClaim(claimant);
+            state.lockClaim(claimant);
             if (group == Hold.NO_GROUP || messages.list(destination, group, 1).positions().length == 0) {
                 holds.delete(destination, group);
             }
@@ -113,7 +121,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     @Override
     public void clearHolds(@Nullable String claimant, String destination) {
         relay.write(() -> {
-            state.requireClaim(claimant);
+            state.lockClaim(claimant);
             for (var mark = messages.anyMark(destination); mark.isPresent(); mark = messages.anyMark(destination)) {
                 long[] positions = messages.list(destination, mark.get(), UNMARKED_AT_A_TIME)
                         .positions();

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -42,24 +41,18 @@ final class MessageTable {
     }
 
     Listing list(String destination, long mark, int limit) {
-        LongStream.Builder positions = LongStream.builder();
-        LongStream.Builder sizes = LongStream.builder();
-        jdbc.query(
-                "SELECT SEQ, " + dialect.size() + " FROM " + dialect.inQueueOrder(table) + QUEUE + QUEUE_ORDER
+        return dialect.list(
+                jdbc,
+                "SELECT SEQ, " + dialect.size() + " AS BYTES FROM " + dialect.inQueueOrder(table) + QUEUE + QUEUE_ORDER
                         + dialect.limit(limit),
-                row -> {
-                    positions.add(row.getLong(1));
-                    sizes.add(row.getLong(2));
-                },
                 destination,
                 mark);
-        return new Listing(positions.build().toArray(), sizes.build().toArray());
     }
 
     List<StoredMessage> load(Selection messages) {
         List<StoredMessage> loaded = new ArrayList<>(messages.positions().length);
         Calendar utc = SqlDatabases.utc();
-        for (Dialect.Condition positions : dialect.matching(messages, false)) {
+        for (Dialect.Clause positions : dialect.matching(messages, false)) {
             jdbc.query(
                     "SELECT " + COLUMNS + " FROM " + dialect.byPosition(table) + QUEUE + " AND " + positions.sql()
                             + " ORDER BY " + dialect.positionOrder(),
@@ -99,12 +92,12 @@ final class MessageTable {
     }
 
     private void change(String statement, Selection messages) {
-        for (Dialect.Condition positions : dialect.matching(messages, true)) {
+        for (Dialect.Clause positions : dialect.matching(messages, true)) {
             jdbc.update(statement + QUEUE + " AND " + positions.sql(), parameters(messages, positions));
         }
     }
 
-    private static Object[] parameters(Selection messages, Dialect.Condition positions) {
+    private static Object[] parameters(Selection messages, Dialect.Clause positions) {
         return Stream.concat(Stream.of(messages.destination(), messages.mark()), positions.parameters().stream())
                 .toArray();
     }

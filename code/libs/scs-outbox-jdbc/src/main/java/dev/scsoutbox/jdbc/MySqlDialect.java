@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.locks.Condition;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.springframework.jdbc.core.JdbcOperations;
@@ -85,12 +84,12 @@ final class MySqlDialect extends Dialect {
      * positions, and the last one goes by itself.
      */
     @Override
-    List<Condition> matching(Selection messages, boolean writing) {
+    List<Clause> matching(Selection messages, boolean writing) {
         if (!writing) {
             return super.matching(messages, false);
         }
         long[] positions = messages.positions();
-        List<Condition> conditions = new ArrayList<>();
+        List<Clause> conditions = new ArrayList<>();
         LongStream.Builder single = LongStream.builder();
         int start = 0;
         for (int end = 0; end < positions.length; end++) {
@@ -103,13 +102,13 @@ final class MySqlDialect extends Dialect {
                 start = end + 1;
             }
         }
-        List<Condition> lists = lists("SEQ", single.build().toArray());
+        List<Clause> lists = lists("SEQ", single.build().toArray());
         // Each statement may be a commit, so the ranges share the first list's.
         conditions.add(lists.get(0));
         lists.set(
                 0,
-                new Condition(
-                        conditions.stream().map(Condition::sql).collect(Collectors.joining(" OR ", "(", ")")),
+                new Clause(
+                        conditions.stream().map(Clause::sql).collect(Collectors.joining(" OR ", "(", ")")),
                         conditions.stream()
                                 .flatMap(each -> each.parameters().stream())
                                 .toList()));

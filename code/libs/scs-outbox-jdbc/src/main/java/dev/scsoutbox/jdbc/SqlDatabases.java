@@ -3,16 +3,19 @@ package dev.scsoutbox.jdbc;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.DedicatedConnection;
 import dev.scsoutbox.store.TransactionTracker;
+import java.sql.Timestamp;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.sql.init.DatabaseInitializationMode;
-import org.springframework.jdbc.core.PreparedStatementSetter;
 
 /** The application's pool and the relay's, which may be the same. For the library's own modules. */
 public final class SqlDatabases {
@@ -38,23 +41,29 @@ public final class SqlDatabases {
         schema.verify(table.toString(), columns);
     }
 
-    /** Runs a statement through the relay's pool, in a transaction of its own. */
-    public void update(String sql, PreparedStatementSetter parameters) {
-        relay.inTransaction(() -> relay.jdbc().update(sql, parameters));
-    }
-
-    /** The database's time, as an expression. */
-    public String now() {
-        return relay.dialect().now();
-    }
-
-    /** The placeholder for text that goes into a JSON column. */
-    public String jsonParameter() {
-        return relay.dialect().jsonParameter();
+    /** Inserts rows through the relay's pool, in a transaction of their own. The first column gets the database's time. */
+    public <T> void insert(
+            TableName table, String timeColumn, List<Column<T>> columns, List<T> rows, Duration timeout) {
+        String into = columns.stream()
+                .map(Column::name)
+                .collect(Collectors.joining(", ", "INSERT INTO " + table + " (" + timeColumn + ", ", ") "));
+        relay.inTransaction(() -> relay.dialect()
+                .rowSources(columns, rows)
+                .forEach(source -> relay.jdbc().update(into + source.sql(), statement -> {
+                    statement.setQueryTimeout((int) timeout.toSeconds());
+                    for (int i = 0; i < source.parameters().size(); i++) {
+                        Object value = source.parameters().get(i);
+                        if (value instanceof Instant time) {
+                            statement.setTimestamp(i + 1, Timestamp.from(time), utc());
+                        } else {
+                            statement.setObject(i + 1, value);
+                        }
+                    }
+                })));
     }
 
     /** For columns that have no time zone, which hold UTC. */
-    public static Calendar utc() {
+    static Calendar utc() {
         return Calendar.getInstance(TimeZone.getTimeZone(ZoneOffset.UTC), Locale.ROOT);
     }
 

@@ -2,7 +2,6 @@ package dev.scsoutbox.jdbc;
 
 import dev.scsoutbox.store.ClaimLostException;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -22,10 +21,13 @@ final class StateTable {
         this.table = outbox + SUFFIX;
     }
 
+    /** At most one. */
+    List<String> claimants() {
+        return jdbc.query("SELECT CONTENT FROM " + table + CLAIM, (row, number) -> row.getString(1));
+    }
+
     void claim(String relay) {
-        List<String> current = jdbc.queryForList("SELECT CONTENT FROM " + table + CLAIM, String.class).stream()
-                .map(Objects::requireNonNull)
-                .toList();
+        List<String> current = claimants();
         if (current.isEmpty()) {
             jdbc.update("INSERT INTO " + table + " (" + COLUMNS + ") VALUES ('relay', 'claim', ?)", relay);
         } else if (!current.contains(relay)) {
@@ -34,7 +36,7 @@ final class StateTable {
     }
 
     /** Keeps the claim from changing until the transaction ends. */
-    void requireClaim(@Nullable String relay) {
+    void lockClaim(@Nullable String relay) {
         if (relay != null
                 && !jdbc.queryForList("SELECT CONTENT FROM " + table + CLAIM + " FOR UPDATE", String.class)
                         .contains(relay)) {

@@ -28,7 +28,7 @@ import org.springframework.util.ObjectUtils;
 final class RecordFactory {
 
     /** It is stateless, and costs a JSON mapper to make. */
-    private static final KafkaHeaderMapper DEFAULT_MAPPER = new BinderHeaderMapper();
+    private static final BinderHeaderMapper DEFAULT_MAPPER = new BinderHeaderMapper();
 
     private final KafkaBinding binding;
     private final boolean partitioned;
@@ -90,9 +90,9 @@ final class RecordFactory {
             };
         }
         String[] patterns = binding.extension().getHeaderPatterns();
-        KafkaHeaderMapper mapper = ObjectUtils.isEmpty(patterns)
+        BinderHeaderMapper mapper = ObjectUtils.isEmpty(patterns)
                 ? DEFAULT_MAPPER
                 : new BinderHeaderMapper(BinderHeaderMapper.addNeverHeaderPatterns(List.of(patterns)));
-        return mapper::fromHeaders;
+        return new HeaderShapes(mapper)::fromHeaders;
     }
 }

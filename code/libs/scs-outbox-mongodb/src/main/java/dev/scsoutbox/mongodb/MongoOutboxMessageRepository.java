@@ -3,6 +3,7 @@ package dev.scsoutbox.mongodb;
 import com.mongodb.client.ClientSession;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
@@ -80,6 +81,13 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
+    public void checkClaim(String claimant) {
+        if (!claimant.equals(state.claimant())) {
+            throw new ClaimLostException();
+        }
+    }
+
+    @Override
     public void claim(String claimant) {
         state.claim(claimant);
     }
@@ -129,7 +137,7 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
 
     private void asClaimant(@Nullable String claimant, Consumer<ClientSession> work) {
         relay.inTransaction(session -> {
-            state.requireClaim(session, claimant);
+            state.lockClaim(session, claimant);
             work.accept(session);
         });
     }

@@ -22,7 +22,7 @@ record StateCollection(MongoCollection<BsonDocument> collection) {
     }
 
     /** Writes to the claim, because only a write makes the transaction conflict with a new one. */
-    void requireClaim(ClientSession session, @Nullable String relay) {
+    void lockClaim(ClientSession session, @Nullable String relay) {
         if (relay != null
                 && collection
                                 .updateOne(

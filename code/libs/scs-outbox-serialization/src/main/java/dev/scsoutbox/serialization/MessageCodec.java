@@ -11,7 +11,6 @@ import org.springframework.util.ClassUtils;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonWriteFeature;
-import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -42,8 +41,6 @@ public final class MessageCodec {
                             .build())
                     .build())
             .build();
-
-    private static final ObjectReader READER = JSON.readerForMapOf(Object.class);
 
     private final Engines engines;
 
@@ -111,7 +108,7 @@ public final class MessageCodec {
 
     public Envelope decodeHeaders(String headers) {
         try {
-            Map<String, Object> values = READER.readValue(headers);
+            Map<String, Object> values = JsonObjects.read(JSON.tokenStreamFactory(), headers);
             Map<?, ?> types = (Map<?, ?>) values.remove(TYPES);
             // The original's earliest rows name no engine; it had only the one.
             String engine = (String) requireNonNullElse(values.remove(ENGINE), JavaSerialization.class.getName());

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.store.NewMessage;
 import java.util.HashMap;
@@ -15,21 +16,27 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
+import org.springframework.cloud.stream.function.StreamBridge;
+import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
 import org.springframework.data.mongodb.MongoTransactionManager;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.MessageHeaders;
+import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.util.MimeTypeUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /** A Spring Boot application with the starter, and only the settings that it is given. */
 final class Application implements AutoCloseable {
@@ -56,9 +63,19 @@ final class Application implements AutoCloseable {
     private final ConfigurableApplicationContext context;
     private final BacklogStore database;
     private final Sink sink;
+    private final Supplier<StreamBridge> bridge = SingletonSupplier.of(() -> bean(StreamBridge.class));
 
     /** Takes settings as {@code name=value}. It starts paused. */
     Application(BacklogStore database, Sink sink, List<String> settings) {
+        this(database, sink, settings, List.of(), context -> {});
+    }
+
+    Application(
+            BacklogStore database,
+            Sink sink,
+            List<String> settings,
+            List<Technology> peers,
+            ApplicationContextInitializer<GenericApplicationContext> beans) {
         this.database = database;
         this.sink = sink;
         properties.putAll(database.properties());
@@ -67,8 +84,7 @@ final class Application implements AutoCloseable {
         settings.stream().map(setting -> setting.split("=", 2)).forEach(parts -> properties.put(parts[0], parts[1]));
         properties.put(
                 Technology.PROPERTY,
-                database.technology()
-                        + (sink instanceof Queues ? ",RABBIT" : "")
+                database.technology() + "," + peers + (sink instanceof Queues ? ",RABBIT" : "")
                         + (properties.containsKey("scs-outbox.metrics.enabled") ? ",METRICS" : ""));
         StandardEnvironment environment = new StandardEnvironment();
         environment.getPropertySources().addFirst(new MapPropertySource("bench", properties));
@@ -78,6 +94,7 @@ final class Application implements AutoCloseable {
                 .logStartupInfo(false)
                 .registerShutdownHook(false)
                 .web(WebApplicationType.NONE)
+                .initializers(beans)
                 .run();
     }
 
@@ -90,32 +107,64 @@ final class Application implements AutoCloseable {
         context.publishEvent(new EnvironmentChangeEvent(Set.of(PAUSED)));
     }
 
-    /** Stores a backlog in bulk. The rows are encoded by the application's own codec, so they equal captured ones. */
+    void publish(Object event) {
+        context.publishEvent(event);
+    }
+
+    /** Sends in the current transaction. */
+    void send(Workload workload, int number) {
+        bridge.get()
+                .send(
+                        sink.destination(0),
+                        MessageBuilder.withPayload(workload.payload(number))
+                                .setHeader(KafkaHeaders.KEY, workload.key(number))
+                                .build(),
+                        MimeTypeUtils.APPLICATION_OCTET_STREAM);
+    }
+
+    /** Stores a backlog in bulk, with ten messages to a millisecond. */
     void fill(Workload workload) {
-        MessageCodec codec = bean(MessageCodec.class);
         long start = System.currentTimeMillis();
         workload.batches()
                 .forEach(numbers -> database.addToOutbox(numbers.stream()
-                        .map(number -> {
-                            Map<String, Object> headers = new LinkedHashMap<>(workload.headers(number));
-                            headers.put(KafkaHeaders.KEY, workload.key(number));
-                            headers.put(MessageHeaders.CONTENT_TYPE, MimeTypeUtils.APPLICATION_OCTET_STREAM_VALUE);
-                            MessageCodec.Encoded encoded = codec.encode(headers, workload.payload(number), null);
-                            // Like capture's, the ids begin with the time, and ten share each millisecond.
-                            ThreadLocalRandom random = ThreadLocalRandom.current();
-                            UUID id =
-                                    new UUID((start + number / 10) << 16 | random.nextInt(1 << 16), random.nextLong());
-                            String destination = sink.destination(workload.destination(number));
-                            return new NewMessage(
-                                    id.toString(), destination, destination, encoded.headers(), encoded.payload());
-                        })
+                        .map(number -> row(workload, number, start + number / 10))
                         .toList()));
         database.settle();
     }
 
+    /** Encoded by the application's own codec, so that it equals a captured one. */
+    NewMessage row(Workload workload, int number, long millis) {
+        Map<String, Object> headers = new LinkedHashMap<>(workload.headers(number));
+        headers.put(KafkaHeaders.KEY, workload.key(number));
+        if (!workload.avro()) {
+            headers.put(MessageHeaders.CONTENT_TYPE, MimeTypeUtils.APPLICATION_OCTET_STREAM_VALUE);
+        }
+        MessageCodec.Encoded encoded = bean(MessageCodec.class).encode(headers, workload.value(number), null);
+        String destination = sink.destination(workload.destination(number));
+        return new NewMessage(newId(millis), destination, destination, encoded.headers(), encoded.payload());
+    }
+
+    /** Like capture's, it begins with the time. */
+    static String newId(long millis) {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return new UUID(millis << 16 | random.nextInt(1 << 16), random.nextLong()).toString();
+    }
+
+    /** An application on PostgreSQL, whose topic is left to the end of the benchmark. */
+    static Application idle(Servers servers, List<String> settings) {
+        Topics topics = new Topics(servers.kafka());
+        topics.create(1);
+        return new Application(new SqlBacklog(SqlServer.POSTGRESQL), topics, settings);
+    }
+
+    /** Leaves the database to another instance. */
+    void stop() {
+        context.close();
+    }
+
     @Override
     public void close() {
-        context.close();
+        stop();
         database.close();
     }
 }

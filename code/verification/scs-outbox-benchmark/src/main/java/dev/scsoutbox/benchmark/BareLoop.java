@@ -25,7 +25,7 @@ record BareLoop(Supplier<BacklogStore> databases) implements Contender {
                         .map(number -> new BacklogStore.Bare(
                                 number,
                                 workload.key(number),
-                                workload.payload(number),
+                                workload.encoded(number),
                                 workload.headers(number).entrySet().stream()
                                         .map(header -> header.getKey() + "\n" + header.getValue())
                                         .collect(Collectors.joining("\n"))))

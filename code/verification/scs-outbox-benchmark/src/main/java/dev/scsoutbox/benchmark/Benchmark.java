@@ -31,7 +31,10 @@ public final class Benchmark {
             Map<String, Row> rows = Rows.all(servers, scale);
             Assert.isTrue(rows.keySet().containsAll(named), () -> "The rows are " + rows.keySet());
             for (String name : named.isEmpty() ? rows.keySet() : named) {
-                table.addAll(run(name, requireNonNull(rows.get(name)), runs));
+                table.addAll(run(
+                        name,
+                        requireNonNull(rows.get(name)).only(requireNonNullElse(options.getProperty("only"), "")),
+                        runs));
             }
         }
         System.out.println("\n| Row | Contender | Median | Range | Of the first |\n|---|---|---|---|---|");

@@ -19,7 +19,8 @@ record Drains(Supplier<Sink> sinks) {
         return new Row.Entry(
                 name,
                 warmUp -> measure(
-                        contender, warmUp ? workload.withMessages(Math.min(workload.messages(), 200_000)) : workload));
+                        contender,
+                        warmUp ? workload.withMessages(Math.min(workload.messages(), 1_000_000)) : workload));
     }
 
     /** The rate over the second half, which leaves out what each contender needs to start. */
@@ -28,8 +29,7 @@ record Drains(Supplier<Sink> sinks) {
             sink.create(workload.destinations());
             List<Sample> samples = new ArrayList<>();
             try (Contender.Drain drain = contender.prepare(workload, sink)) {
-                CompletableFuture<Void> running =
-                        CompletableFuture.runAsync(drain::start, task -> new Thread(task).start());
+                CompletableFuture<Void> running = Traffic.onItsOwnThread(drain::start);
                 long end = System.nanoTime() + MAX_TIME.toNanos() * Math.max(1, workload.messages() / 1_000_000);
                 await().forever()
                         .pollInSameThread()

@@ -1,71 +1,175 @@
 package dev.scsoutbox.benchmark;
 
 import dev.scsoutbox.servers.SqlServer;
+import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** What the benchmark measures. */
+/** What the benchmark measures. Unless a row says otherwise: PostgreSQL to Kafka, 256 bytes, 1,000 keys. */
 final class Rows {
 
     private static final String RATE = "messages a second";
-    private static final String ARCHIVE = "scs-outbox.publishing.archive.enabled=true";
-    private static final String METRICS = "scs-outbox.metrics.enabled=true";
-    private static final String BY_KEY = "scs-outbox.publishing.grouping-strategy=KAFKA_MESSAGE_KEY";
+    private static final String GROUPING = "scs-outbox.publishing.grouping-strategy=";
+    private static final Supplier<BacklogStore> POSTGRES = () -> new SqlBacklog(SqlServer.POSTGRESQL);
 
-    private Rows() {}
+    private final Map<String, Row> rows = new LinkedHashMap<>();
+    private final Servers servers;
+    private final Supplier<Connect> connect;
+    private final Drains kafka;
+    private final Workload million;
+    private final Workload usual;
+
+    private Rows(Servers servers, double scale) {
+        this.servers = servers;
+        this.connect = servers.lazily(() -> new Connect(servers.kafka()));
+        this.kafka = new Drains(() -> new Topics(servers.kafka()));
+        this.million = Workload.of((int) (1_000_000 * scale));
+        this.usual = Workload.of((int) (300_000 * scale));
+    }
 
     static Map<String, Row> all(Servers servers, double scale) {
-        Workload million = Workload.of((int) (1_000_000 * scale));
-        Workload usual = Workload.of((int) (300_000 * scale));
-        Supplier<BacklogStore> postgres = () -> new SqlBacklog(SqlServer.POSTGRESQL);
-        Drains kafka = new Drains(() -> new Topics(servers.kafka()));
-        Map<String, Row> rows = new LinkedHashMap<>();
+        Rows rows = new Rows(servers, scale);
+        rows.addBacklogs();
+        rows.addBareLoops();
+        rows.addTraffic();
+        return rows.rows;
+    }
 
+    private void addBacklogs() {
         rows.put(
                 "drain",
                 Row.of(
-                        "a million messages from PostgreSQL",
+                        "a million messages",
                         RATE,
-                        kafka.of("bare loop", million, new BareLoop(postgres)),
-                        kafka.of("scs-outbox", million, new Outbox(postgres))));
-        Map<String, Supplier<BacklogStore>> stores = new LinkedHashMap<>();
-        stores.put("MariaDB", () -> new SqlBacklog(SqlServer.MARIADB));
-        stores.put("MySQL", () -> new SqlBacklog(SqlServer.MYSQL));
-        stores.put("MongoDB", MongoBacklog::new);
-        Workload smaller = Workload.of(usual.messages() / 2);
-        stores.forEach((name, store) -> rows.put(
-                name.toLowerCase(Locale.ROOT),
-                Row.of(
-                        "from " + name,
-                        RATE,
-                        kafka.of("bare loop", smaller, new BareLoop(store)),
-                        kafka.of("scs-outbox", smaller, new Outbox(store)))));
+                        kafka.of("Debezium", million, new Debezium(connect, false)),
+                        kafka.of("scs-outbox", million, new Outbox(POSTGRES)),
+                        kafka.of(
+                                "Namastack, 20,000 messages",
+                                million.withMessages(million.messages() / 50),
+                                new Namastack()),
+                        kafka.of("bare loop", million, new BareLoop(POSTGRES))));
         rows.put(
-                "features",
+                "shapes",
                 Row.of(
-                        "with features on",
+                        "other shapes and features",
                         RATE,
-                        kafka.of("neither", usual, new Outbox(postgres)),
-                        kafka.of("archive", usual, new Outbox(postgres, ARCHIVE)),
-                        kafka.of("metrics", usual, new Outbox(postgres, METRICS))));
+                        kafka.of("the usual", usual, new Outbox(POSTGRES)),
+                        kafka.of("one hot key", usual.withKeys(1), new Outbox(POSTGRES)),
+                        kafka.of("50 destinations", usual.withDestinations(50), new Outbox(POSTGRES)),
+                        kafka.of("grouped by key", usual, new Outbox(POSTGRES, GROUPING + "KAFKA_MESSAGE_KEY")),
+                        kafka.of(
+                                "grouped by a generator",
+                                usual,
+                                new Outbox(POSTGRES, GROUPING + "CUSTOM_GROUPING_KEY")),
+                        kafka.of(
+                                "archive on",
+                                usual,
+                                new Outbox(POSTGRES, "scs-outbox.publishing.archive.enabled=true")),
+                        kafka.of("metrics on", usual, new Outbox(POSTGRES, "scs-outbox.metrics.enabled=true"))));
+        rows.put(
+                "snapshot",
+                Row.of(
+                        "a million behind an old snapshot",
+                        RATE,
+                        kafka.of("none open", million, new Outbox(POSTGRES)),
+                        kafka.of(
+                                "one open",
+                                million,
+                                new Outbox(() -> new SqlBacklog(SqlServer.POSTGRESQL).withAnOldSnapshot()))));
+        rows.put(
+                "tenfold",
+                Row.of(
+                        "a larger backlog in the same heap",
+                        RATE,
+                        kafka.of("a million", million, new Outbox(POSTGRES)),
+                        kafka.of("ten million", million.withMessages(10 * million.messages()), new Outbox(POSTGRES))));
         Drains rabbit = new Drains(() -> new Queues(servers.rabbit()));
+        Workload few = usual.withMessages(usual.messages() / 100);
         rows.put(
                 "rabbitmq",
                 Row.of(
                         "to RabbitMQ",
                         RATE,
-                        rabbit.of(
-                                "one confirmed send at a time",
-                                Workload.of(usual.messages() / 100),
-                                new ConfirmLoop(servers::rabbit)),
-                        rabbit.of("scs-outbox, one group", Workload.of(usual.messages() / 100), new Outbox(postgres)),
+                        rabbit.of("one confirmed send at a time", few, new ConfirmLoop(servers::rabbit)),
+                        rabbit.of("scs-outbox, one group", few, new Outbox(POSTGRES)),
                         rabbit.of(
                                 "scs-outbox, 1,000 groups",
-                                Workload.of(usual.messages() / 10),
-                                new Outbox(postgres, BY_KEY))));
-        rows.put("scrape", Scrapes.row(postgres, servers, million));
-        return rows;
+                                few.withMessages(10 * few.messages()),
+                                new Outbox(POSTGRES, GROUPING + "KAFKA_MESSAGE_KEY"))));
+    }
+
+    private void addBareLoops() {
+        Workload half = usual.withMessages(usual.messages() / 2);
+        besideABareLoop("mariadb", "from MariaDB", () -> new SqlBacklog(SqlServer.MARIADB), half);
+        besideABareLoop(
+                "mysql",
+                "from MySQL",
+                () -> new SqlBacklog(SqlServer.MYSQL),
+                half.withMessages(half.messages() * 2 / 3));
+        besideABareLoop("mongodb", "from MongoDB", MongoBacklog::new, half.withMessages(half.messages() * 2 / 3));
+        besideABareLoop(
+                "10kb", "payloads of 10 KB", POSTGRES, usual.withBytes(10_000).withMessages(usual.messages() / 15));
+        besideABareLoop(
+                "500kb",
+                "payloads of 500 KB",
+                POSTGRES,
+                usual.withBytes(500_000).withMessages(usual.messages() / 500));
+        besideABareLoop("headers", "20 headers", POSTGRES, half.withHeaders(20));
+        besideABareLoop(
+                "avro",
+                "native Avro",
+                POSTGRES,
+                half.asAvro(),
+                "spring.cloud.stream.default.producer.use-native-encoding=true",
+                "spring.cloud.stream.kafka.binder.producer-properties.value.serializer="
+                        + AvroPayloads.class.getName());
+    }
+
+    private void besideABareLoop(
+            String name, String description, Supplier<BacklogStore> stores, Workload workload, String... settings) {
+        rows.put(
+                name,
+                Row.of(
+                        description,
+                        RATE,
+                        kafka.of("bare loop", workload, new BareLoop(stores)),
+                        kafka.of("scs-outbox", workload, new Outbox(stores, settings))));
+    }
+
+    private void addTraffic() {
+        Traffic traffic = new Traffic(servers);
+        rows.put(
+                "latency",
+                Row.of(
+                        "p99 from commit to consumer, at 100 a second",
+                        "milliseconds",
+                        traffic.latency("Debezium", new Debezium(connect, false)),
+                        traffic.latency("Debezium, tuned for latency", new Debezium(connect, true)),
+                        traffic.latency("scs-outbox", new LiveOutbox(false)),
+                        traffic.latency("scs-outbox, not the holder", new LiveOutbox(true))));
+        rows.put("capture", Captures.row(servers, 1));
+        rows.put("capture8", Captures.row(servers, 8));
+        Traffic.Sustained[] latest = new Traffic.Sustained[1];
+        Function<Boolean, Duration> time = warmUp -> Duration.ofSeconds(warmUp ? 4 : 8);
+        rows.put(
+                "sustained",
+                Row.of(
+                        "8 writers, end to end",
+                        RATE,
+                        new Row.Entry(
+                                "Spring Modulith, delivered",
+                                warmUp -> traffic.sustain(new Modulith(), time.apply(warmUp))
+                                        .delivered()),
+                        new Row.Entry("scs-outbox, delivered", warmUp -> {
+                            latest[0] = traffic.sustain(new LiveOutbox(false), time.apply(warmUp));
+                            System.out.printf(
+                                    "(backlog at most %d, then %d) ", latest[0].firstPeak(), latest[0].secondPeak());
+                            return latest[0].delivered();
+                        }),
+                        new Row.Entry("scs-outbox, written", warmUp -> latest[0].written())));
+        rows.put("scrape", Scrapes.row(servers, million));
+        rows.put("idle", Idling.row(servers));
     }
 }

@@ -13,19 +13,17 @@ final class Scrapes {
 
     private Scrapes() {}
 
-    static Row row(Supplier<BacklogStore> databases, Servers servers, Workload large) {
+    static Row row(Servers servers, Workload large) {
         return Row.of(
                 "a scrape",
                 "milliseconds",
-                entry("7 pending", databases, servers, large.withMessages(7)),
-                entry("a million pending", databases, servers, large));
+                entry("7 pending", servers, large.withMessages(7)),
+                entry("a million pending", servers, large));
     }
 
-    private static Row.Entry entry(String name, Supplier<BacklogStore> databases, Servers servers, Workload workload) {
+    private static Row.Entry entry(String name, Servers servers, Workload workload) {
         Supplier<Application> application = servers.lazily(() -> {
-            Topics topics = new Topics(servers.kafka());
-            topics.create(1);
-            Application started = new Application(databases.get(), topics, List.of("scs-outbox.metrics.enabled=true"));
+            Application started = Application.idle(servers, List.of("scs-outbox.metrics.enabled=true"));
             started.fill(workload);
             return started;
         });

@@ -16,6 +16,7 @@ final class SqlBacklog implements BacklogStore {
 
     private final SqlDatabase database;
     private final SingleConnectionDataSource connection;
+    private final SingleConnectionDataSource snapshot;
     private final JdbcTemplate jdbc;
     private final boolean postgres;
 
@@ -23,9 +24,16 @@ final class SqlBacklog implements BacklogStore {
         this.database = server.newDatabase();
         this.postgres = server == SqlServer.POSTGRESQL;
         this.connection = new SingleConnectionDataSource(database.url(), database.username(), "", true);
+        this.snapshot = new SingleConnectionDataSource(database.url(), database.username(), "", true);
         this.jdbc = new JdbcTemplate(connection);
         jdbc.execute("CREATE TABLE bare (id bigint PRIMARY KEY, k %1$s, v %1$s, h text)"
                 .formatted(postgres ? "bytea" : "longblob"));
+    }
+
+    /** Keeps PostgreSQL from tidying anything that is deleted from now on, until the database is dropped. */
+    SqlBacklog withAnOldSnapshot() {
+        new JdbcTemplate(snapshot).execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+        return this;
     }
 
     SqlDatabase database() {
@@ -92,6 +100,7 @@ final class SqlBacklog implements BacklogStore {
     @Override
     public void close() {
         connection.destroy();
+        snapshot.destroy();
         database.server().drop(database);
     }
 }

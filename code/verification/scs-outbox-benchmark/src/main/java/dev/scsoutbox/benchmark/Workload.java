@@ -9,32 +9,37 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.avro.generic.GenericRecord;
 
 /** A backlog of numbered messages, dealt in turn to some keys. A key belongs to one destination. */
-record Workload(int messages, int bytes, int keys, int destinations, int headers) {
+record Workload(int messages, int bytes, int keys, int destinations, int headers, boolean avro) {
 
     static Workload of(int messages) {
-        return new Workload(messages, 256, 1000, 1, 0);
+        return new Workload(messages, 256, 1000, 1, 0, false);
     }
 
     Workload withMessages(int count) {
-        return new Workload(count, bytes, keys, destinations, headers);
+        return new Workload(count, bytes, keys, destinations, headers, avro);
     }
 
     Workload withBytes(int count) {
-        return new Workload(messages, count, keys, destinations, headers);
+        return new Workload(messages, count, keys, destinations, headers, avro);
     }
 
     Workload withKeys(int count) {
-        return new Workload(messages, bytes, count, destinations, headers);
+        return new Workload(messages, bytes, count, destinations, headers, avro);
     }
 
     Workload withDestinations(int count) {
-        return new Workload(messages, bytes, keys, count, headers);
+        return new Workload(messages, bytes, keys, count, headers, avro);
     }
 
     Workload withHeaders(int count) {
-        return new Workload(messages, bytes, keys, destinations, count);
+        return new Workload(messages, bytes, keys, destinations, count, avro);
+    }
+
+    Workload asAvro() {
+        return new Workload(messages, bytes, keys, destinations, headers, true);
     }
 
     byte[] key(int number) {
@@ -59,6 +64,18 @@ record Workload(int messages, int bytes, int keys, int destinations, int headers
         new SplittableRandom(number).nextBytes(payload);
         ByteBuffer.wrap(payload).putInt(number);
         return payload;
+    }
+
+    /** What the application sends. */
+    Object value(int number) {
+        return avro ? AvroPayloads.wrap(number, payload(number)) : payload(number);
+    }
+
+    /** What the broker gets. */
+    byte[] encoded(int number) {
+        return value(number) instanceof GenericRecord record
+                ? new AvroPayloads().serialize("", record)
+                : payload(number);
     }
 
     /** The numbers, cut into batches of a few megabytes. */

@@ -82,6 +82,8 @@ enum Bug {
                     } else if (this == A_STALE_RELAY_MAY_CHANGE_HOLDS
                             && List.of("hold", "endHold", "clearHolds").contains(method)) {
                         arguments[0] = null;
+                    } else if (this == A_STALE_RELAY_MAY_CHANGE_HOLDS && method.equals("checkClaim")) {
+                        return null;
                     }
                     return proceed.get();
                 });

@@ -143,7 +143,7 @@ public final class SimulatedStore implements OutboxMessageRepository {
 
     @Override
     public synchronized void hold(String relay, Collection<Hold> added, Map<Long, Selection> marks) {
-        requireClaim(relay);
+        checkClaim(relay);
         added.forEach(hold -> holds.put(new HoldKey(hold.destination(), hold.group()), hold));
         marks.forEach((mark, messages) -> find(messages).forEach(row -> row.mark = mark));
     }
@@ -165,7 +165,7 @@ public final class SimulatedStore implements OutboxMessageRepository {
 
     @Override
     public synchronized void endHold(String relay, String destination, long group) {
-        requireClaim(relay);
+        checkClaim(relay);
         if (group == Hold.NO_GROUP || list(destination, group, 1).positions().length == 0) {
             holds.remove(new HoldKey(destination, group));
         }
@@ -173,7 +173,7 @@ public final class SimulatedStore implements OutboxMessageRepository {
 
     @Override
     public synchronized void clearHolds(String relay, String destination) {
-        requireClaim(relay);
+        checkClaim(relay);
         rows.values().stream()
                 .filter(row -> row.message.destination().equals(destination))
                 .forEach(row -> row.mark = Hold.NO_GROUP);
@@ -185,7 +185,8 @@ public final class SimulatedStore implements OutboxMessageRepository {
         return Optional.of(lock.provider(() -> {}, Supplier::get));
     }
 
-    private void requireClaim(String relay) {
+    @Override
+    public synchronized void checkClaim(String relay) {
         if (relay != null && !relay.equals(claimant)) {
             throw new ClaimLostException();
         }

@@ -23,6 +23,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -134,6 +135,30 @@ abstract class StoreContract {
         assertThat(payloads(NO_GROUP)).containsExactly("lower");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, 70, 2100})
+    void loadsAndDeletesExactlyAScatteredSelection(int stride) {
+        save(EndToEnd.numbers(2200));
+        long[] all = positions(NO_GROUP);
+        for (IntPredicate chosen : List.<IntPredicate>of(index -> index % stride == 0, index -> index % stride > 1)) {
+            long[] some = IntStream.range(0, all.length)
+                    .filter(chosen)
+                    .mapToLong(index -> all[index])
+                    .toArray();
+            if (some.length > 0) {
+                assertThat(repository.load(select(NO_GROUP, some)).stream()
+                                .mapToLong(StoredMessage::position)
+                                .toArray())
+                        .isEqualTo(some);
+                repository.delete(select(NO_GROUP, some));
+            }
+        }
+        assertThat(payloads(NO_GROUP))
+                .isEqualTo(EndToEnd.numbers(2200).stream()
+                        .filter(number -> Integer.parseInt(number) % stride == 1)
+                        .toList());
+    }
+
     @Test
     void leavesALateCommitAlone() {
         save(List.of("a"));
@@ -206,7 +231,9 @@ abstract class StoreContract {
         Map<Long, Selection> marks = Map.of(7L, select(NO_GROUP, positions(NO_GROUP)));
         repository.claim("stale");
         repository.hold("stale", List.of(hold(NO_GROUP, 0)), Map.of());
+        repository.checkClaim("stale");
         repository.claim("current");
+        assertThatThrownBy(() -> repository.checkClaim("stale")).isInstanceOf(ClaimLostException.class);
         assertThat(repository.backlog().claimant()).isEqualTo("current");
 
         assertThatThrownBy(() -> repository.hold("stale", List.of(hold(7, 0)), marks))

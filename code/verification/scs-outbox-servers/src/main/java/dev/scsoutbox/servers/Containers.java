@@ -55,4 +55,9 @@ final class Containers implements Server {
     public void close() {
         container.stop();
     }
+
+    @Override
+    public String log() {
+        return container.getLogs();
+    }
 }

@@ -30,4 +30,9 @@ final class Program implements Server {
     public void close() {
         workspace.close();
     }
+
+    @Override
+    public String log() {
+        return workspace.log();
+    }
 }

@@ -9,6 +9,8 @@ interface Server extends AutoCloseable {
     /** Ends it at once, as a crash would. */
     void kill();
 
+    String log();
+
     @Override
     void close();
 }

@@ -26,7 +26,7 @@ final class SqlPrograms {
                     libraries(programs));
         }
         String options =
-                "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200 -c dynamic_shared_memory_type=mmap"
+                "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200 -c wal_level=logical -c dynamic_shared_memory_type=mmap"
                         .formatted(port, Loopback.HOST);
         return workspace.start(command(user, programs.resolve("postgres"), options), libraries(programs));
     }

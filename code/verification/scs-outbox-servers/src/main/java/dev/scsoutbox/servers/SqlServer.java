@@ -34,6 +34,10 @@ public enum SqlServer {
                         + (this == POSTGRESQL ? " WITH (FORCE)" : ""));
     }
 
+    public String log() {
+        return running().server().log();
+    }
+
     /** Ends it as a crash would. */
     public void kill() {
         running().server().kill();
@@ -60,7 +64,14 @@ public enum SqlServer {
     private Server container(int port) {
         return switch (this) {
             case POSTGRESQL ->
-                Containers.prepare("postgres:17", 5432, port, Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"));
+                Containers.prepare(
+                        "postgres:17",
+                        5432,
+                        port,
+                        Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"),
+                        "postgres",
+                        "-c",
+                        "wal_level=logical");
             case MARIADB ->
                 Containers.prepare("mariadb:11.4", 3306, port, Map.of("MARIADB_ALLOW_EMPTY_ROOT_PASSWORD", "1"));
             default -> Containers.prepare("mysql:8.4", 3306, port, Map.of("MYSQL_ALLOW_EMPTY_PASSWORD", "1"));

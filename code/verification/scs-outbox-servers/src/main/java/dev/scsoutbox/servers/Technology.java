@@ -14,6 +14,8 @@ public enum Technology {
     SQL("\\.(jdbc|sql)\\."),
     JPA("\\.(hibernate|jpa)\\."),
     MONGODB("\\.mongodb\\."),
+    NAMASTACK("io\\.namastack\\."),
+    MODULITH("\\.modulith\\."),
     RABBIT("boot\\.amqp\\."),
     METRICS("boot\\.micrometer\\."),
     WEB("boot\\.(actuate|health|http|reactor\\.netty|restclient|servlet|tomcat|webflux|webmvc)\\.");

@@ -1,0 +1,149 @@
+package dev.scsoutbox.benchmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
+
+import dev.scsoutbox.servers.SqlServer;
+import java.net.URI;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Debezium's outbox router, reading PostgreSQL's log. It deletes nothing. */
+record Debezium(Supplier<Connect> workers, boolean forLatency) implements Contender, LiveContender {
+
+    private static final String COLUMNS = "outbox (id, aggregatetype, aggregateid, payload)";
+
+    @Override
+    public Drain prepare(Workload workload, Sink sink) {
+        Connector connector = new Connector();
+        workers.get().tell(connector.name, "stop");
+        connector.awaitSlot(false);
+        workload.batches().forEach(numbers -> connector.insert(workload, sink, numbers));
+        connector.store.settle();
+        return new Drain() {
+            @Override
+            public void start() {
+                workers.get().tell(connector.name, "resume");
+            }
+
+            @Override
+            public void close() {
+                connector.close();
+            }
+        };
+    }
+
+    @Override
+    public Live start(Workload workload, Sink sink) {
+        Connector connector = new Connector();
+        TransactionTemplate transactions = new TransactionTemplate(new DataSourceTransactionManager(
+                requireNonNull(connector.store.jdbc().getDataSource())));
+        return new Live(transactions, number -> connector.insert(workload, sink, List.of(number)), connector::close);
+    }
+
+    @Override
+    public boolean keepsOrder() {
+        return false;
+    }
+
+    private final class Connector {
+
+        final SqlBacklog store = new SqlBacklog(SqlServer.POSTGRESQL);
+        final String name = "slot_" + Long.toHexString(System.nanoTime());
+
+        Connector() {
+            store.jdbc()
+                    .execute(
+                            "CREATE TABLE outbox (id uuid PRIMARY KEY, aggregatetype varchar(255) NOT NULL, aggregateid varchar(255) NOT NULL, payload bytea)");
+            URI url = URI.create(store.database().url().substring("jdbc:".length()));
+            Map<String, String> config = new HashMap<>(Map.of(
+                    "connector.class",
+                    "io.debezium.connector.postgresql.PostgresConnector",
+                    "database.hostname",
+                    url.getHost(),
+                    "database.port",
+                    "" + url.getPort(),
+                    "database.dbname",
+                    url.getPath().substring(1),
+                    "database.user",
+                    store.database().username(),
+                    "plugin.name",
+                    "pgoutput",
+                    "slot.name",
+                    name,
+                    "topic.prefix",
+                    name,
+                    "table.include.list",
+                    "public.outbox",
+                    "publication.autocreate.mode",
+                    "filtered"));
+            config.putAll(Map.of(
+                    "transforms",
+                    "outbox",
+                    "transforms.outbox.type",
+                    "io.debezium.transforms.outbox.EventRouter",
+                    "transforms.outbox.route.topic.replacement",
+                    "${routedByValue}",
+                    "value.converter",
+                    "io.debezium.converters.BinaryDataConverter",
+                    "value.converter.delegate.converter.type",
+                    "org.apache.kafka.connect.json.JsonConverter",
+                    "extended.headers.enabled",
+                    "false",
+                    "tombstones.on.delete",
+                    "false"));
+            config.putAll(Map.of(
+                    "max.batch.size",
+                    "8192",
+                    "max.queue.size",
+                    "32768",
+                    "poll.interval.ms",
+                    forLatency ? "1" : "10",
+                    "producer.override.acks",
+                    "all",
+                    "producer.override.batch.size",
+                    "262144",
+                    "producer.override.linger.ms",
+                    forLatency ? "0" : "20"));
+            workers.get().create(name, config);
+            awaitSlot(true);
+        }
+
+        void awaitSlot(boolean streaming) {
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> store.jdbc()
+                                    .queryForList(
+                                            "SELECT 1 FROM pg_replication_slots JOIN pg_stat_replication ON pid = active_pid WHERE slot_name = ? AND state <> 'startup'",
+                                            name)
+                                    .isEmpty()
+                            != streaming);
+        }
+
+        void insert(Workload workload, Sink sink, List<Integer> numbers) {
+            store.insert(
+                    COLUMNS,
+                    "(?, ?, ?, ?)",
+                    numbers,
+                    number -> List.of(
+                            new UUID(0, number),
+                            sink.destination(0),
+                            new String(workload.key(number), UTF_8),
+                            workload.payload(number)));
+        }
+
+        void close() {
+            workers.get().delete(name);
+            await().atMost(Duration.ofMinutes(1))
+                    .ignoreExceptions()
+                    .untilAsserted(() -> store.jdbc().queryForList("SELECT pg_drop_replication_slot(?)", name));
+            store.close();
+        }
+    }
+}

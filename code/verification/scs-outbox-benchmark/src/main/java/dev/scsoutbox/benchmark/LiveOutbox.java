@@ -1,0 +1,40 @@
+package dev.scsoutbox.benchmark;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.scsoutbox.servers.SqlServer;
+import java.util.List;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The outbox with {@code after-commit}, perhaps written to by an instance that doesn't hold the lock. */
+record LiveOutbox(boolean fromAnotherInstance) implements LiveContender {
+
+    @Override
+    public Live start(Workload workload, Sink sink) {
+        SqlBacklog store = new SqlBacklog(SqlServer.POSTGRESQL);
+        List<String> settings =
+                List.of("scs-outbox.publishing.after-commit=true", "scs-outbox.publishing.paused=false");
+        Application first = new Application(store, sink, settings);
+        Application second = fromAnotherInstance ? new Application(store, sink, settings) : first;
+        // The first message makes its instance the holder, which then stays for as long as there is traffic.
+        return new Live(
+                second.bean(TransactionTemplate.class),
+                number -> {
+                    if (number == 0 && fromAnotherInstance) {
+                        first.bean(TransactionTemplate.class).executeWithoutResult(status -> first.send(workload, 0));
+                        await().until(() -> sink.size() == 1);
+                    } else {
+                        second.send(workload, number);
+                    }
+                },
+                () -> {
+                    second.stop();
+                    first.close();
+                });
+    }
+
+    @Override
+    public boolean keepsOrder() {
+        return true;
+    }
+}
