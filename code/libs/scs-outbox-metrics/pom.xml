@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>scs-outbox-metrics</artifactId>
-  <description>The outbox's meters</description>
+  <description>The outbox's meters and traces</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,11 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-tracing</artifactId>
       <optional>true</optional>
     </dependency>
   </dependencies>

@@ -64,6 +64,11 @@
       </dependency>
       <dependency>
         <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-actuator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
         <artifactId>scs-outbox-jdbc-starter</artifactId>
         <version>${project.version}</version>
       </dependency>

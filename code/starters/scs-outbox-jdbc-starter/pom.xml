@@ -35,6 +35,10 @@
       <artifactId>scs-outbox-metrics</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-actuator</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-jdbc</artifactId>
     </dependency>

@@ -1,5 +1,6 @@
 spring:
   main:
+    web-application-type: none
     banner-mode: off
   cloud:
     stream:

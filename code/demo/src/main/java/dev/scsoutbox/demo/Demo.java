@@ -33,6 +33,10 @@ public final class Demo {
 
     public static void main(String[] args) {
         System.out.println("\nStarting a Kafka broker, and an order service on H2.");
+        if (List.of(args).contains("--serve")) {
+            LiveDemo.serve(new KafkaBroker().start());
+            return;
+        }
         try (KafkaBroker broker = new KafkaBroker().start();
                 ConfigurableApplicationContext application = SpringApplication.run(
                         OrderApplication.class, "--spring.cloud.stream.kafka.binder.brokers=" + broker.address())) {

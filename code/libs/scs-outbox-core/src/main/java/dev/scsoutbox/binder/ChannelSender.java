@@ -37,7 +37,7 @@ public class ChannelSender implements Sender {
                 return;
             }
             try {
-                Assert.state(channel.send(outgoing(message).build()), "The binder did not take the message");
+                Assert.state(channel.send(outgoing(delivery).build()), "The binder did not take the message");
             } catch (RuntimeException e) {
                 throw failure(e);
             }
@@ -87,9 +87,11 @@ public class ChannelSender implements Sender {
     /** Adjusts a channel that has just been bound. */
     protected void configure(PrivateChannel channel) {}
 
-    protected MessageBuilder<Object> outgoing(OutboxMessage message) {
+    protected MessageBuilder<Object> outgoing(Delivery delivery) {
+        OutboxMessage message = delivery.message();
         return MessageBuilder.withPayload(message.getPayload())
                 .copyHeaders(message.getHeaders())
+                .copyHeaders(delivery.traceHeaders())
                 .setHeader(OutboxMessage.ID_HEADER, message.getId().toString())
                 .setHeader(OutboxMessage.DESTINATION_HEADER, message.getDestination());
     }

@@ -1,6 +1,7 @@
 package dev.scsoutbox.binder;
 
 import dev.scsoutbox.OutboxMessage;
+import java.util.Map;
 
 /** One attempt to publish a message. */
 public final class Delivery {
@@ -9,6 +10,7 @@ public final class Delivery {
     private final long position;
     private final Object group;
     private final Route route;
+    private Map<String, String> traceHeaders = Map.of();
     private volatile boolean acknowledged;
 
     public Delivery(OutboxMessage message, long position, Object group, Route route) {
@@ -34,6 +36,15 @@ public final class Delivery {
 
     public Route route() {
         return route;
+    }
+
+    /** What the record must carry besides the message's headers, whatever the binding's header patterns say. */
+    public Map<String, String> traceHeaders() {
+        return traceHeaders;
+    }
+
+    public void setTraceHeaders(Map<String, String> traceHeaders) {
+        this.traceHeaders = traceHeaders;
     }
 
     /** Says that the broker has stored the message durably, so that it may leave the outbox. */

@@ -5,12 +5,13 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.binder.Route;
 import dev.scsoutbox.binder.SendFailure;
 import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.serialization.TraceContext;
 import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.trace.MessageTracer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.integration.IntegrationMessageHeaderAccessor;
 import org.springframework.messaging.Message;
@@ -44,9 +45,15 @@ final class MessageWriter {
     private final MessageCodec codec;
     private final DataSize maxSize;
     private final List<CaptureListener> listeners;
+    private final @Nullable MessageTracer tracer;
 
     MessageWriter(
-            OutboxMessageRepository repository, MessageCodec codec, DataSize maxSize, List<CaptureListener> listeners) {
+            OutboxMessageRepository repository,
+            MessageCodec codec,
+            DataSize maxSize,
+            List<CaptureListener> listeners,
+            @Nullable MessageTracer tracer) {
+        this.tracer = tracer;
         this.repository = repository;
         this.codec = codec;
         this.maxSize = maxSize;
@@ -54,6 +61,24 @@ final class MessageWriter {
     }
 
     void write(Route route, @Nullable String binder, Message<?> sent) {
+        if (tracer == null) {
+            write(route, binder, sent, null);
+            return;
+        }
+        MessageTracer.Span span =
+                tracer.capture(route.binding().name(), route.binding().destination());
+        RuntimeException failure = null;
+        try {
+            write(route, binder, sent, span.context());
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        } finally {
+            span.end(failure);
+        }
+    }
+
+    private void write(Route route, @Nullable String binder, Message<?> sent, @Nullable TraceContext trace) {
         long start = System.nanoTime();
         if (sent.getPayload() instanceof byte[] payload) {
             checkSize(payload.length);
@@ -63,10 +88,10 @@ final class MessageWriter {
         headers.entrySet()
                 .removeIf(
                         header -> NOT_STORED.contains(header.getKey()) || header.getValue() instanceof MessageChannel);
-        MessageCodec.Encoded encoded = codec.encode(headers, message.getPayload(), binder);
+        MessageCodec.Encoded encoded = codec.encode(headers, message.getPayload(), binder, trace);
         checkSize((long) encoded.headers().length() + encoded.payload().length);
         boolean committed = save(new NewMessage(
-                newId().toString(),
+                NewMessage.newId(),
                 checkName(route.binding().name()),
                 checkName(route.destination(message)),
                 encoded.headers(),
@@ -102,12 +127,5 @@ final class MessageWriter {
                     .formatted(NewMessage.MAX_NAME_LENGTH));
         }
         return name;
-    }
-
-    /** A version 7 UUID. Its time prefix only keeps inserts at one end of the primary key's index. */
-    private static UUID newId() {
-        UUID random = UUID.randomUUID();
-        long high = (System.currentTimeMillis() << 16) | 0x7000 | (random.getMostSignificantBits() & 0x0fff);
-        return new UUID(high, random.getLeastSignificantBits());
     }
 }

@@ -5,6 +5,7 @@ import dev.scsoutbox.binder.Routes;
 import dev.scsoutbox.config.ConditionalOnOutbox;
 import dev.scsoutbox.config.OutboxProperties;
 import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.trace.MessageTracer;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.ApplicationContext;
@@ -36,12 +37,14 @@ public final class OutboxCaptureAutoConfiguration {
             OutboxMessageRepository repository,
             MessageCodec codec,
             OutboxProperties properties,
-            ObjectProvider<CaptureListener> listeners) {
+            ObjectProvider<CaptureListener> listeners,
+            ObjectProvider<MessageTracer> tracer) {
         return new MessageWriter(
                 repository,
                 codec,
                 properties.maxMessageSize(),
-                listeners.orderedStream().toList());
+                listeners.orderedStream().toList(),
+                tracer.getIfAvailable());
     }
 
     @Bean

@@ -148,7 +148,7 @@ final class DestinationHolds {
                     Hold hold = next(existing(Set.of(NO_GROUP)).get(NO_GROUP), NO_GROUP, first.id(), failure);
                     found();
                     store.hold(parts.claim().relay(), List.of(hold), Map.of());
-                    parts.log().held(hold, failure);
+                    parts.listeners().held(hold, failure, first.trace());
                 });
     }
 
@@ -176,17 +176,20 @@ final class DestinationHolds {
 
     private void hold(Page page, Map<Long, PageEntry> failed) {
         Map<Long, Hold> previous = existing(failed.keySet());
-        Map<Hold, SendFailure> holds = new LinkedHashMap<>();
-        failed.forEach((group, entry) -> {
-            SendFailure failure = requireNonNull(entry.failure());
-            holds.put(next(previous.get(group), group, entry.id(), failure), failure);
-        });
+        Map<Hold, PageEntry> holds = new LinkedHashMap<>();
+        failed.forEach((group, entry) ->
+                holds.put(next(previous.get(group), group, entry.id(), requireNonNull(entry.failure())), entry));
         found();
         store.hold(
                 parts.claim().relay(),
                 holds.keySet(),
                 page.mark() == NO_GROUP ? marks(page, failed.keySet()) : Map.of());
-        holds.forEach(parts.log()::held);
+        holds.forEach((hold, entry) -> {
+            parts.listeners().held(hold, requireNonNull(entry.failure()), entry.trace());
+            if (parts.parking().consider(hold, parts.clock().now())) {
+                parts.log().parked(hold);
+            }
+        });
     }
 
     private Hold next(@Nullable Hold previous, long group, String messageId, SendFailure failure) {

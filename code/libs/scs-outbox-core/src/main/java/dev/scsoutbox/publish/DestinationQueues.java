@@ -18,17 +18,19 @@ final class DestinationQueues {
     /** Whoever has waited longest comes first. */
     private final Map<String, DestinationQueue> queues = new LinkedHashMap<>();
 
+    private Backlog backlog = new Backlog(Set.of(), Set.of(), Set.of(), null);
+
     DestinationQueues(RelayParts parts) {
         this.parts = parts;
     }
 
     /** Asks the store where there is work. Returns whether any of it is for this instance. */
     boolean survey() {
-        Backlog backlog = parts.store().backlog();
+        backlog = parts.store().backlog();
         parts.claim().seen(backlog.claimant());
         Set<String> destinations = new TreeSet<>(backlog.pending());
         destinations.addAll(backlog.held());
-        destinations.removeIf(parts.settings().get()::isPaused);
+        destinations.removeIf(this::isPaused);
         queues.entrySet().removeIf(entry -> !destinations.contains(entry.getKey()) && isSettled(entry.getValue()));
         for (String destination : destinations) {
             queues.computeIfAbsent(destination, name -> new DestinationQueue(name, parts))
@@ -42,11 +44,11 @@ final class DestinationQueues {
     /** Settles finished pages. Returns whether anything was published. */
     boolean settle() {
         boolean settled = false;
-        PublishingProperties settings = parts.settings().get();
+
         for (var entries = queues.entrySet().iterator(); entries.hasNext(); ) {
             Map.Entry<String, DestinationQueue> entry = entries.next();
             DestinationQueue queue = entry.getValue();
-            boolean paused = settings.isPaused(entry.getKey());
+            boolean paused = isPaused(entry.getKey());
             if (paused) {
                 queue.stop();
             }
@@ -69,7 +71,7 @@ final class DestinationQueues {
             }
             DestinationQueue queue = requireNonNull(queues.get(destination));
             boolean wasBusy = queue.isBusy();
-            if (!parts.settings().get().isPaused(destination) && queue.advance(share)) {
+            if (!isPaused(destination) && queue.advance(share)) {
                 advanced = true;
                 busy += !wasBusy && queue.isBusy() ? 1 : 0;
                 queues.remove(destination);
@@ -115,6 +117,10 @@ final class DestinationQueues {
 
     void abandon() {
         queues.values().forEach(DestinationQueue::abandon);
+    }
+
+    private boolean isPaused(String destination) {
+        return parts.settings().get().isPaused(destination) || backlog.isPaused(destination);
     }
 
     private long busy() {

@@ -1,12 +1,13 @@
 package dev.scsoutbox.publish;
 
 import dev.scsoutbox.binder.SendFailure;
+import dev.scsoutbox.serialization.TraceContext;
 import dev.scsoutbox.store.Hold;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.log.LogFormatUtils;
 
@@ -31,16 +32,23 @@ final class FailureLog {
         this.clock = clock;
     }
 
-    void held(Hold hold, SendFailure failure) {
+    void held(Hold hold, SendFailure failure, @Nullable TraceContext trace) {
         warn(
                 destination(hold.destination()),
                 "message %s is %s, on attempt %d. It holds %s until it is published. %s"
                         .formatted(
                                 LogFormatUtils.formatValue(hold.messageId(), true),
-                                hold.reason().name().toLowerCase(Locale.ROOT),
+                                hold.reason().label(),
                                 hold.attempts(),
                                 hold.group() == Hold.NO_GROUP ? "its destination" : "its group",
-                                failure.getMessage()));
+                                failure.getMessage() + (trace != null ? " (trace " + trace.traceId() + ")" : "")));
+    }
+
+    void parked(Hold hold) {
+        warn(
+                destination(hold.destination()),
+                "message %s is now a dead letter, and its group goes on"
+                        .formatted(LogFormatUtils.formatValue(hold.messageId(), true)));
     }
 
     void interceptorFailed(String interceptor, String destination, String what, Throwable error) {

@@ -1,16 +1,22 @@
 package dev.scsoutbox.publish;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.scsoutbox.binder.Delivery;
 import dev.scsoutbox.binder.SendFailure;
 import dev.scsoutbox.binder.Sender;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Hold.Reason;
+import dev.scsoutbox.trace.MessageTracer;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends some whole groups of a page, in order, and records the outcomes. It never touches the store.
@@ -25,9 +31,16 @@ final class Lane {
     private final List<PageEntry> entries;
     private final BooleanSupplier leaseIsValid;
     private final RelayClock clock;
+    private final @Nullable MessageTracer tracer;
     private final Set<Long> failedGroups = new HashSet<>();
 
-    Lane(Page page, List<PageEntry> entries, BooleanSupplier leaseIsValid, RelayClock clock) {
+    Lane(
+            Page page,
+            List<PageEntry> entries,
+            BooleanSupplier leaseIsValid,
+            RelayClock clock,
+            @Nullable MessageTracer tracer) {
+        this.tracer = tracer;
         this.page = page;
         this.entries = entries;
         this.leaseIsValid = leaseIsValid;
@@ -65,6 +78,25 @@ final class Lane {
     }
 
     private Optional<SendFailure> attempt(List<PageEntry> some) {
+        if (tracer == null) {
+            return send(some);
+        }
+        Map<PageEntry, MessageTracer.Span> spans = new LinkedHashMap<>();
+        for (PageEntry entry : some) {
+            if (entry.trace() != null && entry.sender() != null) {
+                MessageTracer.Span span = tracer.publish(entry.delivery().message(), entry.trace());
+                entry.delivery()
+                        .setTraceHeaders(requireNonNullElse(span.context(), entry.trace())
+                                .headers());
+                spans.put(entry, span);
+            }
+        }
+        Optional<SendFailure> failure = send(some);
+        spans.forEach((entry, span) -> span.end(entry.isAcknowledged() ? null : failure.orElse(null)));
+        return failure;
+    }
+
+    private Optional<SendFailure> send(List<PageEntry> some) {
         try {
             List<Delivery> deliveries = some.stream().map(PageEntry::delivery).toList();
             deliveries.get(0).route().sender().send(deliveries, this::mayGoOn);

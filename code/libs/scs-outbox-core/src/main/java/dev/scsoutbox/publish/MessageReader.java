@@ -32,8 +32,12 @@ final class MessageReader {
 
     PageEntry read(StoredMessage row) {
         Group group = Group.WHOLE_DESTINATION;
+        MessageCodec.Envelope envelope = null;
         try {
-            MessageCodec.Envelope envelope = codec.decodeHeaders(row.headers());
+            envelope = codec.decodeHeaders(row.headers());
+            if (envelope.trace() != null) {
+                envelope.values().keySet().removeIf(envelope.trace()::replaces);
+            }
             Route route = route(envelope.binder(), row.bindingName());
             Object payload = NO_PAYLOAD;
             CodecException unreadablePayload = null;
@@ -57,13 +61,14 @@ final class MessageReader {
                     row.capturedAt(),
                     headers,
                     payload);
-            return new PageEntry(row, envelope.engine(), group, new Delivery(message, row.position(), group, route));
+            return new PageEntry(row, envelope, group, new Delivery(message, row.position(), group, route));
         } catch (SendFailure e) {
-            return new PageEntry(row, group, e);
+            return new PageEntry(row, envelope, group, e);
         } catch (CodecException e) {
-            return new PageEntry(row, group, SendFailure.quoting(Reason.UNREADABLE, e));
+            return new PageEntry(row, envelope, group, SendFailure.quoting(Reason.UNREADABLE, e));
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-            return new PageEntry(row, group, SendFailure.of(Reason.UNREADABLE, "Its id or group can't be told", e));
+            return new PageEntry(
+                    row, envelope, group, SendFailure.of(Reason.UNREADABLE, "Its id or group can't be told", e));
         }
     }
 

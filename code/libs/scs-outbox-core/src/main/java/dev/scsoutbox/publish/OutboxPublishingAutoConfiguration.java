@@ -6,7 +6,10 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.binder.Routes;
 import dev.scsoutbox.config.ConditionalOnOutbox;
 import dev.scsoutbox.config.OutboxConfigurationException;
+import dev.scsoutbox.config.OutboxLock;
 import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.store.Repairs;
+import dev.scsoutbox.trace.MessageTracer;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -20,6 +23,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
 /** Wires the relay. */
@@ -27,6 +31,17 @@ import org.springframework.core.env.Environment;
 @ConditionalOnOutbox
 @EnableConfigurationProperties(PublishingProperties.class)
 public final class OutboxPublishingAutoConfiguration {
+
+    // Lazy, because an instance that only captures needs none.
+    @Bean
+    @Lazy
+    OutboxLock outboxLock(
+            ObjectProvider<LockProvider> custom, OutboxMessageRepository store, PublishingProperties settings) {
+        LockProvider provider = custom.getIfUnique(() -> store.lockProvider()
+                .orElseThrow(() -> new OutboxConfigurationException(
+                        "The outbox's store has no lock of its own.", "Define one ShedLock LockProvider bean.")));
+        return new OutboxLock(provider, settings.scheduler().taskName());
+    }
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnOutbox("publishing.enabled")
@@ -55,43 +70,43 @@ public final class OutboxPublishingAutoConfiguration {
                 ObjectProvider<GroupingKeyGenerator> generator,
                 ObjectProvider<OutboxMessagePublisherInterceptor> interceptors,
                 ObjectProvider<RelayListener> listeners,
-                ObjectProvider<LockProvider> lockProvider,
+                ObjectProvider<MessageTracer> tracer,
+                ObjectProvider<Repairs> repairs,
+                OutboxLock lock,
                 BeanFactory beans) {
             PublishingProperties settings = refreshed.current();
             RelayClock clock = RelayClock.system();
             FailureLog log = new FailureLog(clock, LogFactory.getLog(Relay.class)::warn);
             Grouping grouping = new Grouping(settings.groupingStrategy(), generator::getIfAvailable);
-            Lease lease = new Lease(lockProvider.getIfUnique(() -> lockProviderOf(store)), settings.scheduler(), clock);
+            Lease lease = new Lease(lock.provider(), settings.scheduler(), clock);
+            Parking parking = new Parking(settings.retry().maxAttempts(), repairs.getIfAvailable());
             Function<Executor, Relay> relays = executor -> new Relay(
                     new RelayParts(
                             store,
-                            new Claim(Utils.getHostname() + "/" + UUID.randomUUID()),
+                            new Claim(Utils.getHostname() + "/"
+                                    + Long.toHexString(UUID.randomUUID().getLeastSignificantBits())),
                             refreshed::current,
                             grouping.strategy(),
                             new MessageReader(codec, routes::get, grouping),
-                            new ParallelPublisher(executor, lease::isValid, clock, signal::wake),
+                            new ParallelPublisher(
+                                    executor, lease::isValid, clock, signal::wake, tracer.getIfAvailable()),
                             new RelayListeners(
                                     interceptors.orderedStream().toList(),
                                     listeners.orderedStream().toList(),
                                     log),
                             new Backoff(settings.retry(), clock),
+                            parking,
                             log,
                             clock),
                     lease,
                     signal,
                     routes::disconnect);
             return new RelayLifecycle(
-                    relays, executor(beans, "outboxExecutorService"), lease, signal, settings, log, clock);
+                    relays, executor(beans, "outboxExecutorService"), lease, signal, refreshed::current, log, clock);
         }
 
         private static @Nullable Executor executor(BeanFactory beans, String name) {
             return beans.containsBean(name) ? beans.getBean(name, Executor.class) : null;
-        }
-
-        private static LockProvider lockProviderOf(OutboxMessageRepository store) {
-            return store.lockProvider()
-                    .orElseThrow(() -> new OutboxConfigurationException(
-                            "The outbox's store has no lock of its own.", "Define one ShedLock LockProvider bean."));
         }
     }
 }

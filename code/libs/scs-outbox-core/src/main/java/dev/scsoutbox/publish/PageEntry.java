@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.scsoutbox.binder.Delivery;
 import dev.scsoutbox.binder.SendFailure;
 import dev.scsoutbox.binder.Sender;
+import dev.scsoutbox.serialization.MessageCodec.Envelope;
+import dev.scsoutbox.serialization.TraceContext;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.StoredMessage;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ final class PageEntry {
 
     private final StoredMessage row;
     private final String engine;
+    private final @Nullable TraceContext trace;
     private final Group group;
     private final @Nullable Delivery delivery;
     private final @Nullable SendFailure defect;
@@ -21,21 +24,31 @@ final class PageEntry {
     private boolean taken;
     private @Nullable SendFailure failure;
 
-    PageEntry(StoredMessage row, String engine, Group group, Delivery delivery) {
-        this(row, engine, group, delivery, null);
+    PageEntry(StoredMessage row, Envelope envelope, Group group, Delivery delivery) {
+        this(row, envelope, group, delivery, null);
     }
 
-    PageEntry(StoredMessage row, Group group, SendFailure defect) {
-        this(row, "", group, null, defect);
+    PageEntry(StoredMessage row, @Nullable Envelope envelope, Group group, SendFailure defect) {
+        this(row, envelope, group, null, defect);
     }
 
     private PageEntry(
-            StoredMessage row, String engine, Group group, @Nullable Delivery delivery, @Nullable SendFailure defect) {
-        this.engine = engine;
+            StoredMessage row,
+            @Nullable Envelope envelope,
+            Group group,
+            @Nullable Delivery delivery,
+            @Nullable SendFailure defect) {
         this.row = row;
+        this.engine = envelope != null ? envelope.engine() : "";
+        this.trace = envelope != null ? envelope.trace() : null;
         this.group = group;
         this.delivery = delivery;
         this.defect = defect;
+    }
+
+    @Nullable
+    TraceContext trace() {
+        return trace;
     }
 
     long position() {

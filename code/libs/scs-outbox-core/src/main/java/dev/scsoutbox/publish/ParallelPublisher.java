@@ -2,6 +2,7 @@ package dev.scsoutbox.publish;
 
 import dev.scsoutbox.binder.Sender;
 import dev.scsoutbox.config.OutboxThreads;
+import dev.scsoutbox.trace.MessageTracer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands pages to lanes on the executor. Each page gets one lane. Where a sender blocks for every message, a page's
@@ -30,9 +32,16 @@ final class ParallelPublisher {
     private final BooleanSupplier leaseIsValid;
     private final RelayClock clock;
     private final Runnable onProgress;
+    private final @Nullable MessageTracer tracer;
     private final Semaphore spareLanes = new Semaphore(SPARE_LANES);
 
-    ParallelPublisher(Executor executor, BooleanSupplier leaseIsValid, RelayClock clock, Runnable onProgress) {
+    ParallelPublisher(
+            Executor executor,
+            BooleanSupplier leaseIsValid,
+            RelayClock clock,
+            Runnable onProgress,
+            @Nullable MessageTracer tracer) {
+        this.tracer = tracer;
         this.executor = executor;
         this.leaseIsValid = leaseIsValid;
         this.clock = clock;
@@ -52,7 +61,7 @@ final class ParallelPublisher {
         page.start(lanes.size(), clock.nanos());
         Throwable rejection = null;
         for (int i = 0; i < lanes.size(); i++) {
-            Lane lane = new Lane(page, lanes.get(i), leaseIsValid, clock);
+            Lane lane = new Lane(page, lanes.get(i), leaseIsValid, clock, tracer);
             boolean spare = i > 0;
             try {
                 executor.execute(() -> {

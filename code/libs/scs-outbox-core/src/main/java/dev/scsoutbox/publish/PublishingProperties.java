@@ -66,12 +66,15 @@ record PublishingProperties(
      *
      * @param initialDelay Wait after a group's first failure. It doubles with each further one.
      * @param maxDelay Longest wait between attempts.
+     * @param maxAttempts Refusals after which a message is parked, which gives up its order. If not set, it never is.
      */
     record Retry(
             @DefaultValue("1s") Duration initialDelay,
-            @DefaultValue("30s") Duration maxDelay) {
+            @DefaultValue("30s") Duration maxDelay,
+            @Nullable Integer maxAttempts) {
 
         Retry {
+            check(maxAttempts == null || maxAttempts > 0, "publishing.retry.max-attempts", maxAttempts, "1 or more");
             checkPositive(initialDelay, "retry.initial-delay");
             check(
                     maxDelay.compareTo(initialDelay) >= 0,

@@ -21,7 +21,9 @@ final class Relay {
     /** With after-commit, how often the holder looks for other instances' commits. */
     private static final long LINGER_POLL = MILLISECONDS.toNanos(20);
 
+    /** How often a run looks for new destinations, pauses and repairs. */
     private static final long QUIET_POLL = MILLISECONDS.toNanos(500);
+
     private static final long MIN_LOCK_RETRY = MILLISECONDS.toNanos(100);
     private static final long MAX_LOCK_RETRY = SECONDS.toNanos(1);
 
@@ -136,7 +138,7 @@ final class Relay {
         }
         if (now >= surveyAt) {
             survey();
-            surveyAt = afterCommit ? now + (lingering ? LINGER_POLL : QUIET_POLL) : NEVER;
+            surveyAt = now + (lingering ? LINGER_POLL : QUIET_POLL);
         }
         if (parts.claim().isLost()) {
             return 0;

@@ -8,6 +8,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /** Gives the relay its thread, its schedule and the renewal of its lease. None of them is the application's. */
-final class RelayLifecycle implements SmartLifecycle {
+final class RelayLifecycle implements SmartLifecycle, LocalRelay {
 
     private static final Log logger = LogFactory.getLog(RelayLifecycle.class);
 
@@ -27,7 +28,7 @@ final class RelayLifecycle implements SmartLifecycle {
     private final @Nullable Executor customExecutor;
     private final Lease lease;
     private final RelaySignal signal;
-    private final PublishingProperties settings;
+    private final Supplier<PublishingProperties> settings;
     private final FailureLog log;
     private final RelayClock clock;
 
@@ -40,7 +41,7 @@ final class RelayLifecycle implements SmartLifecycle {
             @Nullable Executor customExecutor,
             Lease lease,
             RelaySignal signal,
-            PublishingProperties settings,
+            Supplier<PublishingProperties> settings,
             FailureLog log,
             RelayClock clock) {
         this.relays = relays;
@@ -62,10 +63,10 @@ final class RelayLifecycle implements SmartLifecycle {
         timer.setErrorHandler(log::storeFailed);
         timer.initialize();
         timer.scheduleWithFixedDelay(this::renewLease, lease.renewalInterval());
-        Optional<Trigger> trigger = settings.scheduler().trigger();
+        Optional<Trigger> trigger = settings.get().scheduler().trigger();
         if (trigger.isPresent()) {
             timer.schedule(signal::requestRun, trigger.get());
-        } else if (settings.afterCommit()) {
+        } else if (settings.get().afterCommit()) {
             // Nothing else would publish what the last shutdown left.
             signal.requestRun();
         }
@@ -105,6 +106,21 @@ final class RelayLifecycle implements SmartLifecycle {
     @Override
     public int getPhase() {
         return 0;
+    }
+
+    @Override
+    public boolean isActive() {
+        return lease.isValid();
+    }
+
+    @Override
+    public boolean isPaused(String destination) {
+        return settings.get().isPaused(destination);
+    }
+
+    @Override
+    public void wake() {
+        signal.requestRun();
     }
 
     private void renewLease() {

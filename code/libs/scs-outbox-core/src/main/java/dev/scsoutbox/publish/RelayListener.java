@@ -1,5 +1,6 @@
 package dev.scsoutbox.publish;
 
+import dev.scsoutbox.store.Hold;
 import java.util.List;
 
 /** Hears what the relay does, on its thread. For the library's own modules. */
@@ -10,6 +11,9 @@ public interface RelayListener {
 
     /** An interceptor, or a listener's {@link #published}, threw. */
     default void postSendFailed(String interceptor, String destination) {}
+
+    /** A message has failed, and holds its group or its destination. */
+    default void held(Hold hold) {}
 
     /** The relay has nothing left to send, after working for this long. */
     default void idle(long nanos) {}

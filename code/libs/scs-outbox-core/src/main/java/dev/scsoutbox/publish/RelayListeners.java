@@ -1,6 +1,10 @@
 package dev.scsoutbox.publish;
 
+import dev.scsoutbox.binder.SendFailure;
+import dev.scsoutbox.serialization.TraceContext;
+import dev.scsoutbox.store.Hold;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /** Tells the application's interceptors and the library's listeners, whose failures never reach the relay. */
@@ -33,6 +37,11 @@ record RelayListeners(
                 }
             }
         }
+    }
+
+    void held(Hold hold, SendFailure failure, @Nullable TraceContext trace) {
+        log.held(hold, failure, trace);
+        listeners.forEach(listener -> listener.held(hold));
     }
 
     void idle(long nanos) {

@@ -13,5 +13,6 @@ record RelayParts(
         ParallelPublisher publisher,
         RelayListeners listeners,
         Backoff backoff,
+        Parking parking,
         FailureLog log,
         RelayClock clock) {}

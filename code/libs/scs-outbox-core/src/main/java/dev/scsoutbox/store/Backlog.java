@@ -8,7 +8,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pending the destinations that have messages, marked or not
  * @param held the destinations that have holds
+ * @param paused the destinations that an operator has paused, perhaps {@link #ALL}
  * @param claimant the relay that made the latest claim
  */
 public record Backlog(
-        Set<String> pending, Set<String> held, @Nullable String claimant) {}
+        Set<String> pending,
+        Set<String> held,
+        Set<String> paused,
+        @Nullable String claimant) {
+
+    /** Stands for every destination. */
+    public static final String ALL = "*";
+
+    public boolean isPaused(String destination) {
+        return paused.contains(destination) || paused.contains(ALL);
+    }
+}

@@ -1,6 +1,7 @@
 package dev.scsoutbox.store;
 
 import java.time.Instant;
+import java.util.Locale;
 
 /**
  * Says that a group, or a whole destination, waits because its first message failed.
@@ -36,6 +37,11 @@ public record Hold(
         /** The stored message can't be decoded or grouped. */
         UNREADABLE,
         /** Not the message's fault: an outage, a missing permission or a wrong setting. */
-        UNREACHABLE
+        UNREACHABLE;
+
+        /** As logs, meters and the endpoint show it. */
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.scsoutbox.store;
 
+import java.util.UUID;
+
 /** A message to store. The store adds its position and the time. */
 public record NewMessage(String id, String bindingName, String destination, String headers, byte[] payload) {
 
@@ -9,5 +11,12 @@ public record NewMessage(String id, String bindingName, String destination, Stri
     @Override
     public String toString() {
         return "NewMessage " + id;
+    }
+
+    /** A version 7 UUID. Its time prefix only keeps inserts at one end of the primary key's index. */
+    public static String newId() {
+        UUID random = UUID.randomUUID();
+        long high = (System.currentTimeMillis() << 16) | 0x7000 | (random.getMostSignificantBits() & 0x0fff);
+        return new UUID(high, random.getLeastSignificantBits()).toString();
     }
 }

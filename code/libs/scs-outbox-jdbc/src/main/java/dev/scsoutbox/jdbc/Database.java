@@ -59,14 +59,14 @@ final class Database {
     }
 
     /** Runs the relay's statements in a transaction of their own. */
-    <T> T read(Supplier<T> work) {
+    <T> T call(Supplier<T> work) {
         return requireNonNull(transactions.execute(status -> {
             dialect.prepare(jdbc);
             return work.get();
         }));
     }
 
-    void write(Runnable work) {
+    void run(Runnable work) {
         inTransaction(() -> {
             dialect.prepare(jdbc);
             work.run();
@@ -74,7 +74,7 @@ final class Database {
     }
 
     /** Runs statements that need not be atomic, in such a way that a frozen process leaves no row locked for long. */
-    void writeUnlocked(Runnable work) {
+    void runUnlocked(Runnable work) {
         unlocked(dialect::prepare, work);
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jdbc.DatabaseDriver;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcOperations;
@@ -66,7 +67,7 @@ class Dialect {
     }
 
     String size() {
-        return "OCTET_LENGTH(HEADERS) + OCTET_LENGTH(PAYLOAD)";
+        return SqlDatabases.SIZE;
     }
 
     String limit(int rows) {
@@ -90,6 +91,14 @@ class Dialect {
                 },
                 parameters);
         return new Listing(positions.build().toArray(), sizes.build().toArray());
+    }
+
+    /** Counts exactly up to a limit. {@code rows} is what follows FROM, in an order that an index gives. */
+    long count(JdbcOperations jdbc, String rows, int limit, Object... parameters) {
+        return requireNonNull(jdbc.queryForObject(
+                "SELECT COUNT(*) FROM (SELECT SEQ FROM " + rows + " " + limit(limit) + ") counted",
+                Long.class,
+                parameters));
     }
 
     long estimateRows(JdbcOperations jdbc, String table) {
@@ -136,6 +145,14 @@ class Dialect {
         return messages.isContiguous()
                 ? List.of(between(messages.first(), messages.last()))
                 : lists("SEQ", messages.positions());
+    }
+
+    /** A condition, order and limit for a part of a list that is ordered by id. */
+    Clause page(String idColumn, @Nullable String destination, String afterId, int limit) {
+        String sql = idColumn + " > ? ORDER BY " + idColumn + " " + limit(limit);
+        return destination == null
+                ? new Clause(sql, List.of(afterId))
+                : new Clause("DESTINATION = ? AND " + sql, List.of(destination, afterId));
     }
 
     static Clause between(long first, long last) {

@@ -1,13 +1,17 @@
 package dev.scsoutbox.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.scsoutbox.store.Hold;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The statements on the table of holds. The caller supplies the transaction. */
@@ -32,7 +36,7 @@ final class HoldTable {
         long[] numbers = groups.stream().mapToLong(Long::longValue).toArray();
         for (Dialect.Clause some : Dialect.lists("GROUP_HASH", numbers)) {
             found.addAll(select(
-                    some.sql(),
+                    "DESTINATION = ? AND " + some.sql(),
                     Stream.concat(Stream.of(destination), some.parameters().stream())
                             .toArray()));
         }
@@ -40,8 +44,32 @@ final class HoldTable {
     }
 
     Optional<Hold> nextGroupHold(String destination) {
-        return select("GROUP_HASH <> 0 ORDER BY DESTINATION, NEXT_ATTEMPT " + dialect.limit(1), destination).stream()
+        return select(
+                        "DESTINATION = ? AND GROUP_HASH <> 0 ORDER BY DESTINATION, NEXT_ATTEMPT " + dialect.limit(1),
+                        destination)
+                .stream()
                 .findFirst();
+    }
+
+    List<Hold> list(@Nullable String destination, String afterId, int limit) {
+        Dialect.Clause page = dialect.page("MESSAGE_ID", destination, afterId, limit);
+        return select(page.sql(), page.parameters().toArray());
+    }
+
+    List<Hold> naming(String destination, String messageId) {
+        return select("DESTINATION = ? AND MESSAGE_ID = ?", destination, messageId);
+    }
+
+    long count(String destination) {
+        return requireNonNull(jdbc.queryForObject(
+                "SELECT COUNT(*) FROM " + table + " WHERE DESTINATION = ?", Long.class, destination));
+    }
+
+    int makeDue(String destination, @Nullable String messageId, Instant time) {
+        String update = "UPDATE " + table + " SET NEXT_ATTEMPT = ? WHERE DESTINATION = ?";
+        return messageId == null
+                ? jdbc.update(update, new Parameters(time, destination))
+                : jdbc.update(update + " AND MESSAGE_ID = ?", new Parameters(time, destination, messageId));
     }
 
     void save(Collection<Hold> holds) {
@@ -78,7 +106,7 @@ final class HoldTable {
     private List<Hold> select(String condition, Object... parameters) {
         Calendar utc = SqlDatabases.utc();
         return jdbc.query(
-                "SELECT " + COLUMNS + " FROM " + table + " WHERE DESTINATION = ? AND " + condition,
+                "SELECT " + COLUMNS + " FROM " + table + " WHERE " + condition,
                 (row, number) -> new Hold(
                         row.getString(1),
                         row.getLong(2),

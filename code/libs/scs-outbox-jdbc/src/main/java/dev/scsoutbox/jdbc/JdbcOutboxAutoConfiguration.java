@@ -2,6 +2,7 @@ package dev.scsoutbox.jdbc;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.config.ConditionalOnOutbox;
+import dev.scsoutbox.store.OperationsStore;
 import dev.scsoutbox.store.TransactionTracker;
 import javax.sql.DataSource;
 import net.javacrumbs.shedlock.core.LockProvider;
@@ -14,6 +15,7 @@ import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.sql.init.dependency.DatabaseInitializationDependencyConfigurer;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 
 /** Wires the SQL store, after Flyway, Liquibase and Boot's own scripts have run. */
@@ -40,5 +42,11 @@ public final class JdbcOutboxAutoConfiguration {
             JdbcOutboxProperties properties,
             ObjectProvider<LockProvider> lockProvider) {
         return databases.openStore(properties.table(), transactions, lockProvider.getIfUnique() == null);
+    }
+
+    @Bean
+    @DependsOn("jdbcOutboxMessageRepository")
+    OperationsStore jdbcOutboxOperationsStore(SqlDatabases databases, JdbcOutboxProperties properties) {
+        return databases.openOperations(properties.table());
     }
 }

@@ -51,22 +51,22 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public long count(int exactUpTo) {
-        return relay.read(() -> messages.count(exactUpTo));
+        return relay.call(() -> messages.count(exactUpTo));
     }
 
     @Override
     public Backlog backlog() {
-        return relay.read(survey::run);
+        return relay.call(survey::run);
     }
 
     @Override
     public Listing list(String destination, long mark, int limit) {
-        return relay.read(() -> messages.list(destination, mark, limit));
+        return relay.call(() -> messages.list(destination, mark, limit));
     }
 
     @Override
     public List<StoredMessage> load(Selection selection) {
-        return relay.read(() -> messages.load(selection));
+        return relay.call(() -> messages.load(selection));
     }
 
     @Override
@@ -76,19 +76,19 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public void checkClaim(String claimant) {
-        if (!relay.read(state::claimants).contains(claimant)) {
+        if (!relay.call(state::claimants).contains(claimant)) {
             throw new ClaimLostException();
         }
     }
 
     @Override
     public void claim(String claimant) {
-        relay.writeUnlocked(() -> state.claim(claimant));
+        relay.runUnlocked(() -> state.claim(claimant));
     }
 
     @Override
     public void hold(@Nullable String claimant, Collection<Hold> newHolds, Map<Long, Selection> marks) {
-        relay.write(() -> {
+        relay.run(() -> {
             state.lockClaim(claimant);
             if (!newHolds.isEmpty()) {
                 holds.save(newHolds);
@@ -99,17 +99,17 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public List<Hold> holds(String destination, Collection<Long> groups) {
-        return relay.read(() -> holds.find(destination, groups));
+        return relay.call(() -> holds.find(destination, groups));
     }
 
     @Override
     public Optional<Hold> nextGroupHold(String destination) {
-        return relay.read(() -> holds.nextGroupHold(destination));
+        return relay.call(() -> holds.nextGroupHold(destination));
     }
 
     @Override
     public void endHold(@Nullable String claimant, String destination, long group) {
-        relay.write(() -> {
+        relay.run(() -> {
             state.lockClaim(claimant);
             if (group == Hold.NO_GROUP || messages.list(destination, group, 1).positions().length == 0) {
                 holds.delete(destination, group);
@@ -120,7 +120,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     /** Goes by position, since an update by range could wait for a business transaction's new row. */
     @Override
     public void clearHolds(@Nullable String claimant, String destination) {
-        relay.write(() -> {
+        relay.run(() -> {
             state.lockClaim(claimant);
             for (var mark = messages.anyMark(destination); mark.isPresent(); mark = messages.anyMark(destination)) {
                 long[] positions = messages.list(destination, mark.get(), UNMARKED_AT_A_TIME)

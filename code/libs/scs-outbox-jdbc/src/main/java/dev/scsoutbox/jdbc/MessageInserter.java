@@ -16,9 +16,15 @@ final class MessageInserter {
     MessageInserter(Database database, TransactionTracker transactions, TableName table) {
         this.database = database;
         this.transactions = transactions;
-        this.insert = """
-                INSERT INTO %s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD)
-                VALUES (?, ?, %s, ?, ?, ?)""".formatted(table, database.dialect().now());
+        this.insert = statement(table.toString(), database.dialect());
+    }
+
+    static String into(String table) {
+        return "INSERT INTO " + table + " (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD) ";
+    }
+
+    static String statement(String table, Dialect dialect) {
+        return into(table) + "VALUES (?, ?, " + dialect.now() + ", ?, ?, ?)";
     }
 
     void inCurrentTransaction(NewMessage message) {

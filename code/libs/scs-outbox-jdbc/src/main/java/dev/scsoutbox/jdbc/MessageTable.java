@@ -1,16 +1,18 @@
 package dev.scsoutbox.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The relay's statements on the outbox table. The caller supplies the transaction. */
 final class MessageTable {
@@ -19,6 +21,9 @@ final class MessageTable {
 
     private static final String QUEUE = " WHERE DESTINATION = ? AND PARKED = ?";
     private static final String QUEUE_ORDER = " ORDER BY DESTINATION, PARKED, SEQ ";
+
+    /** For counting, because the index entries of deleted rows are at the front. */
+    private static final String BACKWARDS = " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC";
 
     private final JdbcTemplate jdbc;
     private final Dialect dialect;
@@ -31,13 +36,27 @@ final class MessageTable {
     }
 
     long count(int exactUpTo) {
-        // Backwards, because the entries of deleted rows are at the front.
-        long counted = requireNonNull(jdbc.queryForObject(
-                "SELECT COUNT(*) FROM (SELECT SEQ FROM " + dialect.inQueueOrder(table)
-                        + " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC " + dialect.limit(exactUpTo + 1)
-                        + ") counted",
-                Long.class));
+        long counted = dialect.count(jdbc, dialect.inQueueOrder(table) + BACKWARDS, exactUpTo + 1);
         return counted <= exactUpTo ? counted : Math.max(counted, dialect.estimateRows(jdbc, table));
+    }
+
+    long count(String destination, int upTo) {
+        return dialect.count(
+                jdbc, dialect.inQueueOrder(table) + " WHERE DESTINATION = ?" + BACKWARDS, upTo, destination);
+    }
+
+    /** The oldest is the first message of the queue or of a held group. */
+    Optional<Instant> oldest(String destination) {
+        RowMapper<Optional<Instant>> time = (row, number) ->
+                Optional.ofNullable(row.getTimestamp(1, SqlDatabases.utc())).map(Timestamp::toInstant);
+        return Stream.of(
+                        "SELECT CAPTURED_AT FROM " + dialect.inQueueOrder(table)
+                                + " WHERE DESTINATION = ? AND PARKED = 0" + QUEUE_ORDER + dialect.limit(1),
+                        "SELECT MIN((SELECT CAPTURED_AT FROM " + table + " WHERE ID = h.MESSAGE_ID)) FROM " + table
+                                + HoldTable.SUFFIX + " h WHERE DESTINATION = ?")
+                .flatMap(query -> jdbc.query(query, time, destination).stream())
+                .flatMap(Optional::stream)
+                .min(Comparator.naturalOrder());
     }
 
     Listing list(String destination, long mark, int limit) {

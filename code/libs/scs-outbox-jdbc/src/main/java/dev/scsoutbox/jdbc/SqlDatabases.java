@@ -1,11 +1,15 @@
 package dev.scsoutbox.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.DedicatedConnection;
+import dev.scsoutbox.store.OperationsStore;
+import dev.scsoutbox.store.Summary;
 import dev.scsoutbox.store.TransactionTracker;
-import java.sql.Timestamp;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.List;
@@ -16,10 +20,15 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.sql.init.DatabaseInitializationMode;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The application's pool and the relay's, which may be the same. For the library's own modules. */
 public final class SqlDatabases {
 
+    /** The bytes of a row's headers and payload, as an expression. */
+    public static final String SIZE = "OCTET_LENGTH(HEADERS) + OCTET_LENGTH(PAYLOAD)";
+
+    static final String SUMMARY = "ID, BINDING_NAME, DESTINATION, CAPTURED_AT, HEADERS, " + SIZE;
     static final String DEDICATED_POOL = "outboxPublishingDataSource";
 
     private final Database application;
@@ -51,15 +60,59 @@ public final class SqlDatabases {
                 .rowSources(columns, rows)
                 .forEach(source -> relay.jdbc().update(into + source.sql(), statement -> {
                     statement.setQueryTimeout((int) timeout.toSeconds());
-                    for (int i = 0; i < source.parameters().size(); i++) {
-                        Object value = source.parameters().get(i);
-                        if (value instanceof Instant time) {
-                            statement.setTimestamp(i + 1, Timestamp.from(time), utc());
-                        } else {
-                            statement.setObject(i + 1, value);
-                        }
-                    }
+                    new Parameters(source.parameters().toArray()).setValues(statement);
                 })));
+    }
+
+    /** Runs a query through the relay's pool. A parameter may be an {@code Instant}. */
+    public <T> List<T> query(String sql, RowMapper<T> mapper, Object... parameters) {
+        return relay.call(() -> relay.jdbc().query(sql, new Parameters(parameters), mapper));
+    }
+
+    /** Deletes rows through the relay's pool, and returns how many. */
+    public int deleteByIds(String table, List<String> ids) {
+        return ids.isEmpty()
+                ? 0
+                : relay.call(() -> relay.jdbc().update("DELETE FROM " + table + " WHERE " + idIn(ids), ids.toArray()));
+    }
+
+    public List<Summary> summaries(String table, List<String> ids) {
+        return ids.isEmpty()
+                ? List.of()
+                : query(
+                        "SELECT " + SUMMARY + " FROM " + table + " WHERE " + idIn(ids),
+                        (row, number) -> summary(row),
+                        ids.toArray());
+    }
+
+    /** Reads the distinct destinations from an index that begins with them. */
+    public List<String> destinations(TableName table) {
+        return query(relay.dialect().destinations(table.toString()), (row, number) -> row.getString(1));
+    }
+
+    /** The clause that ends a query after so many rows. */
+    public String limit(int rows) {
+        return relay.dialect().limit(rows);
+    }
+
+    /** A condition with a placeholder for each of at least one id. */
+    public static String idIn(List<String> ids) {
+        return "ID IN (" + "?, ".repeat(ids.size() - 1) + "?)";
+    }
+
+    static Summary summary(ResultSet row) throws SQLException {
+        return new Summary(
+                row.getString(1),
+                requireNonNullElse(row.getString(2), ""),
+                row.getString(3),
+                row.getTimestamp(4, utc()).toInstant(),
+                row.getString(5),
+                row.getLong(6));
+    }
+
+    OperationsStore openOperations(TableName table) {
+        schema.verify(table + JdbcOperationsStore.DEAD_SUFFIX, JdbcOperationsStore.DEAD_COLUMNS);
+        return new JdbcOperationsStore(this, relay, table);
     }
 
     /** For columns that have no time zone, which hold UTC. */

@@ -43,4 +43,13 @@ final class StateTable {
             throw new ClaimLostException();
         }
     }
+
+    boolean setPaused(String destination, boolean paused) {
+        if (!paused) {
+            return jdbc.update("DELETE FROM " + table + " WHERE KIND = 'paused' AND NAME = ?", destination) > 0;
+        }
+        return jdbc.update(
+                        "INSERT INTO " + table + " (" + COLUMNS + ") VALUES ('paused', ?, ?)", destination, destination)
+                > 0;
+    }
 }

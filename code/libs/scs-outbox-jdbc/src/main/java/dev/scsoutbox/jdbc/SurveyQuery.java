@@ -33,6 +33,7 @@ final class SurveyQuery {
         return new Backlog(
                 found.getOrDefault("pending", Set.of()),
                 found.getOrDefault("held", Set.of()),
+                found.getOrDefault("paused", Set.of()),
                 found.getOrDefault("relay", Set.of()).stream().findAny().orElse(null));
     }
 }

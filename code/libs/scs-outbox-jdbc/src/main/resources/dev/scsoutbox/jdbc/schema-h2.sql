@@ -33,3 +33,20 @@ CREATE TABLE IF NOT EXISTS SCS_OUTBOX_STATE (
     CONTENT varchar(512) NOT NULL,
     PRIMARY KEY (KIND, NAME)
 );
+
+-- If missing: SCS_OUTBOX_DEAD
+CREATE TABLE IF NOT EXISTS SCS_OUTBOX_DEAD (
+    ID varchar(36) NOT NULL PRIMARY KEY,
+    BINDING_NAME varchar(256) NOT NULL,
+    CAPTURED_AT timestamp with time zone NOT NULL,
+    DESTINATION varchar(256) NOT NULL,
+    HEADERS varchar NOT NULL,
+    PAYLOAD varbinary NOT NULL,
+    SEQ bigint NOT NULL,
+    PARKED_AT timestamp with time zone NOT NULL,
+    REASON varchar NOT NULL,
+    ERROR_CLASS varchar NOT NULL,
+    ATTEMPTS integer NOT NULL,
+    UNIQUE (DESTINATION, ID),
+    UNIQUE (PARKED_AT, ID)
+);

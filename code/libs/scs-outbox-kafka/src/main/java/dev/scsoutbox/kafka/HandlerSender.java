@@ -1,12 +1,14 @@
 package dev.scsoutbox.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.binder.ChannelSender;
+import dev.scsoutbox.binder.Delivery;
 import dev.scsoutbox.binder.PrivateChannel;
 import dev.scsoutbox.binder.SendFailure;
+import io.micrometer.observation.ObservationRegistry;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,9 @@ import org.springframework.messaging.support.MessageBuilder;
 
 /** Sends through the binder's own handler, for a binding that needs more of it than a record. */
 final class HandlerSender extends ChannelSender {
+
+    /** Takes the delivery to the header mapper, which leaves it out. */
+    private static final String DELIVERY = "kafka_outboxDelivery";
 
     private final KafkaBinding binding;
 
@@ -48,6 +53,8 @@ final class HandlerSender extends ChannelSender {
             // A disconnect drops what is in flight, and must not wait for it.
             own.setPhysicalCloseTimeout(0);
         }
+        // It would start a trace of its own.
+        handler.getKafkaTemplate().setObservationRegistry(ObservationRegistry.NOOP);
         // By default each of these three prints key and payload.
         handler.setLoggingEnabled(false);
         handler.setErrorMessageStrategy((error, attributes) -> new ErrorMessage(
@@ -57,14 +64,11 @@ final class HandlerSender extends ChannelSender {
         }
     }
 
-    /** As bytes, which the header mappers write as they are and don't list among the typed headers. */
     @Override
-    protected MessageBuilder<Object> outgoing(OutboxMessage message) {
-        return super.outgoing(message)
-                .setHeader(OutboxMessage.ID_HEADER, message.getId().toString().getBytes(UTF_8))
-                .setHeader(
-                        OutboxMessage.DESTINATION_HEADER,
-                        message.getDestination().getBytes(UTF_8));
+    protected MessageBuilder<Object> outgoing(Delivery delivery) {
+        return MessageBuilder.withPayload(delivery.message().getPayload())
+                .copyHeaders(delivery.message().getHeaders())
+                .setHeader(DELIVERY, delivery);
     }
 
     @Override
@@ -76,13 +80,15 @@ final class HandlerSender extends ChannelSender {
 
         @Override
         public void fromHeaders(MessageHeaders source, Headers target) {
+            Delivery delivery = requireNonNull(source.get(DELIVERY, Delivery.class));
             if (delegate != null) {
-                delegate.fromHeaders(source, target);
+                Map<String, Object> others = new HashMap<>(source);
+                others.remove(DELIVERY);
+                delegate.fromHeaders(new MessageHeaders(others), target);
             }
             RecordFactory.identify(
-                    target.remove(OutboxMessage.ID_HEADER).remove(OutboxMessage.DESTINATION_HEADER),
-                    requireNonNull(source.get(OutboxMessage.ID_HEADER, byte[].class)),
-                    requireNonNull(source.get(OutboxMessage.DESTINATION_HEADER, byte[].class)));
+                    target, delivery.message().getId(), delivery.message().getDestination());
+            RecordFactory.trace(target, delivery);
         }
 
         @Override

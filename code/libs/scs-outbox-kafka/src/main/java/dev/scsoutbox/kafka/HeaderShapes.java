@@ -3,6 +3,7 @@ package dev.scsoutbox.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -58,7 +59,7 @@ final class HeaderShapes {
             }
         }
         mapper.fromHeaders(source, target);
-        if (!source.containsValue(null)) {
+        if (source.values().stream().allMatch(Objects::nonNull)) {
             shapes = Stream.concat(Stream.of(learn(source, target)), Stream.of(shapes))
                     .limit(REMEMBERED)
                     .toArray(Shape[]::new);

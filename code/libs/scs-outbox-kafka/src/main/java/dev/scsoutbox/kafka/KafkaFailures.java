@@ -39,9 +39,8 @@ final class KafkaFailures {
         }
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof SerializationException || cause instanceof ClassCastException) {
-                // A serializer that can't reach its schema registry has an I/O error as its cause.
                 Reason reason =
-                        causes(cause).anyMatch(IOException.class::isInstance) ? Reason.UNREACHABLE : Reason.REFUSED;
+                        causes(cause).anyMatch(KafkaFailures::isFromARegistry) ? Reason.UNREACHABLE : Reason.REFUSED;
                 return SendFailure.of(reason, "A serializer failed", error);
             }
         }
@@ -50,5 +49,11 @@ final class KafkaFailures {
 
     private static Stream<Throwable> causes(Throwable error) {
         return Stream.iterate(error, Objects::nonNull, Throwable::getCause);
+    }
+
+    /** A schema registry that can't be reached causes an I/O error, and one that fails or denies access a REST client's. */
+    private static boolean isFromARegistry(Throwable cause) {
+        return cause instanceof IOException
+                || cause.getClass().getName().matches("(?i).*(rest\\.?client|client\\.rest).*");
     }
 }

@@ -43,6 +43,7 @@ final class Partitions {
             throw SendFailure.refused(
                     "It names a partition that its topic, which has %d, lacks.".formatted(partitions));
         }
+        RecordFactory.trace(record.headers(), delivery);
         return record;
     }
 

@@ -10,6 +10,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.springframework.kafka.core.ProducerFactory;
 
 /** Sends a page's records without waiting between them, with a producer of the relay's own. */
@@ -90,6 +91,11 @@ final class PipelinedSender implements Sender {
                 batchSizes.put(destination, affordable);
             }
             return fits;
+        } catch (SendFailure e) {
+            if (e.errorClass().equals(TimeoutException.class.getName())) {
+                pool.dropIdle(this);
+            }
+            throw e;
         } finally {
             pool.giveBack(producer);
         }

@@ -61,6 +61,18 @@ final class ProducerPool implements AutoCloseable {
         }
     }
 
+    /** Closes a sender's idle producers, which may know only brokers that have gone. */
+    void dropIdle(Sender owner) {
+        List<Idle> dropped;
+        synchronized (this) {
+            dropped = idle.stream()
+                    .filter(each -> each.kind().owner().equals(owner))
+                    .toList();
+            idle.removeAll(dropped);
+        }
+        dropped.forEach(each -> each.producer().dispose());
+    }
+
     /** Closes every producer, those in use too. */
     void disconnect() {
         List<PooledProducer> all;

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -49,6 +50,12 @@ final class ProducerSettings {
             // The client logs each attempt, by default once a second for as long as an outage lasts.
             overrides.put(ProducerConfig.RECONNECT_BACKOFF_MS_CONFIG, "500");
             overrides.put(ProducerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, "10000");
+        }
+        if (effective(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG) == null
+                && binding.reasonToUseHandler().isEmpty()) {
+            // It would log a new bootstrap several times a second. The relay replaces its producers after an outage
+            // anyway.
+            overrides.put(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG, "none");
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.binder.Delivery;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BiConsumer;
@@ -41,8 +42,13 @@ final class RecordFactory {
     }
 
     /** Adds the outbox's two headers, whatever the binding's header patterns and mode say. */
-    static void identify(Headers headers, byte[] id, byte[] destination) {
-        headers.add(OutboxMessage.ID_HEADER, id).add(OutboxMessage.DESTINATION_HEADER, destination);
+    static void identify(Headers headers, UUID id, String destination) {
+        headers.add(OutboxMessage.ID_HEADER, id.toString().getBytes(UTF_8))
+                .add(OutboxMessage.DESTINATION_HEADER, destination.getBytes(UTF_8));
+    }
+
+    static void trace(Headers headers, Delivery delivery) {
+        delivery.traceHeaders().forEach((name, value) -> headers.add(name, value.getBytes(UTF_8)));
     }
 
     /** {@code fallback} gives the partition, by topic and key, of a record that names none. */
@@ -60,7 +66,7 @@ final class RecordFactory {
         if (source.containsKey(KafkaIntegrationHeaders.FUTURE_TOKEN)) {
             headers.remove(KafkaIntegrationHeaders.FUTURE_TOKEN);
         }
-        identify(headers, id.toString().getBytes(UTF_8), destination.getBytes(UTF_8));
+        identify(headers, id, destination);
         // The original's rows name the binding's destination even where the header overrides it.
         String topic = requireNonNullElse(binding.topicFromHeader(message), destination);
         Object key = source.get(KafkaHeaders.KEY);

@@ -3,6 +3,7 @@ package dev.scsoutbox.metrics;
 import dev.scsoutbox.capture.CaptureListener;
 import dev.scsoutbox.publish.PublishedMessage;
 import dev.scsoutbox.publish.RelayListener;
+import dev.scsoutbox.store.Hold;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -18,6 +19,7 @@ final class OutboxMeters implements CaptureListener, RelayListener {
     private final Timer delay;
     private final Counter messages;
     private final Meter.MeterProvider<Counter> postSendErrors;
+    private final Meter.MeterProvider<Counter> failures;
 
     OutboxMeters(MeterRegistry registry) {
         this.captureTime = Timer.builder("outbox.capture.time")
@@ -32,6 +34,9 @@ final class OutboxMeters implements CaptureListener, RelayListener {
         this.messages = Counter.builder("outbox.publishing.messages")
                 .description("Messages published")
                 .register(registry);
+        this.failures = Counter.builder("outbox.publishing.failures")
+                .description("Attempts that failed and held a group")
+                .withRegistry(registry);
         this.postSendErrors = Counter.builder("outbox.publishing.postsend.errors")
                 .description("Failures of the archive and of interceptors")
                 .withRegistry(registry);
@@ -56,6 +61,16 @@ final class OutboxMeters implements CaptureListener, RelayListener {
     public void postSendFailed(String interceptor, String destination) {
         postSendErrors
                 .withTags("interceptor", interceptor, "destination", destination)
+                .increment();
+    }
+
+    @Override
+    public void held(Hold hold) {
+        failures.withTags(
+                        "destination",
+                        hold.destination(),
+                        "reason",
+                        hold.reason().label())
                 .increment();
     }
 

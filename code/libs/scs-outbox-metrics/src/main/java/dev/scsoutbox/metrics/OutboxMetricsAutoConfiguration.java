@@ -2,8 +2,12 @@ package dev.scsoutbox.metrics;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.config.ConditionalOnOutbox;
+import dev.scsoutbox.operations.BackgroundReading;
+import dev.scsoutbox.operations.OutboxStatus;
+import dev.scsoutbox.publish.LocalRelay;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -44,8 +48,12 @@ public final class OutboxMetricsAutoConfiguration {
 
         @Bean
         @Lazy(false)
-        PendingGauge outboxPendingGauge(MeterRegistry registry, OutboxMessageRepository store) {
-            return new PendingGauge(registry, store);
+        OutboxGauges outboxGauges(
+                MeterRegistry registry,
+                OutboxMessageRepository store,
+                ObjectProvider<BackgroundReading<OutboxStatus>> status,
+                ObjectProvider<LocalRelay> relay) {
+            return new OutboxGauges(registry, store, status.getIfAvailable(), relay.getIfAvailable());
         }
     }
 }

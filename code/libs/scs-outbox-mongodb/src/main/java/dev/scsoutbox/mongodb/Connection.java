@@ -8,7 +8,7 @@ import com.mongodb.WriteConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.bson.BsonDocument;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
 
@@ -38,14 +38,9 @@ record Connection(MongoDatabaseFactory factory) {
                 ClientSessionOptions.builder().causallyConsistent(true).build());
     }
 
-    void inTransaction(Consumer<ClientSession> work) {
+    <T> T inTransaction(Function<ClientSession, T> work) {
         try (ClientSession session = session()) {
-            session.withTransaction(
-                    () -> {
-                        work.accept(session);
-                        return true;
-                    },
-                    TRANSACTION);
+            return session.withTransaction(() -> work.apply(session), TRANSACTION);
         }
     }
 }

@@ -43,7 +43,7 @@ final class DocumentInserter {
 
     private void insert(MongoCollection<BsonDocument> target, NewMessage message) {
         try {
-            target.insertOne(MessageCollection.toDocument(message));
+            target.insertOne(MessageDocuments.toDocument(message));
         } catch (MongoWriteException e) {
             // A validator's error quotes the document.
             throw new DataIntegrityViolationException(

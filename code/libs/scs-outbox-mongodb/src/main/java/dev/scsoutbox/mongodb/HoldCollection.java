@@ -3,9 +3,11 @@ package dev.scsoutbox.mongodb;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
 import dev.scsoutbox.store.Hold;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +21,8 @@ import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
 
 /** The collection of holds. */
 final class HoldCollection {
@@ -27,6 +31,7 @@ final class HoldCollection {
 
     private static final String DESTINATION = "destination";
     private static final String GROUP = "groupHash";
+    private static final String MESSAGE_ID = "messageId";
     private static final String NEXT_ATTEMPT = "nextAttempt";
 
     static final List<String> INDEX = List.of(DESTINATION, NEXT_ATTEMPT);
@@ -58,6 +63,43 @@ final class HoldCollection {
                 .map(HoldCollection::toHold);
     }
 
+    List<Hold> list(@Nullable String destination, String afterId, int limit) {
+        return collection
+                .find(Filters.and(
+                        destination != null ? Filters.eq(DESTINATION, destination) : Filters.empty(),
+                        Filters.gt(MESSAGE_ID, afterId)))
+                .sort(Sorts.ascending(MESSAGE_ID))
+                .limit(limit)
+                .map(HoldCollection::toHold)
+                .into(new ArrayList<>());
+    }
+
+    List<String> messageIds(String destination) {
+        return collection
+                .find(Filters.eq(DESTINATION, destination))
+                .projection(Projections.include(MESSAGE_ID))
+                .map(hold -> hold.getString(MESSAGE_ID).getValue())
+                .into(new ArrayList<>());
+    }
+
+    Optional<Hold> naming(ClientSession session, String destination, String messageId) {
+        return Optional.ofNullable(
+                        collection.find(session, of(destination, messageId)).first())
+                .map(HoldCollection::toHold);
+    }
+
+    int makeDue(ClientSession session, String destination, @Nullable String messageId, Instant time) {
+        return (int) collection
+                .updateMany(session, of(destination, messageId), Updates.set(NEXT_ATTEMPT, time))
+                .getMatchedCount();
+    }
+
+    private static Bson of(String destination, @Nullable String messageId) {
+        return Filters.and(
+                Filters.eq(DESTINATION, destination),
+                messageId != null ? Filters.eq(MESSAGE_ID, messageId) : Filters.empty());
+    }
+
     void save(ClientSession session, Collection<Hold> holds) {
         collection.bulkWrite(
                 session,
@@ -85,7 +127,7 @@ final class HoldCollection {
         return new BsonDocument(DESTINATION, new BsonString(hold.destination()))
                 .append(GROUP, new BsonInt64(hold.group()))
                 .append("strategy", new BsonString(hold.strategy()))
-                .append("messageId", new BsonString(hold.messageId()))
+                .append(MESSAGE_ID, new BsonString(hold.messageId()))
                 .append("reason", new BsonString(hold.reason().name()))
                 .append("errorClass", new BsonString(hold.errorClass()))
                 .append("attempts", new BsonInt32(hold.attempts()))
@@ -98,7 +140,7 @@ final class HoldCollection {
                 document.getString(DESTINATION).getValue(),
                 document.getNumber(GROUP).longValue(),
                 document.getString("strategy").getValue(),
-                document.getString("messageId").getValue(),
+                document.getString(MESSAGE_ID).getValue(),
                 Hold.Reason.valueOf(document.getString("reason").getValue()),
                 document.getString("errorClass").getValue(),
                 document.getNumber("attempts").intValue(),

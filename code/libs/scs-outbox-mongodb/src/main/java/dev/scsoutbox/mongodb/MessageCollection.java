@@ -13,23 +13,20 @@ import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
-import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
-import org.bson.BsonBinary;
-import org.bson.BsonDateTime;
+import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
-import org.bson.BsonInt64;
-import org.bson.BsonString;
 import org.bson.BsonTimestamp;
 import org.bson.conversions.Bson;
 
@@ -56,23 +53,32 @@ final class MessageCollection {
         this.collection = collection;
     }
 
-    /** The server replaces the empty timestamp by one that is unique and increasing, with no counter to conflict on. */
-    static BsonDocument toDocument(NewMessage message) {
-        return new BsonDocument("_id", new BsonString(message.id()))
-                .append(POSITION, new BsonTimestamp())
-                .append("bindingName", new BsonString(message.bindingName()))
-                .append(CAPTURED_AT, new BsonDateTime(System.currentTimeMillis()))
-                .append(DESTINATION, new BsonString(message.destination()))
-                .append("headers", new BsonString(message.headers()))
-                .append("payload", new BsonBinary(message.payload()))
-                .append(PARKED, new BsonInt64(Hold.NO_GROUP))
-                .append(SIZE, new BsonInt32(message.headers().length() + message.payload().length));
-    }
-
     long count(int exactUpTo) {
         long counted = collection.countDocuments(
                 Filters.empty(), new CountOptions().hint(BY_QUEUE).limit(exactUpTo + 1));
         return counted <= exactUpTo ? counted : Math.max(counted, collection.estimatedDocumentCount());
+    }
+
+    long count(String destination, int upTo) {
+        return collection.countDocuments(
+                Filters.eq(DESTINATION, destination),
+                new CountOptions().hint(BY_QUEUE).limit(upTo));
+    }
+
+    /** The oldest is the first message of the queue, or one of those that hold a group. */
+    Optional<Instant> oldest(String destination, List<String> holding) {
+        Bson times = Projections.include(POSITION, CAPTURED_AT);
+        return Stream.of(
+                        queue(destination, Hold.NO_GROUP),
+                        Filters.and(Filters.eq(DESTINATION, destination), Filters.eq(PARKED, null)),
+                        Filters.in("_id", holding))
+                .flatMap(filter -> Stream.ofNullable(collection
+                        .find(filter)
+                        .projection(times)
+                        .sort(Sorts.ascending(POSITION))
+                        .first()))
+                .map(MessageDocuments::storedAt)
+                .min(Comparator.naturalOrder());
     }
 
     Set<String> destinations() {
@@ -92,7 +98,7 @@ final class MessageCollection {
                 .limit(limit)
                 .batchSize(limit)
                 .forEach(document -> {
-                    positions.add(positionOf(document));
+                    positions.add(MessageDocuments.positionOf(document));
                     sizes.add(document.getNumber(SIZE, new BsonInt32(0)).longValue());
                 });
         return new Listing(positions.build().toArray(), sizes.build().toArray());
@@ -107,8 +113,8 @@ final class MessageCollection {
                 .sort(Sorts.ascending(POSITION))
                 .batchSize(messages.positions().length + 1)
                 .forEach(document -> {
-                    if (Arrays.binarySearch(messages.positions(), positionOf(document)) >= 0) {
-                        loaded.add(toMessage(document, messages.destination()));
+                    if (Arrays.binarySearch(messages.positions(), MessageDocuments.positionOf(document)) >= 0) {
+                        loaded.add(MessageDocuments.toMessage(document, messages.destination()));
                     }
                 });
         return loaded;
@@ -140,7 +146,7 @@ final class MessageCollection {
                         mark.longValue(),
                         found.stream()
                                 .filter(document -> mark.equals(document.get(PARKED)))
-                                .mapToLong(MessageCollection::positionOf)
+                                .mapToLong(MessageDocuments::positionOf)
                                 .sorted()
                                 .toArray()));
     }
@@ -152,23 +158,6 @@ final class MessageCollection {
                         .projection(LISTED)
                         .first()
                 != null;
-    }
-
-    /** A document that was spoilt by hand gets empty headers, so that the relay holds it as unreadable. */
-    private static StoredMessage toMessage(BsonDocument document, String destination) {
-        boolean whole = document.isBinary("payload") && document.isDateTime(CAPTURED_AT);
-        return new StoredMessage(
-                positionOf(document),
-                text(document, "_id"),
-                text(document, "bindingName"),
-                destination,
-                whole ? Instant.ofEpochMilli(document.getDateTime(CAPTURED_AT).getValue()) : Instant.EPOCH,
-                whole ? text(document, "headers") : "",
-                whole ? document.getBinary("payload").getData() : new byte[0]);
-    }
-
-    private static String text(BsonDocument document, String field) {
-        return document.get(field) instanceof BsonString text ? text.getValue() : "";
     }
 
     private static Bson queue(String destination, long mark) {
@@ -190,10 +179,6 @@ final class MessageCollection {
                                 Arrays.stream(messages.positions())
                                         .mapToObj(MessageCollection::timestamp)
                                         .toList()));
-    }
-
-    private static long positionOf(BsonDocument document) {
-        return document.getTimestamp(POSITION).getValue() ^ Long.MIN_VALUE;
     }
 
     private static BsonTimestamp timestamp(long position) {

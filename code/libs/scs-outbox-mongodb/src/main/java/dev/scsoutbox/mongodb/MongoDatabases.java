@@ -1,17 +1,42 @@
 package dev.scsoutbox.mongodb;
 
+import static java.util.Objects.requireNonNull;
+
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Projections;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.config.OutboxConfigurationException;
 import dev.scsoutbox.store.DedicatedConnection;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.OperationsStore;
+import dev.scsoutbox.store.Summary;
 import dev.scsoutbox.store.TransactionTracker;
+import java.util.ArrayList;
 import java.util.List;
 import org.bson.BsonDocument;
+import org.bson.BsonValue;
+import org.bson.conversions.Bson;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
 
 /** The application's client and the relay's, which may be the same. For the library's own modules. */
 public final class MongoDatabases {
 
+    /** The bytes of a document's headers and payload, as an expression. */
+    public static final Bson SIZE =
+            BsonDocument.parse("{$sum: [{$binarySize: '$headers'}, {$binarySize: '$payload'}]}");
+
+    static final Bson SUMMARY = Projections.fields(
+            Projections.include(
+                    "bindingName",
+                    "destination",
+                    "capturedAt",
+                    "headers",
+                    "parkedAt",
+                    "reason",
+                    "errorClass",
+                    "attempts"),
+            Projections.computed("size", SIZE));
     static final String DEDICATED_TEMPLATE = "outboxPublishingMongoTemplate";
 
     private final Connection application;
@@ -42,6 +67,36 @@ public final class MongoDatabases {
     /** Creates an ascending index, and with it the collection, unless it exists. */
     public void prepare(String collection, List<String> index) {
         new CollectionIndex(application.collection(collection), index).createIfMissing(() -> {});
+    }
+
+    public static List<Summary> summaries(MongoCollection<BsonDocument> collection, List<String> ids) {
+        return collection
+                .find(Filters.in("_id", ids))
+                .projection(SUMMARY)
+                .map(MessageDocuments::toSummary)
+                .into(new ArrayList<>());
+    }
+
+    public static NewMessage toNewMessage(BsonDocument document) {
+        return MessageDocuments.toNewMessage(document);
+    }
+
+    /** Deletes at most so many of the documents that match, and returns how many. */
+    public static int deleteSome(MongoCollection<BsonDocument> collection, Bson filter, int limit) {
+        List<BsonValue> ids = collection
+                .find(filter)
+                .projection(Projections.include("_id"))
+                .limit(limit)
+                .map(document -> requireNonNull(document.get("_id")))
+                .into(new ArrayList<>());
+        return ids.isEmpty()
+                ? 0
+                : (int) collection.deleteMany(Filters.in("_id", ids)).getDeletedCount();
+    }
+
+    OperationsStore openOperations(String name) {
+        MongoOperationsStore.DEAD_INDEXES.forEach(index -> prepare(name + MongoOperationsStore.DEAD_SUFFIX, index));
+        return new MongoOperationsStore(relay, name);
     }
 
     /** Brings the outbox's collections up to date, and opens the store on them. */

@@ -3,6 +3,7 @@ package dev.scsoutbox.mongodb;
 import com.mongodb.client.MongoClient;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.config.ConditionalOnOutbox;
+import dev.scsoutbox.store.OperationsStore;
 import dev.scsoutbox.store.TransactionTracker;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -45,5 +46,10 @@ public final class MongoOutboxAutoConfiguration {
     @Bean
     SmartInitializingSingleton outboxMongoTransactionManagerCheck(ListableBeanFactory beans) {
         return () -> MongoRequirements.checkTransactionManager(beans);
+    }
+
+    @Bean
+    OperationsStore mongoOutboxOperationsStore(MongoDatabases databases, MongoOutboxProperties properties) {
+        return databases.openOperations(properties.collectionName());
     }
 }

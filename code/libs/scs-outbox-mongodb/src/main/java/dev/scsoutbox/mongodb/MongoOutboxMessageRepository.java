@@ -58,7 +58,7 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public Backlog backlog() {
-        return new Backlog(messages.destinations(), holds.destinations(), state.claimant());
+        return state.complete(messages.destinations(), holds.destinations());
     }
 
     @Override
@@ -139,6 +139,7 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
         relay.inTransaction(session -> {
             state.lockClaim(session, claimant);
             work.accept(session);
+            return true;
         });
     }
 }

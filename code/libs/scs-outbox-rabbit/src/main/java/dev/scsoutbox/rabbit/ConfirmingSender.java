@@ -95,6 +95,8 @@ final class ConfirmingSender extends ChannelSender {
         handler.setErrorMessageStrategy(RabbitFailures::discreetly);
         RabbitTemplate template = templateOf(channel);
         template.setRetryTemplate(new RetryTemplate(RetryPolicy.withMaxRetries(0)));
+        // It would start a trace of its own.
+        template.setObservationEnabled(false);
         // The template asks for returns only if it has a callback, and then marks each message as its own.
         template.setMandatory(true);
         if (!binding.handlesErrors()) {
@@ -117,7 +119,7 @@ final class ConfirmingSender extends ChannelSender {
                     if (!permitted.getAsBoolean()) {
                         return;
                     }
-                    Message<?> message = expressions.applyIfMissing(outgoing(delivery.message())
+                    Message<?> message = expressions.applyIfMissing(outgoing(delivery)
                             .setHeaderIfAbsent(
                                     AmqpHeaders.MESSAGE_ID,
                                     delivery.message().getId().toString())

@@ -6,12 +6,13 @@ import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.binder.BinderAdapter;
 import dev.scsoutbox.binder.OutputBinding;
 import dev.scsoutbox.binder.Route;
+import dev.scsoutbox.serialization.TraceContext;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
 import org.springframework.cloud.stream.binder.rabbit.RabbitMessageChannelBinder;
 import org.springframework.cloud.stream.binder.rabbit.properties.RabbitProducerProperties;
-import org.springframework.util.StringUtils;
 
 /** Makes the route of a binding that publishes over AMQP. RabbitMQ's stream protocol is left to the generic sender. */
 record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) implements BinderAdapter {
@@ -32,9 +33,12 @@ record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) imple
         // A batch would wait in memory, and a channel can't have both transactions and confirms.
         extension.setBatchingEnabled(false);
         extension.setTransacted(false);
-        extension.setHeaderPatterns(StringUtils.concatenateStringArrays(
-                new String[] {OutboxMessage.ID_HEADER, OutboxMessage.DESTINATION_HEADER},
-                extension.getHeaderPatterns()));
+        extension.setHeaderPatterns(Stream.of(
+                        List.of(OutboxMessage.ID_HEADER, OutboxMessage.DESTINATION_HEADER),
+                        TraceContext.STANDARD_HEADERS,
+                        List.of(extension.getHeaderPatterns()))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
         String prefix = requireNonNullElse(extension.getPrefix(), "");
         // A delayed exchange returns every message, since it routes only later.
         boolean drops = extension.isDelayedExchange()

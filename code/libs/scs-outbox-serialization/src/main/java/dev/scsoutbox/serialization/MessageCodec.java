@@ -24,6 +24,7 @@ public final class MessageCodec {
     private static final String ENGINE = RESERVED + "serialization-engine";
     private static final String TYPES = RESERVED + "types";
     private static final String BINDER = RESERVED + "binder";
+    private static final String TRACE = RESERVED + "trace";
     private static final String TOMBSTONE = RESERVED + "tombstone";
 
     /** Goes before a caller's header that looks reserved, so that it can't change how the row is read. */
@@ -58,6 +59,7 @@ public final class MessageCodec {
      * @param values the message's headers, in a map that the caller may change
      * @param engine the engine that wrote the payload, or {@code none}
      * @param binder the binder that the send named, if any
+     * @param trace the span of its capture, if that was traced
      * @param tombstone whether the payload stands for Kafka's null
      * @param original whether InditexTech's scs-outbox wrote the row
      */
@@ -65,10 +67,16 @@ public final class MessageCodec {
             Map<String, Object> values,
             String engine,
             @Nullable String binder,
+            @Nullable TraceContext trace,
             boolean tombstone,
             boolean original) {}
 
     public Encoded encode(Map<String, Object> headers, Object payload, @Nullable String binder) {
+        return encode(headers, payload, binder, null);
+    }
+
+    public Encoded encode(
+            Map<String, Object> headers, Object payload, @Nullable String binder, @Nullable TraceContext trace) {
         Map<String, Object> json = new LinkedHashMap<>();
         Map<String, String> types = new LinkedHashMap<>();
         headers.forEach((name, value) -> {
@@ -90,6 +98,9 @@ public final class MessageCodec {
         json.put(TYPES, types);
         if (binder != null) {
             json.put(BINDER, binder);
+        }
+        if (trace != null) {
+            json.put(TRACE, trace.toJson());
         }
         json.put(ENGINE, RAW);
         byte[] bytes;
@@ -113,13 +124,14 @@ public final class MessageCodec {
             // The original's earliest rows name no engine; it had only the one.
             String engine = (String) requireNonNullElse(values.remove(ENGINE), JavaSerialization.class.getName());
             if (types == null) {
-                return new Envelope(values, engine, null, false, true);
+                return new Envelope(values, engine, null, null, false, true);
             }
             String binder = (String) values.remove(BINDER);
+            TraceContext trace = TraceContext.fromJson(values.remove(TRACE));
             boolean tombstone = Boolean.TRUE.equals(values.remove(TOMBSTONE));
             types.forEach((key, tag) -> values.computeIfPresent(
                     (String) key, (name, text) -> decodeValue(name, (String) tag, (String) text)));
-            return new Envelope(unescape(values), engine, binder, tombstone, false);
+            return new Envelope(unescape(values), engine, binder, trace, tombstone, false);
         } catch (RuntimeException e) {
             throw CodecException.of("The headers can't be read", e);
         }

@@ -6,13 +6,16 @@ import static java.util.Objects.requireNonNull;
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.serialization.TraceContext;
 import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.trace.MessageTracer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -63,6 +66,7 @@ final class Application implements AutoCloseable {
     private final ConfigurableApplicationContext context;
     private final BacklogStore database;
     private final Sink sink;
+    private final Supplier<Optional<MessageTracer>> tracer = SingletonSupplier.of(this::findTracer);
     private final Supplier<StreamBridge> bridge = SingletonSupplier.of(() -> bean(StreamBridge.class));
 
     /** Takes settings as {@code name=value}. It starts paused. */
@@ -85,7 +89,8 @@ final class Application implements AutoCloseable {
         properties.put(
                 Technology.PROPERTY,
                 database.technology() + "," + peers + (sink instanceof Queues ? ",RABBIT" : "")
-                        + (properties.containsKey("scs-outbox.metrics.enabled") ? ",METRICS" : ""));
+                        + (properties.containsKey("scs-outbox.metrics.enabled") ? ",METRICS" : "")
+                        + (properties.containsKey("scs-outbox.tracing.enabled") ? ",METRICS,TRACING" : ""));
         StandardEnvironment environment = new StandardEnvironment();
         environment.getPropertySources().addFirst(new MapPropertySource("bench", properties));
         this.context = new SpringApplicationBuilder(Beans.class)
@@ -105,6 +110,10 @@ final class Application implements AutoCloseable {
     void resume() {
         properties.put(PAUSED, false);
         context.publishEvent(new EnvironmentChangeEvent(Set.of(PAUSED)));
+    }
+
+    private Optional<MessageTracer> findTracer() {
+        return context.getBeanProvider(MessageTracer.class).stream().findFirst();
     }
 
     void publish(Object event) {
@@ -139,8 +148,14 @@ final class Application implements AutoCloseable {
         if (!workload.avro()) {
             headers.put(MessageHeaders.CONTENT_TYPE, MimeTypeUtils.APPLICATION_OCTET_STREAM_VALUE);
         }
-        MessageCodec.Encoded encoded = bean(MessageCodec.class).encode(headers, workload.value(number), null);
         String destination = sink.destination(workload.destination(number));
+        TraceContext trace = null;
+        if (tracer.get().isPresent()) {
+            MessageTracer.Span capture = tracer.get().get().capture(destination, destination);
+            trace = capture.context();
+            capture.end(null);
+        }
+        MessageCodec.Encoded encoded = bean(MessageCodec.class).encode(headers, workload.value(number), null, trace);
         return new NewMessage(newId(millis), destination, destination, encoded.headers(), encoded.payload());
     }
 

@@ -67,7 +67,21 @@ final class Rows {
                                 "archive on",
                                 usual,
                                 new Outbox(POSTGRES, "scs-outbox.publishing.archive.enabled=true")),
-                        kafka.of("metrics on", usual, new Outbox(POSTGRES, "scs-outbox.metrics.enabled=true"))));
+                        kafka.of("metrics on", usual, new Outbox(POSTGRES, "scs-outbox.metrics.enabled=true")),
+                        kafka.of(
+                                "tracing on, 10% sampled",
+                                usual, new Outbox(POSTGRES, "scs-outbox.tracing.enabled=true"))));
+        Workload third = usual.withMessages(usual.messages() / 3);
+        rows.put(
+                "retention",
+                Row.of(
+                        "with the archive on",
+                        RATE,
+                        kafka.of(
+                                "no retention",
+                                third,
+                                new Outbox(POSTGRES, "scs-outbox.publishing.archive.enabled=true")),
+                        kafka.of("a million rows expiring", third, new Expiring(million.messages()))));
         rows.put(
                 "snapshot",
                 Row.of(
@@ -169,7 +183,7 @@ final class Rows {
                             return latest[0].delivered();
                         }),
                         new Row.Entry("scs-outbox, written", warmUp -> latest[0].written())));
-        rows.put("scrape", Scrapes.row(servers, million));
+        rows.put("monitoring", Monitoring.row(servers, million));
         rows.put("idle", Idling.row(servers));
     }
 }

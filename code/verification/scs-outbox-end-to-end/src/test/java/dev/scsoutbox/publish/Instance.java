@@ -52,7 +52,8 @@ final class Instance {
                 false,
                 List.of(),
                 world.afterCommit,
-                new PublishingProperties.Retry(Duration.ofMillis(200), Duration.ofSeconds(2)),
+                new PublishingProperties.Retry(
+                        Duration.ofMillis(200), Duration.ofSeconds(2), world.random.nextInt(6) == 0 ? 2 : null),
                 new PublishingProperties.Scheduler(
                         "lock",
                         Duration.ofNanos(POLL),
@@ -74,9 +75,10 @@ final class Instance {
                 () -> settings,
                 grouping.strategy(),
                 new MessageReader(Writers.CODEC, (binder, binding) -> routes.get(binding), grouping),
-                new ParallelPublisher(this::execute, world.bug.lease(lease), clock, signal::wake),
+                new ParallelPublisher(this::execute, world.bug.lease(lease), clock, signal::wake, null),
                 new RelayListeners(List.of(), List.of(), log),
                 new Backoff(settings.retry(), clock),
+                new Parking(settings.retry().maxAttempts(), world.store),
                 log,
                 clock);
         this.relay = new Relay(parts, lease, signal, () -> disconnects++);

@@ -83,11 +83,17 @@ final class Ledger {
         Entry entry = attempt.entry();
         world.note(attempt.instance().name + " delivers " + entry);
         world.require(entry.row.committed, () -> "1: " + entry + " was not committed");
+        if (entry.row.everParked) {
+            // Parking gives up its order, and it may have been in flight at that moment.
+            entry.deliveries.add(attempt);
+            return;
+        }
         if (entry.deliveries.isEmpty()) {
             Strategy strategy = world.finestStrategy();
             for (Entry earlier : entry.predecessors) {
                 world.require(
                         !earlier.deliveries.isEmpty()
+                                || earlier.row.everParked
                                 || !earlier.group(strategy).equals(entry.group(strategy)),
                         () -> "3: " + entry + " overtook " + earlier);
             }

@@ -6,6 +6,7 @@ import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Repairs;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import dev.scsoutbox.store.UnusableTransaction;
@@ -13,12 +14,14 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -28,18 +31,21 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** An outbox in memory. As in a database, a position is handed out at insert and becomes visible at commit. */
-public final class SimulatedStore implements OutboxMessageRepository {
+public final class SimulatedStore implements OutboxMessageRepository, Repairs {
 
     static final class Row {
         StoredMessage message;
         long mark;
         boolean committed;
+        boolean everParked;
     }
 
     private record HoldKey(String destination, long group) {}
 
     private final NavigableMap<Long, Row> rows = new TreeMap<>();
     private final Map<HoldKey, Hold> holds = new LinkedHashMap<>();
+    private final Map<String, Row> dead = new LinkedHashMap<>();
+    private final Set<String> paused = new HashSet<>();
     private final SimulatedLock lock;
     private long positions;
     private String claimant;
@@ -109,6 +115,7 @@ public final class SimulatedStore implements OutboxMessageRepository {
         return new Backlog(
                 rows().stream().map(row -> row.message.destination()).collect(Collectors.toSet()),
                 holds.keySet().stream().map(HoldKey::destination).collect(Collectors.toSet()),
+                Set.copyOf(paused),
                 claimant);
     }
 
@@ -190,6 +197,77 @@ public final class SimulatedStore implements OutboxMessageRepository {
         if (relay != null && !relay.equals(claimant)) {
             throw new ClaimLostException();
         }
+    }
+
+    @Override
+    public int retry(String destination, String messageId, Instant time) {
+        List<Hold> due = holds.values().stream()
+                .filter(hold -> hold.destination().equals(destination)
+                        && (messageId == null || hold.messageId().equals(messageId)))
+                .toList();
+        hold(
+                null,
+                due.stream()
+                        .map(old -> new Hold(
+                                destination,
+                                old.group(),
+                                old.strategy(),
+                                old.messageId(),
+                                old.reason(),
+                                old.errorClass(),
+                                old.attempts(),
+                                old.since(),
+                                time))
+                        .toList(),
+                Map.of());
+        return due.size();
+    }
+
+    @Override
+    public boolean park(String destination, String messageId, String reason, Instant time) {
+        Row row = rows().stream()
+                .filter(each -> each.message.id().equals(messageId))
+                .findFirst()
+                .orElse(null);
+        if (row == null || retry(destination, messageId, time) == 0) {
+            return false;
+        }
+        row.everParked = true;
+        dead.put(messageId, rows.remove(row.message.position()));
+        return true;
+    }
+
+    @Override
+    public int requeue(List<String> ids) {
+        List<Row> moved =
+                ids.stream().map(dead::remove).filter(Objects::nonNull).toList();
+        for (Row row : moved) {
+            StoredMessage old = row.message;
+            row.message = new StoredMessage(
+                    ++positions,
+                    old.id(),
+                    old.bindingName(),
+                    old.destination(),
+                    old.capturedAt(),
+                    old.headers(),
+                    old.payload());
+            row.mark = Hold.NO_GROUP;
+            rows.put(positions, row);
+        }
+        return moved.size();
+    }
+
+    @Override
+    public boolean setPaused(String destination, boolean pause) {
+        return pause ? paused.add(destination) : paused.remove(destination);
+    }
+
+    List<Hold> allHolds() {
+        return List.copyOf(holds.values());
+    }
+
+    List<String> deadIds() {
+        return List.copyOf(dead.keySet());
     }
 
     private List<Row> find(Selection messages) {

@@ -1,6 +1,8 @@
 package dev.scsoutbox.publish;
 
 import dev.scsoutbox.publish.PublishingProperties.Strategy;
+import dev.scsoutbox.store.Hold;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -70,21 +72,32 @@ final class Simulation {
         stormy = false;
         writers.finish();
         instances.forEach(instance -> instance.pause(false, List.of()));
+        DESTINATIONS.forEach(destination -> {
+            if (store.setPaused(destination, false)) {
+                pick(instances).requestRun();
+            }
+        });
 
         note("the faults stop, but for one destination that hangs and some refused messages");
         hanging.retainAll(List.of("a"));
         writers.mendAll(entry -> entry.defect != Writers.Defect.REFUSED);
         runUntil(
-                () -> ledger.isDrained(
-                        entry -> !hanging.contains(entry.destination) && !ledger.isBehindARefusal(entry)),
+                () -> ledger.isDrained(entry -> !entry.row.everParked
+                        && !hanging.contains(entry.destination)
+                        && !ledger.isBehindARefusal(entry)),
                 "5: a failure held up others");
         note("everything is mended");
         hanging.clear();
         writers.mendAll(entry -> true);
         runUntil(
-                () -> ledger.isDrained(entry -> true)
-                        && store.rows().isEmpty()
-                        && store.backlog().held().isEmpty(),
+                () -> {
+                    if (store.requeue(store.deadIds()) > 0) {
+                        pick(instances).requestRun();
+                    }
+                    return ledger.isDrained(entry -> true)
+                            && store.rows().isEmpty()
+                            && store.backlog().held().isEmpty();
+                },
                 "the outbox did not drain");
         return trace;
     }
@@ -250,9 +263,31 @@ final class Simulation {
         } else if (strikes(50) || (hanging.contains(destination) && random.nextInt(4) == 0)) {
             note(destination
                     + (hanging.remove(destination) || !hanging.add(destination) ? " answers again" : " hangs"));
+        } else if (random.nextInt(12) == 0) {
+            operate(instance, destination);
         } else {
             writers.act();
         }
+    }
+
+    /** An operator's request, which any instance may serve. */
+    private void operate(Instance server, String destination) {
+        List<Hold> holds = store.allHolds();
+        int choice = random.nextInt(6);
+        if (choice < 2 && !holds.isEmpty()) {
+            Hold hold = pick(holds);
+            note("an operator parks " + hold.messageId() + ": "
+                    + store.park(hold.destination(), hold.messageId(), "", Instant.EPOCH));
+        } else if (choice == 2) {
+            note("an operator retries " + store.retry(destination, null, Instant.EPOCH) + " of " + destination);
+        } else if (choice == 3) {
+            note("an operator requeues " + store.requeue(store.deadIds()));
+        } else {
+            boolean pause = random.nextInt(3) == 0;
+            store.setPaused(destination, pause);
+            note("an operator " + (pause ? "pauses " : "resumes ") + destination);
+        }
+        server.requestRun();
     }
 
     private void crash(Instance instance) {

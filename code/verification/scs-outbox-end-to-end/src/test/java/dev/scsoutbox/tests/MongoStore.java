@@ -137,4 +137,12 @@ record MongoStore(MongoDatabase database) implements Store {
         database.runCommand(
                 new Document("collMod", "SCS_OUTBOX_ARCHIVE").append("validator", Filters.exists("nothing")));
     }
+
+    @Override
+    public void whileMovesFail(String id, String table, Runnable work) {
+        Document target = new Document("collMod", table.equals("SCS_OUTBOX") ? "SCS_OUTBOX_DEAD" : "SCS_OUTBOX");
+        database.runCommand(new Document(target).append("validator", Filters.ne("_id", id)));
+        work.run();
+        database.runCommand(new Document(target).append("validator", new Document()));
+    }
 }

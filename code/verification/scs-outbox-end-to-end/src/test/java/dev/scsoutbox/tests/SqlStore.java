@@ -128,4 +128,15 @@ record SqlStore(SqlDatabase database) implements Store {
     public void breakArchive() {
         jdbc().execute("DROP TABLE SCS_OUTBOX_ARCHIVE");
     }
+
+    @Override
+    public void whileMovesFail(String id, String table, Runnable work) {
+        String idType = database.server().name().startsWith("M")
+                ? "varchar(36) CHARACTER SET ascii COLLATE ascii_bin"
+                : "varchar(36)";
+        jdbc().execute("CREATE TABLE pin (ID " + idType + ", FOREIGN KEY (ID) REFERENCES " + table + " (ID))");
+        jdbc().update("INSERT INTO pin VALUES (?)", id);
+        work.run();
+        jdbc().execute("DROP TABLE pin");
+    }
 }

@@ -60,4 +60,7 @@ interface Store {
 
     /** Makes every write to the archive fail. */
     void breakArchive();
+
+    /** Runs something while a move of the message out of the table fails at its second write. */
+    void whileMovesFail(String id, String table, Runnable work);
 }

@@ -18,6 +18,8 @@ public enum Technology {
     MODULITH("\\.modulith\\."),
     RABBIT("boot\\.amqp\\."),
     METRICS("boot\\.micrometer\\."),
+    TRACING("boot\\.micrometer\\.tracing\\."),
+    SECURITY("boot\\.security\\."),
     WEB("boot\\.(actuate|health|http|reactor\\.netty|restclient|servlet|tomcat|webflux|webmvc)\\.");
 
     /** Lists their names. Without it, nothing is left out. */

@@ -25,7 +25,7 @@ import org.springframework.util.function.ThrowingSupplier;
 /** A server's directory and processes, which end with this JVM at the latest. */
 public final class Workspace implements AutoCloseable {
 
-    static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
+    public static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
 
     private final Path directory;
     private final List<Process> processes = new CopyOnWriteArrayList<>();
@@ -43,7 +43,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** Where a server's programs are, as {@code scripts/servers} says. */
-    static Path programs(String server) {
+    public static Path programs(String server) {
         Path project = Path.of("").toAbsolutePath();
         while (!Files.exists(project.resolve("scripts/servers"))) {
             project = requireNonNull(project.getParent(), "Run this from inside the project");

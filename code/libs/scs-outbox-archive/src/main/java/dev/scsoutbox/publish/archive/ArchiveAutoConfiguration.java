@@ -2,6 +2,7 @@ package dev.scsoutbox.publish.archive;
 
 import dev.scsoutbox.config.ConditionalOnOutbox;
 import dev.scsoutbox.config.OutboxConfigurationException;
+import dev.scsoutbox.operations.Expiry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -23,5 +24,10 @@ public final class ArchiveAutoConfiguration {
                     "Use the store of one of the starters, or turn the archive off.");
         });
         return new Archiver(store, properties.jsonPayloadEnabled() ? new JsonForms(beans)::of : message -> null);
+    }
+
+    @Bean
+    Expiry outboxArchiveExpiry(ObjectProvider<ArchiveStore> store, ArchiveProperties properties) {
+        return new Expiry(properties.retention(), before -> store.getObject().deleteBefore(before, Expiry.BATCH));
     }
 }

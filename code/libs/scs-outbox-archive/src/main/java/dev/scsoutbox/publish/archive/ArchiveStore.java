@@ -1,10 +1,12 @@
 package dev.scsoutbox.publish.archive;
 
+import dev.scsoutbox.store.ArchiveReader;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /** Where the archive is kept. For the library's own modules. */
-public interface ArchiveStore {
+public interface ArchiveStore extends ArchiveReader {
 
     /** How long a write may keep the relay waiting. */
     Duration TIMEOUT = Duration.ofSeconds(5);
@@ -16,4 +18,7 @@ public interface ArchiveStore {
      * @throws org.springframework.dao.DataIntegrityViolationException if one can't be stored as it is
      */
     void insert(List<ArchivedMessage> messages);
+
+    /** Deletes some of those archived before this time, and returns how many. */
+    int deleteBefore(Instant time, int limit);
 }

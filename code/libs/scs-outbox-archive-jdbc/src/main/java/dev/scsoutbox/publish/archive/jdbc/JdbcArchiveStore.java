@@ -5,7 +5,12 @@ import dev.scsoutbox.jdbc.SqlDatabases;
 import dev.scsoutbox.jdbc.TableName;
 import dev.scsoutbox.publish.archive.ArchiveStore;
 import dev.scsoutbox.publish.archive.ArchivedMessage;
+import dev.scsoutbox.store.ArchiveReader;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Summary;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The archive table. */
@@ -43,5 +48,46 @@ record JdbcArchiveStore(SqlDatabases databases, TableName table) implements Arch
     @Override
     public void insert(List<ArchivedMessage> messages) {
         databases.insert(table, ARCHIVED_AT, COLUMNS, messages, TIMEOUT);
+    }
+
+    @Override
+    public Optional<Summary> find(String id) {
+        return databases.summaries(table.toString(), List.of(id)).stream().findFirst();
+    }
+
+    @Override
+    public List<ArchiveReader.Entry> list(String destination, Instant from, Instant to, long afterPosition, int limit) {
+        return databases.query(
+                "SELECT ID, SEQ, " + SqlDatabases.SIZE + " FROM " + table
+                        + " WHERE DESTINATION = ? AND CAPTURED_AT >= ? AND CAPTURED_AT < ? AND SEQ > ? ORDER BY SEQ "
+                        + databases.limit(limit),
+                (row, number) -> new ArchiveReader.Entry(row.getString(1), row.getLong(2), row.getLong(3)),
+                destination,
+                from,
+                to,
+                afterPosition);
+    }
+
+    @Override
+    public List<NewMessage> load(List<String> ids) {
+        return databases.query(
+                "SELECT ID, BINDING_NAME, DESTINATION, HEADERS, PAYLOAD FROM " + table + " WHERE "
+                        + SqlDatabases.idIn(ids),
+                (row, number) -> new NewMessage(
+                        row.getString(1), row.getString(2), row.getString(3), row.getString(4), row.getBytes(5)),
+                ids.toArray());
+    }
+
+    /** A message is captured before it is archived, so the index on the one time finds the other. */
+    @Override
+    public int deleteBefore(Instant time, int limit) {
+        String query = "SELECT ID FROM " + table
+                + " WHERE DESTINATION = ? AND CAPTURED_AT < ? AND ARCHIVED_AT < ? ORDER BY DESTINATION, CAPTURED_AT "
+                + databases.limit(limit);
+        return databases.destinations(table).stream()
+                .mapToInt(destination -> databases.deleteByIds(
+                        table.toString(),
+                        databases.query(query, (row, number) -> row.getString(1), destination, time, time)))
+                .sum();
     }
 }

@@ -3,11 +3,20 @@ package dev.scsoutbox.publish.archive.mongodb;
 import com.mongodb.ErrorCategory;
 import com.mongodb.MongoBulkWriteException;
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Projections;
+import com.mongodb.client.model.Sorts;
 import dev.scsoutbox.mongodb.MongoDatabases;
 import dev.scsoutbox.publish.archive.ArchiveStore;
 import dev.scsoutbox.publish.archive.ArchivedMessage;
+import dev.scsoutbox.store.ArchiveReader;
+import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.Summary;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.bson.BsonArray;
 import org.bson.BsonBinary;
@@ -104,5 +113,54 @@ final class MongoArchiveStore implements ArchiveStore {
             case BOOLEAN -> BsonBoolean.valueOf(node.booleanValue());
             default -> BsonNull.VALUE;
         };
+    }
+
+    @Override
+    public Optional<Summary> find(String id) {
+        return MongoDatabases.summaries(collection, List.of(id)).stream().findFirst();
+    }
+
+    @Override
+    public List<ArchiveReader.Entry> list(String destination, Instant from, Instant to, long afterPosition, int limit) {
+        return collection
+                .withTimeout(0, TimeUnit.SECONDS)
+                .find(Filters.and(
+                        Filters.eq("destination", destination),
+                        Filters.gte("capturedAt", from),
+                        Filters.lt("capturedAt", to),
+                        Filters.gt("position", afterPosition)))
+                .projection(Projections.fields(
+                        Projections.include("position"), Projections.computed("size", MongoDatabases.SIZE)))
+                .sort(Sorts.ascending("position"))
+                .allowDiskUse(true)
+                .limit(limit)
+                .map(document -> new ArchiveReader.Entry(
+                        document.getString("_id").getValue(),
+                        document.getNumber("position").longValue(),
+                        document.getNumber("size").longValue()))
+                .into(new ArrayList<>());
+    }
+
+    @Override
+    public List<NewMessage> load(List<String> ids) {
+        return collection
+                .find(Filters.in("_id", ids))
+                .projection(Projections.exclude("jsonPayload"))
+                .map(MongoDatabases::toNewMessage)
+                .into(new ArrayList<>());
+    }
+
+    /** A message is captured before it is archived, so the index on the one time finds the other. */
+    @Override
+    public int deleteBefore(Instant time, int limit) {
+        return collection.distinct("destination", String.class).into(new ArrayList<>()).stream()
+                .mapToInt(destination -> MongoDatabases.deleteSome(
+                        collection,
+                        Filters.and(
+                                Filters.eq("destination", destination),
+                                Filters.lt("capturedAt", time),
+                                Filters.lt("archivedAt", time)),
+                        limit))
+                .sum();
     }
 }

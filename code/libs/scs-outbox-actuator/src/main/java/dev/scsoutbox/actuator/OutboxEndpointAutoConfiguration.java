@@ -1,0 +1,32 @@
+package dev.scsoutbox.actuator;
+
+import dev.scsoutbox.operations.OutboxOperations;
+import dev.scsoutbox.operations.OutboxOperationsAutoConfiguration;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
+import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+
+/** Wires the endpoint and the page, each only where it is exposed. */
+@AutoConfiguration(after = OutboxOperationsAutoConfiguration.class)
+@ConditionalOnClass({ConditionalOnAvailableEndpoint.class, WebEndpoint.class})
+@ConditionalOnBean(OutboxOperations.class)
+public final class OutboxEndpointAutoConfiguration {
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    OutboxEndpoint outboxEndpoint(OutboxOperations operations) {
+        return new OutboxEndpoint(operations);
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    OutboxPageEndpoint outboxPageEndpoint(ObjectProvider<PathMappedEndpoints> paths, EndpointAccessResolver access) {
+        return new OutboxPageEndpoint(paths::getObject, access);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.scsoutbox.operations;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.convert.DurationUnit;
+
+/**
+ * The settings of dead letters.
+ *
+ * @param retention How long a parked message is kept. If not set, for ever.
+ */
+@ConfigurationProperties("scs-outbox.dead-letters")
+record DeadLetterProperties(
+        @DurationUnit(ChronoUnit.NANOS) @Nullable Duration retention) {
+
+    DeadLetterProperties {
+        Expiry.check(retention, "dead-letters.retention");
+    }
+}

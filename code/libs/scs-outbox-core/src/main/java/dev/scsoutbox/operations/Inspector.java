@@ -1,0 +1,151 @@
+package dev.scsoutbox.operations;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.serialization.CodecException;
+import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.serialization.TraceContext;
+import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.OperationsStore;
+import dev.scsoutbox.store.Summary;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The reading half of {@link OutboxOperations}. */
+record Inspector(
+        OutboxMessageRepository repository,
+        OperationsStore store,
+        MessageCodec codec,
+        Predicate<String> pausedByProperty) {
+
+    OutboxStatus status() {
+        Backlog backlog = repository.backlog();
+        Set<String> names = new TreeSet<>(backlog.pending());
+        names.addAll(backlog.held());
+        names.addAll(backlog.paused());
+        names.remove(Backlog.ALL);
+        Instant now = store.now();
+        List<OutboxStatus.Destination> destinations =
+                names.stream().map(name -> destination(name, backlog, now)).toList();
+        long counted = destinations.stream()
+                .mapToLong(OutboxStatus.Destination::pending)
+                .sum();
+        boolean exact = destinations.stream().noneMatch(OutboxStatus.Destination::more);
+        return new OutboxStatus(
+                backlog.claimant(),
+                backlog.isPaused(Backlog.ALL),
+                exact ? counted : Math.max(counted, repository.count(OutboxStatus.EXACT_UP_TO)),
+                store.countDead(OutboxStatus.EXACT_UP_TO),
+                destinations);
+    }
+
+    /** Leaves out a hold whose message has just gone, and goes on so that a short list means the end. */
+    List<HeldMessage> held(ListRequest request) {
+        List<HeldMessage> held = new ArrayList<>();
+        String after = requireNonNullElse(request.after(), "");
+        while (held.size() < request.limit()) {
+            List<Hold> holds = store.listHolds(request.destination(), after, request.limit() - held.size());
+            if (holds.isEmpty()) {
+                break;
+            }
+            Map<String, Summary> messages = store
+                    .findPending(holds.stream().map(Hold::messageId).toList())
+                    .stream()
+                    .collect(Collectors.toMap(Summary::id, message -> message));
+            for (Hold hold : holds) {
+                Summary message = messages.get(hold.messageId());
+                if (message != null) {
+                    held.add(new HeldMessage(
+                            message.id(),
+                            message.destination(),
+                            message.bindingName(),
+                            hold.reason().label(),
+                            hold.reason() == Hold.Reason.UNREACHABLE ? 0 : hold.attempts(),
+                            hold.since(),
+                            hold.nextAttempt(),
+                            hold.errorClass(),
+                            traceId(message)));
+                }
+                after = hold.messageId();
+            }
+        }
+        return held;
+    }
+
+    List<DeadLetter> deadLetters(ListRequest request) {
+        return store.listDead(request.destination(), requireNonNullElse(request.after(), ""), request.limit()).stream()
+                .map(dead -> new DeadLetter(
+                        dead.message().id(),
+                        dead.message().destination(),
+                        dead.message().bindingName(),
+                        dead.attempts(),
+                        dead.errorClass(),
+                        traceId(dead.message()),
+                        dead.parkedAt(),
+                        dead.reason()))
+                .toList();
+    }
+
+    MessageDetails details(Summary message, MessageDetails.State state) {
+        List<String> headerNames = envelope(message)
+                .map(found -> found.values().keySet().stream().sorted().toList())
+                .orElse(List.of());
+        return new MessageDetails(
+                message.id(),
+                state,
+                message.destination(),
+                message.bindingName(),
+                message.capturedAt(),
+                message.size(),
+                headerNames,
+                traceId(message));
+    }
+
+    private OutboxStatus.Destination destination(String name, Backlog backlog, Instant now) {
+        OperationsStore.Queue queue = store.queue(name, OutboxStatus.EXACT_UP_TO + 1);
+        Instant unreachableSince = queue.heldGroups() == 0
+                ? null
+                : repository.holds(name, List.of(Hold.NO_GROUP)).stream()
+                        .filter(hold -> hold.reason() == Hold.Reason.UNREACHABLE)
+                        .map(Hold::since)
+                        .findFirst()
+                        .orElse(null);
+        double age = queue.oldest() == null
+                ? 0
+                : Math.max(0, Duration.between(queue.oldest(), now).toMillis()) / 1000.0;
+        return new OutboxStatus.Destination(
+                name,
+                Math.min(queue.pending(), OutboxStatus.EXACT_UP_TO),
+                queue.pending() > OutboxStatus.EXACT_UP_TO,
+                age,
+                queue.heldGroups(),
+                backlog.isPaused(name) || pausedByProperty.test(name),
+                unreachableSince);
+    }
+
+    private @Nullable String traceId(Summary message) {
+        return envelope(message)
+                .map(MessageCodec.Envelope::trace)
+                .map(TraceContext::traceId)
+                .orElse(null);
+    }
+
+    private Optional<MessageCodec.Envelope> envelope(Summary message) {
+        try {
+            return Optional.of(codec.decodeHeaders(message.headers()));
+        } catch (CodecException unreadable) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.scsoutbox.operations;
+
+import org.jspecify.annotations.Nullable;
+
+/** An operation was not carried out, and nothing has changed. */
+public final class OperationException extends RuntimeException {
+
+    /** Why. */
+    public enum Kind {
+        BAD_ARGUMENT,
+        UNKNOWN,
+        WRONG_STATE
+    }
+
+    private final Kind kind;
+    private final @Nullable String argument;
+
+    private OperationException(Kind kind, @Nullable String argument, String message) {
+        super(message);
+        this.kind = kind;
+        this.argument = argument;
+    }
+
+    /** Its text says what the argument must be. */
+    public static OperationException badArgument(String argument, String expected) {
+        return new OperationException(Kind.BAD_ARGUMENT, argument, argument + " must be " + expected + ".");
+    }
+
+    static OperationException unknown(String argument) {
+        return new OperationException(Kind.UNKNOWN, argument, "No message has this " + argument + ".");
+    }
+
+    static OperationException wrongState(String why) {
+        return new OperationException(Kind.WRONG_STATE, null, why);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** The name of the argument at fault, if one is. */
+    public @Nullable String argument() {
+        return argument;
+    }
+}

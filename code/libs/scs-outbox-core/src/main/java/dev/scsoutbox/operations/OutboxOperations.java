@@ -1,0 +1,168 @@
+package dev.scsoutbox.operations;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.publish.LocalRelay;
+import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.store.ArchiveReader;
+import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.OperationsStore;
+import dev.scsoutbox.store.Summary;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows what is in the outbox, and mends it. The state is in the store, so any instance answers for all. No result holds
+ * a payload, a key or a header's value. A request that can't be carried out throws an {@link OperationException}.
+ */
+public final class OutboxOperations {
+
+    private static final int MAX_REASON = 1000;
+    private static final int REQUEUED_AT_A_TIME = 100;
+
+    private final OutboxMessageRepository repository;
+    private final OperationsStore store;
+    private final Inspector inspector;
+    private final @Nullable ArchiveReader archive;
+    private final Supplier<@Nullable LocalRelay> relay;
+
+    OutboxOperations(
+            OutboxMessageRepository repository,
+            OperationsStore store,
+            MessageCodec codec,
+            @Nullable ArchiveReader archive,
+            Supplier<@Nullable LocalRelay> relay) {
+        this.repository = repository;
+        this.store = store;
+        this.inspector = new Inspector(repository, store, codec, this::isPausedByProperty);
+        this.archive = archive;
+        this.relay = relay;
+    }
+
+    public OutboxStatus status() {
+        return inspector.status();
+    }
+
+    /** Lists each failing group's first message, by id. */
+    public List<HeldMessage> held(ListRequest request) {
+        return inspector.held(request);
+    }
+
+    /** Lists parked messages, by id. */
+    public List<DeadLetter> deadLetters(ListRequest request) {
+        return inspector.deadLetters(request);
+    }
+
+    /** Finds a message, whether it is pending, dead or archived. */
+    public MessageDetails message(String id) {
+        String wanted = Arguments.id("id", id);
+        return pending(wanted)
+                .map(found -> inspector.details(found, MessageDetails.State.PENDING))
+                .or(() -> store.findDead(wanted)
+                        .map(found -> inspector.details(found.message(), MessageDetails.State.DEAD)))
+                .or(() -> Optional.ofNullable(archive)
+                        .flatMap(reader -> reader.find(wanted))
+                        .map(found -> inspector.details(found, MessageDetails.State.ARCHIVED)))
+                .orElseThrow(() -> OperationException.unknown("id"));
+    }
+
+    /** Ends the back-off of a held message. */
+    public void retry(String id) {
+        MessageDetails message = message(id);
+        require(store.retry(message.destination(), message.id(), Instant.now()) > 0, "The message is not held.");
+    }
+
+    /** Ends the back-off of all that a destination holds, and returns how many holds that was. */
+    public int retryAll(String destination) {
+        return changed(store.retry(Arguments.destination(destination), null, Instant.now()));
+    }
+
+    /** Moves a held message to the dead letters, which gives up its order and lets its group go on. */
+    public void park(String id, String reason) {
+        String text = Arguments.text("reason", reason, MAX_REASON);
+        MessageDetails message = message(id);
+        require(
+                store.park(message.destination(), message.id(), text, Instant.now()),
+                "Only a held message can be parked.");
+    }
+
+    /** Moves a dead letter to the back of the outbox. It keeps its id. */
+    public void requeue(String id) {
+        require(store.requeue(List.of(message(id).id())) > 0, "The message is not a dead letter.");
+    }
+
+    /** Requeues a destination's dead letters in their first order, and returns how many. */
+    public int requeueAll(String destination) {
+        List<String> ids = store.deadIds(Arguments.destination(destination));
+        int requeued = 0;
+        for (int start = 0; start < ids.size(); start += REQUEUED_AT_A_TIME) {
+            requeued += store.requeue(ids.subList(start, Math.min(ids.size(), start + REQUEUED_AT_A_TIME)));
+        }
+        return changed(requeued);
+    }
+
+    /** Deletes a dead letter for good. */
+    public void deleteDeadLetter(String id) {
+        require(store.deleteDead(message(id).id()), "The message is not a dead letter.");
+    }
+
+    /** Pauses a destination, or all with {@code *}, on every instance and across restarts. Returns whether it was running. */
+    public boolean pause(String destination) {
+        return changed(store.setPaused(Arguments.destination(destination), true) ? 1 : 0) > 0;
+    }
+
+    /** Lifts a destination's stored pause, or every one with {@code *}. Returns how many there were. */
+    public int resume(String destination) {
+        String name = Arguments.destination(destination);
+        Set<String> paused = repository.backlog().paused();
+        if (!name.equals(Backlog.ALL) && paused.contains(Backlog.ALL)) {
+            throw OperationException.wrongState("All destinations are paused. Resume * instead.");
+        }
+        if (!paused.contains(name) && isPausedByProperty(name)) {
+            throw OperationException.wrongState(
+                    "A property pauses it: scs-outbox.publishing.paused or paused-destinations. Change that.");
+        }
+        int lifted = 0;
+        for (String each : name.equals(Backlog.ALL) ? paused : Set.of(name)) {
+            lifted += store.setPaused(each, false) ? 1 : 0;
+        }
+        return changed(lifted);
+    }
+
+    /** Copies archived messages to the back of the outbox, in their first order. */
+    public Replay.Result replay(Replay request) {
+        if (archive == null) {
+            throw OperationException.wrongState("There is no archive. Set scs-outbox.publishing.archive.enabled=true.");
+        }
+        Replay.Result result = new Replayer(archive, store).run(request);
+        changed(result.replayed());
+        return result;
+    }
+
+    private Optional<Summary> pending(String id) {
+        return store.findPending(List.of(id)).stream().findFirst();
+    }
+
+    private boolean isPausedByProperty(String destination) {
+        LocalRelay local = relay.get();
+        return local != null && local.isPaused(destination);
+    }
+
+    private void require(boolean done, String otherwise) {
+        if (!done) {
+            throw OperationException.wrongState(otherwise);
+        }
+        changed(1);
+    }
+
+    private int changed(int count) {
+        LocalRelay local = relay.get();
+        if (local != null && count > 0) {
+            local.wake();
+        }
+        return count;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.scsoutbox.operations;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.config.ConditionalOnOutbox;
+import dev.scsoutbox.config.OutboxLock;
+import dev.scsoutbox.publish.LocalRelay;
+import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.store.ArchiveReader;
+import dev.scsoutbox.store.OperationsStore;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+
+/** Wires operations and retention, where the store supports them. */
+@AutoConfiguration(
+        afterName = {
+            "dev.scsoutbox.jdbc.JdbcOutboxAutoConfiguration",
+            "dev.scsoutbox.mongodb.MongoOutboxAutoConfiguration"
+        })
+@ConditionalOnOutbox
+@ConditionalOnBean(OperationsStore.class)
+@EnableConfigurationProperties(DeadLetterProperties.class)
+public final class OutboxOperationsAutoConfiguration {
+
+    @Bean
+    OutboxOperations outboxOperations(
+            OutboxMessageRepository repository,
+            OperationsStore store,
+            MessageCodec codec,
+            ObjectProvider<ArchiveReader> archive,
+            ObjectProvider<LocalRelay> relay) {
+        return new OutboxOperations(repository, store, codec, archive.getIfAvailable(), relay::getIfAvailable);
+    }
+
+    @Bean
+    BackgroundReading<OutboxStatus> outboxStatusSnapshot(OutboxOperations operations) {
+        return new BackgroundReading<>(operations::status, Duration.ofSeconds(2));
+    }
+
+    @Bean
+    Expiry outboxDeadLetterExpiry(OperationsStore store, DeadLetterProperties properties) {
+        return new Expiry(properties.retention(), before -> store.deleteDeadBefore(before, Expiry.BATCH));
+    }
+
+    @Bean
+    Retention outboxRetention(List<Expiry> expiries, ObjectProvider<OutboxLock> lock, OperationsStore store) {
+        return new Retention(expiries, lock::getObject, store);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.scsoutbox.operations;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of the whole outbox.
+ *
+ * @param lockHolder the instance that holds the lock, or held it last
+ * @param allPaused whether an operator has paused {@code *}
+ * @param pending how many messages wait; estimated if a destination has more than {@link #EXACT_UP_TO}
+ * @param deadLetters how many are parked; estimated above that number too
+ * @param destinations those that have messages or are paused, by name
+ */
+public record OutboxStatus(
+        @Nullable String lockHolder,
+        boolean allPaused,
+        long pending,
+        long deadLetters,
+        List<Destination> destinations) {
+
+    /** Counting stops here, so that it stays cheap. */
+    public static final int EXACT_UP_TO = 10_000;
+
+    /**
+     * The state of one topic or exchange.
+     *
+     * @param name its name
+     * @param pending how many messages wait, up to {@link #EXACT_UP_TO}
+     * @param more whether there are more than that
+     * @param oldestAgeSeconds the age of the oldest, by the store's clock
+     * @param heldGroups how many of its groups wait for a message that failed
+     * @param paused whether an operator, or this instance's properties, have paused it
+     * @param unreachableSince when the present outage began, if there is one
+     */
+    public record Destination(
+            String name,
+            long pending,
+            boolean more,
+            double oldestAgeSeconds,
+            long heldGroups,
+            boolean paused,
+            @Nullable Instant unreachableSince) {}
+
+    /** The destination with the oldest message, leaving out the paused ones. */
+    public Optional<Destination> furthestBehind() {
+        return destinations.stream()
+                .filter(destination -> !destination.paused())
+                .max(Comparator.comparingDouble(Destination::oldestAgeSeconds));
+    }
+}
