@@ -12,7 +12,7 @@ final class Rows {
 
     private static final String RATE = "messages a second";
     private static final String GROUPING = "scs-outbox.publishing.grouping-strategy=";
-    private static final Supplier<BacklogStore> POSTGRES = () -> new SqlBacklog(SqlServer.POSTGRESQL);
+    private static final Supplier<BacklogStore> POSTGRES = Rows::postgres;
 
     private final Map<String, Row> rows = new LinkedHashMap<>();
     private final Servers servers;
@@ -185,5 +185,9 @@ final class Rows {
                         new Row.Entry("scs-outbox, written", warmUp -> latest[0].written())));
         rows.put("monitoring", Monitoring.row(servers, million));
         rows.put("idle", Idling.row(servers));
+    }
+
+    private static BacklogStore postgres() {
+        return new SqlBacklog(SqlServer.POSTGRESQL);
     }
 }

@@ -25,7 +25,7 @@ final class Instance {
     private final Simulation world;
     private final RelaySignal signal = new RelaySignal();
     private final List<Runnable> lanes = new ArrayList<>();
-    private final Runnable lockOwner = () -> fault("loses its lock");
+    private final Runnable lockOwner = this::loseTheLock;
     private final Map<String, Integer> logLines = new HashMap<>();
     private final Lease lease;
     private final Relay relay;
@@ -184,6 +184,10 @@ final class Instance {
         }));
     }
 
+    private void loseTheLock() {
+        fault("loses its lock");
+    }
+
     private void step() {
         stepping = true;
         stepAt = relay.step();
@@ -237,9 +241,9 @@ final class Instance {
                         return proceed.get();
                     }
                     List<SimulatedStore.Row> before = world.store.rows();
-                    proceed.get();
+                    Object result = proceed.get();
                     world.ledger.deleted(before);
-                    return null;
+                    return result;
                 }));
     }
 
