@@ -29,6 +29,8 @@
     <module>code/libs/scs-outbox-archive-mongodb</module>
     <module>code/libs/scs-outbox-metrics</module>
     <module>code/libs/scs-outbox-actuator</module>
+    <module>code/libs/scs-outbox-inbox</module>
+    <module>code/libs/scs-outbox-test</module>
     <module>code/verification/scs-outbox-servers</module>
     <module>code/starters/scs-outbox-jdbc-starter</module>
     <module>code/starters/scs-outbox-mongodb-starter</module>

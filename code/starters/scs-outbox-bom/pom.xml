@@ -69,6 +69,16 @@
       </dependency>
       <dependency>
         <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-inbox</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-test</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
         <artifactId>scs-outbox-jdbc-starter</artifactId>
         <version>${project.version}</version>
       </dependency>

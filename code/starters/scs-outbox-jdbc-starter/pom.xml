@@ -39,6 +39,10 @@
       <artifactId>scs-outbox-actuator</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-inbox</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-jdbc</artifactId>
     </dependency>

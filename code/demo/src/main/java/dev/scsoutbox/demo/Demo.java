@@ -8,12 +8,18 @@ import dev.scsoutbox.servers.TopicReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.Assert;
+import org.springframework.util.function.ThrowingSupplier;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Tells the story, and fails if what the broker holds differs from it. */
@@ -66,8 +72,11 @@ public final class Demo {
         broker.start();
         showArrivals();
 
+        System.out.println("\n5. Kafka gets an order a second time. The stock service's inbox ignores it.");
+        repeatTheFirstOrder();
+
         System.out.printf(
-                "%nChecked: Kafka holds the %d committed orders, in order, and nothing else.%n", committed.size());
+                "%nChecked: the %d committed orders arrived in order, and each was reserved once.%n", committed.size());
     }
 
     private void place(int id, String item) {
@@ -95,6 +104,33 @@ public final class Demo {
         arrived.subList(shown, arrived.size())
                 .forEach(order -> System.out.printf("   kafka     order %d, %s%n", order.id(), order.item()));
         shown = arrived.size();
+    }
+
+    private void repeatTheFirstOrder() {
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+        try (TopicReader reader = new TopicReader(broker, "orders");
+                var producer = new KafkaProducer<>(
+                        Map.<String, Object>of("bootstrap.servers", broker.address()),
+                        new ByteArraySerializer(),
+                        new ByteArraySerializer())) {
+            reader.readNew(records::add);
+            ConsumerRecord<byte[], byte[]> first = records.get(0);
+            ThrowingSupplier.of(producer.send(
+                            new ProducerRecord<>("orders", 0, first.key(), first.value(), first.headers()))::get)
+                    .get();
+        }
+        System.out.println("   kafka     order 1 again, with the same id");
+        place(6, "spoons");
+        List<Integer> reserved = await().atMost(Duration.ofMinutes(2))
+                .until(
+                        () -> jdbc.sql("SELECT order_id FROM reservations")
+                                .query((row, number) -> row.getInt(1))
+                                .list(),
+                        ids -> ids.contains(6));
+        Assert.state(
+                reserved.equals(committed.stream().map(OrderPlaced::id).toList()),
+                () -> "The reservations are " + reserved);
+        System.out.println("   stock     reserved once for each of the orders " + reserved);
     }
 
     private int waiting() {

@@ -13,8 +13,8 @@ import org.apache.commons.logging.LogFactory;
 import org.springframework.core.log.LogFormatUtils;
 import org.springframework.util.StringUtils;
 
-/** A list of bindings as the user wrote it: plain names, and patterns after {@code regex:}. */
-final class BindingPatterns {
+/** A list of bindings as the user wrote it: plain names, and patterns after {@code regex:}. For the library's modules. */
+public final class BindingPatterns {
 
     private static final String REGEX = "regex:";
     private static final Log logger = LogFactory.getLog(BindingPatterns.class);
@@ -25,7 +25,7 @@ final class BindingPatterns {
     private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Pattern> patterns = new ArrayList<>();
 
-    BindingPatterns(String property, List<String> entries) {
+    public BindingPatterns(String property, List<String> entries) {
         this.property = property;
         for (String entry : entries) {
             if (StringUtils.startsWithIgnoreCase(entry, REGEX)) {
@@ -36,7 +36,7 @@ final class BindingPatterns {
         }
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return names.isEmpty() && patterns.isEmpty();
     }
 
@@ -44,14 +44,14 @@ final class BindingPatterns {
         return names.contains(binding);
     }
 
-    boolean matches(String binding) {
+    public boolean matches(String binding) {
         return names(binding)
                 || patterns.stream()
                         .anyMatch(pattern -> pattern.matcher(binding).matches());
     }
 
     /** Catches typing mistakes, which would send the wrong binding directly. */
-    void verify(Collection<String> declared) {
+    public void verify(Collection<String> declared) {
         for (String name : names) {
             if (declared.stream().noneMatch(name::equalsIgnoreCase)) {
                 throw new OutboxConfigurationException(

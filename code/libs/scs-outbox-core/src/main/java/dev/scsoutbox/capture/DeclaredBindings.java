@@ -13,13 +13,13 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.messaging.SubscribableChannel;
 
 /**
- * The bindings that are known at start-up.
+ * The bindings that are known at start-up. For the library's own modules.
  *
  * @param all every name, inputs included
  * @param outputs those that can be sent to
  * @param streaming the outputs of reactive functions and of Kafka Streams
  */
-record DeclaredBindings(Set<String> all, Set<String> outputs, Set<String> streaming) {
+public record DeclaredBindings(Set<String> all, Set<String> outputs, Set<String> streaming) {
 
     private static final Pattern INPUT_NAME = Pattern.compile(".*-in-\\d+");
 
@@ -46,6 +46,11 @@ record DeclaredBindings(Set<String> all, Set<String> outputs, Set<String> stream
         });
         Stream.of(inputs, outputs, streaming).forEach(all::addAll);
         return new DeclaredBindings(all, outputs, streaming);
+    }
+
+    public static boolean isReactiveInput(String binding, ApplicationContext context) {
+        return context.getBeansOfType(Bindable.class).values().stream()
+                .anyMatch(bindable -> bindable.getInputs().contains(binding) && isReactive(bindable, context));
     }
 
     private static boolean isReactive(Bindable bindable, ApplicationContext context) {

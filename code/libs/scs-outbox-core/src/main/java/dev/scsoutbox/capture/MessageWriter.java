@@ -88,6 +88,11 @@ final class MessageWriter {
         headers.entrySet()
                 .removeIf(
                         header -> NOT_STORED.contains(header.getKey()) || header.getValue() instanceof MessageChannel);
+        // RabbitMQ's client leaves a long text in a class of its own, which it would send as any other text.
+        headers.replaceAll(
+                (name, value) -> value != null && value.getClass().getName().endsWith("$ByteArrayLongString")
+                        ? value.toString()
+                        : value);
         MessageCodec.Encoded encoded = codec.encode(headers, message.getPayload(), binder, trace);
         checkSize((long) encoded.headers().length() + encoded.payload().length);
         boolean committed = save(new NewMessage(

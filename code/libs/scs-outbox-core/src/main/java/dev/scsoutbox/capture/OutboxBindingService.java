@@ -1,6 +1,7 @@
 package dev.scsoutbox.capture;
 
 import dev.scsoutbox.config.OutboxConfigurationException;
+import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -23,15 +24,25 @@ import tools.jackson.databind.ObjectMapper;
 final class OutboxBindingService extends BindingService {
 
     private final OutputCapture capture;
+    private final ObjectProvider<InputDecorator> inputs;
 
     OutboxBindingService(
             BindingServiceProperties properties,
             BinderFactory binderFactory,
             TaskScheduler taskScheduler,
             ObjectProvider<ObjectMapper> objectMapper,
-            OutputCapture capture) {
+            OutputCapture capture,
+            ObjectProvider<InputDecorator> inputs) {
         super(properties, binderFactory, taskScheduler, objectMapper.getIfUnique(ObjectMapper::new));
         this.capture = capture;
+        this.inputs = inputs;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // A decorator returns a channel only in place of one.
+    public <T> Collection<Binding<T>> bindConsumer(T input, String name) {
+        InputDecorator decorator = inputs.getIfAvailable();
+        return super.bindConsumer(decorator != null ? (T) decorator.decorate(name, input) : input, name);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.scsoutbox.publish;
 
+import org.springframework.context.Lifecycle;
+
 /** This instance's relay, if it has one. For the library's own modules. */
-public interface LocalRelay {
+public interface LocalRelay extends Lifecycle {
 
     /** Whether it holds the lock. */
     boolean isActive();

@@ -56,6 +56,9 @@ final class RelayLifecycle implements SmartLifecycle, LocalRelay {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The timer's error handler sees the failures.
     public void start() {
+        if (isRunning()) {
+            return;
+        }
         ExecutorService ownExecutor = ParallelPublisher.defaultExecutor();
         Relay relay = relays.apply(requireNonNullElse(customExecutor, ownExecutor));
         ThreadPoolTaskScheduler timer = new ThreadPoolTaskScheduler();

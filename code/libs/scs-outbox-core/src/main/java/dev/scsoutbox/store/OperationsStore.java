@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code OutboxOperations} needs of a store. A store of your own has operations if there is a bean of this type. */
-public interface OperationsStore extends Repairs {
+public interface OperationsStore extends Repairs, Erasable {
 
     /**
      * One destination's messages.
@@ -49,4 +49,7 @@ public interface OperationsStore extends Repairs {
 
     /** Atomically adds to the back of the outbox those whose ids are neither pending nor dead. Returns how many. */
     int append(List<NewMessage> messages);
+
+    /** For tests: every pending message, by position, as the caller's own transaction sees them. */
+    List<StoredMessage> readAsTheCaller();
 }

@@ -66,6 +66,11 @@ class Dialect {
         return "CURRENT_TIMESTAMP";
     }
 
+    /** Ends an insert, where a duplicate key would otherwise abort the transaction. */
+    String unlessPresent() {
+        return "";
+    }
+
     String size() {
         return SqlDatabases.SIZE;
     }

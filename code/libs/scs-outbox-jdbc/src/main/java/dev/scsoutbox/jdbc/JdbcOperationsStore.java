@@ -3,6 +3,7 @@ package dev.scsoutbox.jdbc;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.OperationsStore;
+import dev.scsoutbox.store.StoredMessage;
 import dev.scsoutbox.store.Summary;
 import java.time.Instant;
 import java.util.Comparator;
@@ -10,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -49,7 +51,7 @@ final class JdbcOperationsStore implements OperationsStore {
         return databases
                 .query(
                         "SELECT " + dialect.now() + ", COUNT(*) FROM " + dead + " WHERE 1 = 0",
-                        (row, number) -> row.getTimestamp(1, SqlDatabases.utc()).toInstant())
+                        (row, number) -> SqlDatabases.time(row, 1))
                 .get(0);
     }
 
@@ -184,6 +186,21 @@ final class JdbcOperationsStore implements OperationsStore {
         }
     }
 
+    @Override
+    public List<StoredMessage> readAsTheCaller() {
+        return databases
+                .callersJdbc()
+                .query(
+                        "SELECT " + MessageTable.COLUMNS + ", DESTINATION FROM " + outbox + " ORDER BY SEQ",
+                        (row, number) -> MessageTable.toMessage(row, row.getString(7), SqlDatabases.utc()));
+    }
+
+    @Override
+    public void eraseAll() {
+        Stream.of(outbox, dead, outbox + HoldTable.SUFFIX, outbox + StateTable.SUFFIX)
+                .forEach(table -> databases.update("DELETE FROM " + table));
+    }
+
     private Set<String> lock(String table, List<String> ids) {
         return new HashSet<>(jdbc.query(
                 "SELECT ID FROM " + table + " WHERE " + SqlDatabases.idIn(ids) + " FOR UPDATE",
@@ -197,7 +214,7 @@ final class JdbcOperationsStore implements OperationsStore {
                         + which.sql(),
                 (row, number) -> new OperationsStore.Dead(
                         SqlDatabases.summary(row),
-                        row.getTimestamp(7, SqlDatabases.utc()).toInstant(),
+                        SqlDatabases.time(row, 7),
                         row.getString(8),
                         row.getString(9),
                         row.getInt(10)),

@@ -3,6 +3,8 @@ package dev.scsoutbox.jdbc;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -76,18 +78,23 @@ final class MessageTable {
                     "SELECT " + COLUMNS + " FROM " + dialect.byPosition(table) + QUEUE + " AND " + positions.sql()
                             + " ORDER BY " + dialect.positionOrder(),
                     row -> {
-                        loaded.add(new StoredMessage(
-                                row.getLong(1),
-                                row.getString(2),
-                                row.getString(3),
-                                messages.destination(),
-                                row.getTimestamp(4, utc).toInstant(),
-                                row.getString(5),
-                                row.getBytes(6)));
+                        loaded.add(toMessage(row, messages.destination(), utc));
                     },
                     parameters(messages, positions));
         }
         return loaded;
+    }
+
+    /** Reads {@link #COLUMNS}. */
+    static StoredMessage toMessage(ResultSet row, String destination, Calendar utc) throws SQLException {
+        return new StoredMessage(
+                row.getLong(1),
+                row.getString(2),
+                row.getString(3),
+                destination,
+                row.getTimestamp(4, utc).toInstant(),
+                row.getString(5),
+                row.getBytes(6));
     }
 
     void delete(Selection messages) {

@@ -42,6 +42,11 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
+    String unlessPresent() {
+        return " ON CONFLICT DO NOTHING";
+    }
+
+    @Override
     boolean endsIdleTransactions() {
         return true;
     }

@@ -10,6 +10,7 @@ import dev.scsoutbox.store.TransactionTracker;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.List;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.sql.init.DatabaseInitializationMode;
+import org.springframework.dao.DuplicateKeyException;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
 
 /** The application's pool and the relay's, which may be the same. For the library's own modules. */
@@ -69,11 +72,42 @@ public final class SqlDatabases {
         return relay.call(() -> relay.jdbc().query(sql, new Parameters(parameters), mapper));
     }
 
+    /** Runs a statement through the relay's pool, in a transaction of its own, and returns how many rows it changed. */
+    public int update(String sql, Object... parameters) {
+        return relay.call(() -> relay.jdbc().update(sql, new Parameters(parameters)));
+    }
+
+    /**
+     * Inserts a row in the caller's transaction, with the database's time in its last column. Returns false if its key is
+     * taken, which leaves the transaction usable.
+     */
+    public boolean insertIfAbsent(TransactionTracker transactions, TableName table, String columns, Object... values) {
+        transactions.requireUsable(application.dataSource());
+        Dialect dialect = application.dialect();
+        try {
+            return application
+                            .jdbc()
+                            .update(
+                                    "INSERT INTO " + table + " (" + columns + ") VALUES (" + "?, ".repeat(values.length)
+                                            + dialect.now() + ")" + dialect.unlessPresent(),
+                                    values)
+                    > 0;
+        } catch (DuplicateKeyException present) {
+            return false;
+        }
+    }
+
+    public static Instant time(ResultSet row, int column) throws SQLException {
+        return row.getTimestamp(column, utc()).toInstant();
+    }
+
+    JdbcTemplate callersJdbc() {
+        return application.jdbc();
+    }
+
     /** Deletes rows through the relay's pool, and returns how many. */
     public int deleteByIds(String table, List<String> ids) {
-        return ids.isEmpty()
-                ? 0
-                : relay.call(() -> relay.jdbc().update("DELETE FROM " + table + " WHERE " + idIn(ids), ids.toArray()));
+        return ids.isEmpty() ? 0 : update("DELETE FROM " + table + " WHERE " + idIn(ids), ids.toArray());
     }
 
     public List<Summary> summaries(String table, List<String> ids) {
@@ -105,7 +139,7 @@ public final class SqlDatabases {
                 row.getString(1),
                 requireNonNullElse(row.getString(2), ""),
                 row.getString(3),
-                row.getTimestamp(4, utc()).toInstant(),
+                time(row, 4),
                 row.getString(5),
                 row.getLong(6));
     }

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,7 +85,14 @@ final class Burst {
         if (error == null) {
             delivery.acknowledge();
         } else {
-            failure.compareAndSet(null, error);
+            // The innocent records of a refused batch get a bare KafkaException, and the one at fault says why.
+            failure.accumulateAndGet(
+                    error,
+                    (first, next) -> first == null
+                                    || (first.getClass() == KafkaException.class
+                                            && KafkaFailures.classify(error).reason() == Hold.Reason.REFUSED)
+                            ? error
+                            : first);
             // A failure on the caller's thread is the client's own, and nothing has been queued behind it.
             if (!single && !Thread.currentThread().equals(caller) && !producer.isBroken()) {
                 producer.abort();

@@ -1,6 +1,7 @@
 package dev.scsoutbox.metrics;
 
 import dev.scsoutbox.capture.CaptureListener;
+import dev.scsoutbox.capture.InputListener;
 import dev.scsoutbox.publish.PublishedMessage;
 import dev.scsoutbox.publish.RelayListener;
 import dev.scsoutbox.store.Hold;
@@ -11,8 +12,8 @@ import io.micrometer.core.instrument.Timer;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Measures capture and the relay. */
-final class OutboxMeters implements CaptureListener, RelayListener {
+/** Measures capture, the relay and the inbox. */
+final class OutboxMeters implements CaptureListener, RelayListener, InputListener {
 
     private final Timer captureTime;
     private final Timer publishingTime;
@@ -20,6 +21,7 @@ final class OutboxMeters implements CaptureListener, RelayListener {
     private final Counter messages;
     private final Meter.MeterProvider<Counter> postSendErrors;
     private final Meter.MeterProvider<Counter> failures;
+    private final Meter.MeterProvider<Counter> consumed;
 
     OutboxMeters(MeterRegistry registry) {
         this.captureTime = Timer.builder("outbox.capture.time")
@@ -34,6 +36,9 @@ final class OutboxMeters implements CaptureListener, RelayListener {
         this.messages = Counter.builder("outbox.publishing.messages")
                 .description("Messages published")
                 .register(registry);
+        this.consumed = Counter.builder("outbox.inbox.messages")
+                .description("Messages that passed the inbox")
+                .withRegistry(registry);
         this.failures = Counter.builder("outbox.publishing.failures")
                 .description("Attempts that failed and held a group")
                 .withRegistry(registry);
@@ -77,5 +82,10 @@ final class OutboxMeters implements CaptureListener, RelayListener {
     @Override
     public void idle(long nanos) {
         publishingTime.record(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void consumed(String binding, String result) {
+        consumed.withTags("binding", binding, "result", result).increment();
     }
 }

@@ -8,9 +8,13 @@ import com.mongodb.WriteConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
+import dev.scsoutbox.store.TransactionTracker;
+import dev.scsoutbox.store.UnusableTransaction;
 import java.util.function.Function;
 import org.bson.BsonDocument;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
+import org.springframework.data.mongodb.MongoDatabaseUtils;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** A client's database, used with the library's own concerns and sessions, whatever the client's defaults are. */
 record Connection(MongoDatabaseFactory factory) {
@@ -30,6 +34,21 @@ record Connection(MongoDatabaseFactory factory) {
 
     MongoCollection<BsonDocument> collection(String name) {
         return database().getCollection(name, BsonDocument.class);
+    }
+
+    /** Not through the application's template, which may be set to ignore transactions. */
+    MongoCollection<BsonDocument> asTheCaller(String name) {
+        return MongoDatabaseUtils.getDatabase(factory).getCollection(name, BsonDocument.class);
+    }
+
+    /** Throws unless a writable transaction of the caller's is in progress. */
+    MongoCollection<BsonDocument> inCurrentTransaction(TransactionTracker transactions, String name) {
+        transactions.requireUsable(factory);
+        if (!MongoDatabaseUtils.isTransactionActive(factory)) {
+            boolean bound = TransactionSynchronizationManager.hasResource(factory);
+            throw (bound ? UnusableTransaction.COMPLETED : UnusableTransaction.FOREIGN).exception();
+        }
+        return asTheCaller(name);
     }
 
     /** A session in which each read sees at least what the one before it saw. */

@@ -64,6 +64,11 @@ public final class MongoDatabases {
         return relay.collection(name);
     }
 
+    /** A collection in the caller's transaction. Throws unless a writable one is in progress. */
+    public MongoCollection<BsonDocument> inCurrentTransaction(TransactionTracker transactions, String name) {
+        return application.inCurrentTransaction(transactions, name);
+    }
+
     /** Creates an ascending index, and with it the collection, unless it exists. */
     public void prepare(String collection, List<String> index) {
         new CollectionIndex(application.collection(collection), index).createIfMissing(() -> {});
@@ -96,7 +101,7 @@ public final class MongoDatabases {
 
     OperationsStore openOperations(String name) {
         MongoOperationsStore.DEAD_INDEXES.forEach(index -> prepare(name + MongoOperationsStore.DEAD_SUFFIX, index));
-        return new MongoOperationsStore(relay, name);
+        return new MongoOperationsStore(application, relay, name);
     }
 
     /** Brings the outbox's collections up to date, and opens the store on them. */

@@ -8,6 +8,7 @@ import com.mongodb.client.model.Sorts;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.OperationsStore;
+import dev.scsoutbox.store.StoredMessage;
 import dev.scsoutbox.store.Summary;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,14 +33,18 @@ final class MongoOperationsStore implements OperationsStore {
     static final List<List<String>> DEAD_INDEXES =
             List.of(List.of(MessageCollection.DESTINATION, "_id"), List.of("parkedAt"));
 
+    private final Connection application;
     private final Connection connection;
+    private final String name;
     private final MongoCollection<BsonDocument> outbox;
     private final MongoCollection<BsonDocument> dead;
     private final MessageCollection messages;
     private final HoldCollection holds;
     private final StateCollection state;
 
-    MongoOperationsStore(Connection connection, String name) {
+    MongoOperationsStore(Connection application, Connection connection, String name) {
+        this.application = application;
+        this.name = name;
         this.connection = connection;
         this.outbox = connection.collection(name);
         this.dead = connection.collection(name + DEAD_SUFFIX);
@@ -177,6 +182,24 @@ final class MongoOperationsStore implements OperationsStore {
     @Override
     public boolean setPaused(String destination, boolean paused) {
         return state.setPaused(destination, paused);
+    }
+
+    @Override
+    public List<StoredMessage> readAsTheCaller() {
+        return application
+                .asTheCaller(name)
+                .find(Filters.exists(MessageCollection.POSITION))
+                .sort(Sorts.ascending(MessageCollection.POSITION))
+                .map(document -> MessageDocuments.toMessage(
+                        document,
+                        document.getString(MessageCollection.DESTINATION).getValue()))
+                .into(new ArrayList<>());
+    }
+
+    @Override
+    public void eraseAll() {
+        Stream.of("", DEAD_SUFFIX, HoldCollection.SUFFIX, StateCollection.SUFFIX)
+                .forEach(suffix -> connection.collection(name + suffix).deleteMany(Filters.empty()));
     }
 
     private List<OperationsStore.Dead> selectDead(Bson filter, int limit) {

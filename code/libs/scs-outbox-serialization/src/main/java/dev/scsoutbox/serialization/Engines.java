@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.springframework.util.ClassUtils;
 
 /** The engine that writes, and every engine that a pending row may name. */
@@ -25,8 +26,13 @@ final class Engines {
 
     /** Reads the value back too, so that the caller learns of a row that the relay could not publish. */
     Written write(Object value, String what) {
-        SerializationEngine engine =
-                writer.supports(value) ? writer : readers.getOrDefault(JavaSerialization.class.getName(), writer);
+        SerializationEngine engine = Stream.of(
+                        writer,
+                        readers.get(JavaSerialization.class.getName()),
+                        readers.get(JsonSerialization.class.getName()))
+                .filter(candidate -> candidate != null && candidate.supports(value))
+                .findFirst()
+                .orElse(writer);
         try {
             byte[] bytes = engine.serialize(value);
             requireNonNull(engine.deserialize(bytes));

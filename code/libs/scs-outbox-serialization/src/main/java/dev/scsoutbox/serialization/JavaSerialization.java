@@ -39,6 +39,11 @@ public final class JavaSerialization implements SerializationEngine {
     }
 
     @Override
+    public boolean supports(Object value) {
+        return !TrustedTypes.isUndecodedHeader(value.getClass());
+    }
+
+    @Override
     public byte[] serialize(Object value) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new Output(bytes)) {

@@ -14,7 +14,7 @@ public interface SerializationEngine {
     /** Returns a value of the same class and content as the one that gave these bytes. */
     Object deserialize(byte[] bytes);
 
-    /** Whether to store this value with this engine. One that it declines is stored by the Java engine. */
+    /** Whether to store this value with this engine. One that it declines is stored by a built-in engine. */
     default boolean supports(Object value) {
         return true;
     }

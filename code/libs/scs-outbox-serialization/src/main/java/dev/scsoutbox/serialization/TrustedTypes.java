@@ -51,7 +51,14 @@ final class TrustedTypes {
                 || isValue(type)
                 || VALUE_CLASSES.contains(type.getNestHost().getName())
                 || prefixes.stream().anyMatch(type.getName()::startsWith)
-                || AvroSupport.isRecord(type);
+                || AvroSupport.isRecord(type)
+                || isUndecodedHeader(type);
+    }
+
+    /** What Kafka's header mappers make of a value whose class they don't trust. An output inherits it from its input. */
+    static boolean isUndecodedHeader(Class<?> type) {
+        return type.getName().startsWith("org.springframework.")
+                && type.getName().endsWith("$NonTrustedHeaderType");
     }
 
     static CodecException refusal(Class<?> type) {

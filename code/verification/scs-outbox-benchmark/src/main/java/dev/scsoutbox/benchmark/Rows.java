@@ -183,6 +183,7 @@ final class Rows {
                             return latest[0].delivered();
                         }),
                         new Row.Entry("scs-outbox, written", warmUp -> latest[0].written())));
+        rows.put("inbox", Inboxes.row(servers, million.messages()));
         rows.put("monitoring", Monitoring.row(servers, million));
         rows.put("idle", Idling.row(servers));
     }

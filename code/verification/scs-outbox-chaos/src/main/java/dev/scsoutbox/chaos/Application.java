@@ -15,9 +15,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
@@ -25,7 +28,7 @@ import org.springframework.data.mongodb.MongoTransactionManager;
 import org.springframework.util.function.ThrowingSupplier;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The application under test: one writer that commits and rolls back steadily, and the starter. */
+/** The application under test: one writer that commits and rolls back steadily, or else one of two consumers. */
 @EnableAutoConfiguration
 public class Application implements OutboxMessagePublisherInterceptor {
 
@@ -44,7 +47,11 @@ public class Application implements OutboxMessagePublisherInterceptor {
         ConfigurableApplicationContext context = SpringApplication.run(Application.class, args);
         Application application = context.getBean(Application.class);
         Books books = new Books(context);
-        OutboxThreads.named("writer").newThread(() -> application.write(books)).start();
+        if (!context.getEnvironment().containsProperty("spring.cloud.function.definition")) {
+            OutboxThreads.named("writer")
+                    .newThread(() -> application.write(books))
+                    .start();
+        }
         OutboxThreads.named("reporter").newThread(application::report).start();
         new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(application.commands::add);
         Runtime.getRuntime().halt(0);
@@ -54,6 +61,16 @@ public class Application implements OutboxMessagePublisherInterceptor {
     @ConditionalOnProperty("spring.mongodb.uri")
     MongoTransactionManager transactionManager(MongoDatabaseFactory factory) {
         return new MongoTransactionManager(factory);
+    }
+
+    @Bean
+    Function<Books.Entry, Books.Entry> stock(ApplicationContext context) {
+        return entry -> Books.apply(context, entry);
+    }
+
+    @Bean
+    Consumer<Books.Entry> last(ApplicationContext context) {
+        return entry -> Books.apply(context, entry);
     }
 
     @Override

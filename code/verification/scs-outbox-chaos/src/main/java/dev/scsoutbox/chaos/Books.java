@@ -53,6 +53,18 @@ final class Books {
         return attempt(0, count, true);
     }
 
+    /** A consumer's work, which would show if it were done twice. */
+    static Entry apply(ApplicationContext context, Entry entry) {
+        String effect = entry.transaction() + "/" + entry.number();
+        MongoTemplate mongo = context.getBeanProvider(MongoTemplate.class).getIfAvailable();
+        if (mongo != null) {
+            mongo.getCollection("effects").insertOne(new Document("effect", effect));
+        } else {
+            context.getBean(JdbcTemplate.class).update("INSERT INTO effects VALUES (?)", effect);
+        }
+        return entry;
+    }
+
     private boolean attempt(int account, int count, boolean commit) {
         String id = UUID.randomUUID().toString();
         try {

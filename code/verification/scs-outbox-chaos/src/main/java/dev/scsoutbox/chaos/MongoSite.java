@@ -26,6 +26,7 @@ final class MongoSite implements Site {
 
     MongoSite() {
         database.createCollection("transactions");
+        database.createCollection("effects");
         database.getCollection("accounts")
                 .insertMany(IntStream.range(0, Books.ACCOUNTS)
                         .mapToObj(account -> new Document("_id", account).append("last", 0L))
@@ -69,6 +70,14 @@ final class MongoSite implements Site {
                 .find()
                 .map(row -> new Books.Transaction(
                         row.getString("_id"), row.getInteger("account"), row.getLong("last"), row.getInteger("count")))
+                .into(new ArrayList<>());
+    }
+
+    @Override
+    public List<String> effects() {
+        return database.getCollection("effects")
+                .find()
+                .map(row -> row.getString("effect"))
                 .into(new ArrayList<>());
     }
 

@@ -12,7 +12,7 @@ record Schedule(Supplier<Site> sites, Depth depth, Random random) {
     private static final int RANDOM_FAULTS = 40;
 
     /** A short lease and frequent hand-overs, so that many faults fit into a run. */
-    private static final List<String> BRISK = List.of(
+    static final List<String> BRISK = List.of(
             "scs-outbox.publishing.after-commit=true",
             "scs-outbox.publishing.batch-size=100",
             "scs-outbox.publishing.retry.initial-delay=200ms",

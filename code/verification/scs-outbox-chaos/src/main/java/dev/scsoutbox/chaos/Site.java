@@ -16,6 +16,9 @@ interface Site {
 
     List<Books.Transaction> transactions();
 
+    /** What a consumer has done. */
+    List<String> effects();
+
     long pending(List<String> destinations);
 
     /** How many messages wait in held groups. */

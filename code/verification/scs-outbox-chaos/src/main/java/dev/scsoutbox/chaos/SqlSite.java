@@ -32,6 +32,7 @@ final class SqlSite implements Site {
         this.postgres = server == SqlServer.POSTGRESQL;
         jdbc.execute("CREATE TABLE accounts (id int PRIMARY KEY, last bigint)");
         jdbc.execute("CREATE TABLE transactions (id varchar(36) PRIMARY KEY, account int, last bigint, count int)");
+        jdbc.execute("CREATE TABLE effects (effect varchar(64))");
         IntStream.range(0, Books.ACCOUNTS)
                 .forEach(account -> jdbc.update("INSERT INTO accounts VALUES (?, 0)", account));
     }
@@ -77,6 +78,11 @@ final class SqlSite implements Site {
         return jdbc.query(
                 "SELECT * FROM transactions",
                 (row, number) -> new Books.Transaction(row.getString(1), row.getInt(2), row.getLong(3), row.getInt(4)));
+    }
+
+    @Override
+    public List<String> effects() {
+        return jdbc.query("SELECT effect FROM effects", (row, number) -> row.getString(1));
     }
 
     @Override

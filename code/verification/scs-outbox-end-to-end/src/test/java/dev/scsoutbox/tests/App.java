@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.scsoutbox.servers.Loopback;
 import dev.scsoutbox.servers.Technology;
+import dev.scsoutbox.test.OpenTransaction;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -142,6 +143,10 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
 
     void inTransaction(Runnable work) {
         transactions().executeWithoutResult(status -> work.run());
+    }
+
+    OpenTransaction begin(Runnable work) {
+        return new OpenTransaction(bean(PlatformTransactionManager.class), work);
     }
 
     /** Sends in the current transaction. Text goes as its bytes. */

@@ -143,7 +143,7 @@ class CaptureTests extends EndToEnd {
                 .binding("shout-out-0", topic)
                 .start();
         MessageChannel input = app.context().getBean("shout-in-0", MessageChannel.class);
-        new OpenTransaction(app, () -> input.send(new GenericMessage<>("rolled back"))).close();
+        app.begin(() -> input.send(new GenericMessage<>("rolled back"))).close();
         app.inTransaction(() -> input.send(new GenericMessage<>("committed")));
 
         assertThat(drained(topic)).containsExactly("COMMITTED");
@@ -216,7 +216,7 @@ class CaptureTests extends EndToEnd {
     void capturesAsynchronousSendsOnTheCallersThread() {
         App app = app().start();
         app.bridge().setAsync(true);
-        new OpenTransaction(app, () -> app.send("out", "rolled back")).close();
+        app.begin(() -> app.send("out", "rolled back")).close();
         app.commit("out", "committed");
 
         assertThat(drained(topic)).containsExactly("committed");

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
+import dev.scsoutbox.test.OpenTransaction;
 import dev.scsoutbox.tests.Store.OriginalRow;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -33,7 +34,7 @@ abstract class DeliverySuite extends OperationsSuite {
     @Test
     void publishesIfAndOnlyIfTheTransactionCommits() {
         App app = appWithDefaults().start();
-        new OpenTransaction(app, () -> app.send(topic, "rolled back")).close();
+        app.begin(() -> app.send(topic, "rolled back")).close();
         app.commit(topic, "committed");
 
         assertThat(drained(topic)).containsExactly("committed");
@@ -95,7 +96,7 @@ abstract class DeliverySuite extends OperationsSuite {
         List<OpenTransaction> slow = new ArrayList<>();
         for (int i = 0; i < 5; i++) {
             String name = "slow" + i;
-            slow.add(closing(new OpenTransaction(writer, () -> writer.send("out", name))));
+            slow.add(closing(writer.begin(() -> writer.send("out", name))));
             writer.commitAll("out", numbers(2000).subList(400 * i, 400 * i + 400));
         }
         // The first commits behind the relay, the others inside pages that are listed or in flight.

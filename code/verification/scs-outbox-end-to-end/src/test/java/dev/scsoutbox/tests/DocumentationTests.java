@@ -34,6 +34,16 @@ class DocumentationTests extends EndToEnd {
     private static final String SURROUNDINGS = """
             import dev.scsoutbox.publish.*;
             import dev.scsoutbox.publish.archive.json.JsonMapper;
+            import dev.scsoutbox.inbox.Inbox;
+            import dev.scsoutbox.test.*;
+            import java.util.function.*;
+            import org.junit.jupiter.api.*;
+            import org.springframework.beans.factory.annotation.Autowired;
+            import org.springframework.boot.test.context.SpringBootTest;
+            import org.springframework.cloud.stream.binder.test.*;
+            import org.springframework.kafka.annotation.KafkaListener;
+            import org.springframework.messaging.handler.annotation.Header;
+            import static org.assertj.core.api.Assertions.assertThat;
             import javax.sql.DataSource;
             import org.springframework.data.mongodb.*;
             import org.springframework.beans.factory.annotation.Qualifier;
@@ -50,6 +60,8 @@ class DocumentationTests extends EndToEnd {
                 record Order(String id) {}
                 CrudRepository<Order, String> orders;
                 StreamBridge streamBridge;
+                Inbox inbox;
+                interface Orders { void place(Order order); }
                 %s
             }""";
 

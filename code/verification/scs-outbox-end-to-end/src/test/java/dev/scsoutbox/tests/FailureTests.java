@@ -75,12 +75,13 @@ class FailureTests extends EndToEnd {
     }
 
     @Test
-    void findsTheOneRecordForWhichTheBrokerRefusesAWholeBatch() {
+    void findsTheOneRecordForWhichTheBrokerRefusesAWholeBatch(CapturedOutput log) {
         KAFKA.createTopic(topic, 1, Map.of("cleanup.policy", "compact"));
         App app = app().with(BY_KEY).start();
         app.commit("out", keyed("a", "0"), "keyless", keyed("b", "1"), "behind it", keyed("a", "2"));
         awaitPending(2);
         assertThat(values(topic)).isEqualTo(numbers(3));
+        assertThat(log).doesNotContain("is unreachable");
 
         KAFKA.configureTopic(topic, "cleanup.policy", "delete");
         assertThat(drained(topic)).containsExactly("0", "1", "2", "keyless", "behind it");
@@ -304,7 +305,7 @@ class FailureTests extends EndToEnd {
                         "kafka.binder.transaction.transaction-id-prefix=" + topic + "-",
                         "kafka.binder.transaction.producer.configuration.acks=all")
                 .start();
-        new OpenTransaction(app, () -> app.send("out", "rolled back")).close();
+        app.begin(() -> app.send("out", "rolled back")).close();
         app.commit("out", "0", "1" + TOO_LARGE, "2");
         await().until(() -> store().holds() == 1);
         assertThat(values(topic)).containsExactly("0");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
+import dev.scsoutbox.test.OpenTransaction;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.junit.jupiter.api.Test;
@@ -48,7 +49,7 @@ class MetricsTests extends EndToEnd {
     void aScrapeDoesNotWaitForTheDatabase() {
         App app = app().withActuator().captureOnly().with(METRICS).start();
         JdbcTemplate jdbc = app.bean(JdbcTemplate.class);
-        try (OpenTransaction ignored = new OpenTransaction(app, () -> jdbc.execute("LOCK TABLE SCS_OUTBOX"))) {
+        try (OpenTransaction ignored = app.begin(() -> jdbc.execute("LOCK TABLE SCS_OUTBOX"))) {
             assertThat(app.get("/actuator/prometheus").getBody()).contains("outbox_messages_pending NaN");
         }
     }

@@ -19,6 +19,7 @@ import dev.scsoutbox.servers.MongoServer;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.test.OpenTransaction;
 import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -45,7 +46,7 @@ import org.springframework.util.function.ThrowingSupplier;
 class MongoTests {
 
     @Nested
-    class Contract extends StoreContract {
+    class Contract extends AppStoreContract {
 
         @Override
         void configure(App.Builder builder) {
@@ -90,7 +91,7 @@ class MongoTests {
                     send -> new TransactionTemplate(foreign).executeWithoutResult(status -> send.run()));
 
             app.bean(MongoTemplate.class).setSessionSynchronization(SessionSynchronization.NEVER);
-            new OpenTransaction(app, () -> app.send("out", "rolled back")).close();
+            app.begin(() -> app.send("out", "rolled back")).close();
             app.commit("out", "only this");
             assertThat(drained(topic)).containsExactly("only this");
         }
@@ -126,7 +127,7 @@ class MongoTests {
             App app = app().captureOnly().start();
             OutboxMessageRepository repository = app.bean(OutboxMessageRepository.class);
             MongoDatabase admin = MongoServer.shared().client().getDatabase("admin");
-            OpenTransaction slow = closing(new OpenTransaction(app, () -> app.send("out", "first")));
+            OpenTransaction slow = closing(app.begin(() -> app.send("out", "first")));
             app.commitAll("out", numbers(50));
 
             // The scan stops at its first yield, which is past the slow transaction's position.

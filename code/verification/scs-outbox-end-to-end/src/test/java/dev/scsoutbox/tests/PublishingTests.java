@@ -9,6 +9,7 @@ import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import dev.scsoutbox.servers.SqlServer;
+import dev.scsoutbox.test.OpenTransaction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -104,7 +105,7 @@ class PublishingTests extends EndToEnd {
                         .bean("outboxAfterCommitExecutor", ExecutorService.class, executor)
                         .start(),
                 app().with(NO_SCHEDULE, PUBLISHING + "after-commit=yes").start());
-        new OpenTransaction(apps.get(0), () -> apps.get(0).send("out", "rolled back")).close();
+        apps.get(0).begin(() -> apps.get(0).send("out", "rolled back")).close();
         // Each finds the lock with the other, which lingers after its own message.
         for (int i = 0; i < 4; i++) {
             apps.get(i % 2).commit("out", "" + 2 * i, "" + (2 * i + 1));
@@ -186,7 +187,7 @@ class PublishingTests extends EndToEnd {
                 "out", numbers(50).stream().map(number -> keyed(number, number)).toList());
         app.commit(newTopic(), "other");
         // This takes the application's only connection.
-        try (OpenTransaction ignored = new OpenTransaction(app, () -> app.send("out", "rolled back"))) {
+        try (OpenTransaction ignored = app.begin(() -> app.send("out", "rolled back"))) {
             app.refresh(PUBLISHING + "paused", "false");
             assertThat(drained(topic)).containsExactlyInAnyOrderElementsOf(numbers(50));
         }

@@ -35,6 +35,7 @@ import org.springframework.amqp.support.AmqpHeaders;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.support.MessageBuilder;
+import org.springframework.util.Assert;
 import org.springframework.util.ObjectUtils;
 
 /** Sends to a real RabbitMQ broker. */
@@ -263,6 +264,41 @@ class RabbitTests extends EndToEnd {
         rabbit.start();
         awaitPending(0);
         assertFirstDeliveriesInOrder(take(), 4000, 5);
+    }
+
+    @Test
+    void theInboxSkipsADuplicateAndProcessesAMessageThatIsSentBack() {
+        String input = topic + "-in";
+        App.Builder builder = app().source(InboxTests.Stock.class)
+                .binding("reserve-in-0", input)
+                .binding("reserve-out-0", topic)
+                .with(
+                        "scs-outbox.inbox.enabled=true",
+                        "spring.cloud.function.definition=reserve",
+                        "stream.bindings.reserve-in-0.group=g",
+                        "stream.bindings.reserve-in-0.consumer.max-attempts=1",
+                        "stream.rabbit.bindings.reserve-in-0.consumer.auto-bind-dlq=true");
+        rabbit.subscribe(topic, Map.of());
+        App app = builder.start();
+        InboxTests.Stock stock = app.bean(InboxTests.Stock.class);
+        stock.behaviour = message -> Assert.state(stock.calls.size() > 1, "The first call fails");
+        app.commit(input, "7");
+        Delivery dead = await().until(() -> rabbit.take(input + ".g.dlq"), taken -> !taken.isEmpty())
+                .get(0);
+
+        for (String exchange : List.of("", input)) {
+            rabbit.call(channel -> {
+                channel.basicPublish(exchange, input + ".g", dead.getProperties(), dead.getBody());
+                return true;
+            });
+        }
+        app.commit(input, "8");
+        List<Integer> arrived = new ArrayList<>();
+        await().until(() -> arrived.addAll(take()) && arrived.contains(8));
+        assertThat(arrived).containsExactly(7, 8);
+        assertThat(builder.with("stream.rabbit.bindings.reserve-in-0.consumer.acknowledge-mode=manual")
+                        .failure())
+                .contains("acknowledges RabbitMQ's messages itself", "scs-outbox.inbox.exclusions");
     }
 
     @Test

@@ -6,7 +6,7 @@ import org.springframework.integration.transaction.PseudoTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /** The simulation's store keeps the same contract as the real ones. */
-class SimulatedStoreTests extends StoreContract {
+class SimulatedStoreTests extends AppStoreContract {
 
     @Override
     void configure(App.Builder builder) {

@@ -5,7 +5,7 @@ import org.junit.jupiter.api.Nested;
 
 class SqlStoreContractTests {
 
-    abstract static class On extends StoreContract {
+    abstract static class On extends AppStoreContract {
 
         private final SqlServer server;
         private final String[] settings;

@@ -82,7 +82,7 @@ class TransactionTests extends EndToEnd {
     @Test
     void joinsWhateverWillCommit() {
         app.commit("out", "plain");
-        new OpenTransaction(app, () -> app.send("out", "rolled back")).close();
+        app.begin(() -> app.send("out", "rolled back")).close();
 
         app.transactions().executeWithoutResult(outer -> {
             app.send("out", "outer, rolled back");

@@ -1,12 +1,13 @@
 package dev.scsoutbox.publish.archive;
 
 import dev.scsoutbox.store.ArchiveReader;
+import dev.scsoutbox.store.Erasable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
 /** Where the archive is kept. For the library's own modules. */
-public interface ArchiveStore extends ArchiveReader {
+public interface ArchiveStore extends ArchiveReader, Erasable {
 
     /** How long a write may keep the relay waiting. */
     Duration TIMEOUT = Duration.ofSeconds(5);

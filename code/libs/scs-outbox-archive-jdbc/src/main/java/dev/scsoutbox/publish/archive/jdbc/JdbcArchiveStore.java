@@ -90,4 +90,9 @@ record JdbcArchiveStore(SqlDatabases databases, TableName table) implements Arch
                         databases.query(query, (row, number) -> row.getString(1), destination, time, time)))
                 .sum();
     }
+
+    @Override
+    public void eraseAll() {
+        databases.update("DELETE FROM " + table);
+    }
 }

@@ -163,4 +163,9 @@ final class MongoArchiveStore implements ArchiveStore {
                         limit))
                 .sum();
     }
+
+    @Override
+    public void eraseAll() {
+        collection.deleteMany(Filters.empty());
+    }
 }

@@ -1,17 +1,19 @@
-package dev.scsoutbox.tests;
+package dev.scsoutbox.test;
 
 import java.util.concurrent.CompletableFuture;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** A business transaction that has done its work on another thread, and stays open until it is told to end. */
-final class OpenTransaction implements AutoCloseable {
+public final class OpenTransaction implements AutoCloseable {
 
     private final CompletableFuture<Boolean> outcome = new CompletableFuture<>();
     private final CompletableFuture<Void> ended;
 
-    OpenTransaction(App app, Runnable work) {
+    public OpenTransaction(PlatformTransactionManager manager, Runnable work) {
         CompletableFuture<Void> worked = new CompletableFuture<>();
         ended = CompletableFuture.runAsync(
-                () -> app.transactions().executeWithoutResult(status -> {
+                () -> new TransactionTemplate(manager).executeWithoutResult(status -> {
                     work.run();
                     worked.complete(null);
                     if (!outcome.join()) {
@@ -22,7 +24,7 @@ final class OpenTransaction implements AutoCloseable {
         CompletableFuture.anyOf(worked, ended).join();
     }
 
-    void commit() {
+    public void commit() {
         outcome.complete(true);
         ended.join();
     }

@@ -1,0 +1,70 @@
+package dev.scsoutbox.inbox;
+
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.retry.RetryPolicy;
+import org.springframework.core.retry.RetryTemplate;
+import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Makes any code that handles a message idempotent, by storing the message's id in the same transaction as its work. */
+public final class Inbox {
+
+    /** Longer than MongoDB lets the other delivery's transaction live. */
+    private static final RetryTemplate UNTIL_THE_OTHER_ENDS = new RetryTemplate(RetryPolicy.builder()
+            .includes(InProgress.class)
+            .maxRetries(900)
+            .delay(Duration.ofMillis(100))
+            .build());
+
+    private final InboxStore store;
+    private final Supplier<TransactionTemplate> transactions;
+
+    /** Another delivery has stored the id and not yet committed, and the store can't wait for that. */
+    static final class InProgress extends ConcurrencyFailureException {
+
+        InProgress(Throwable cause) {
+            super("Another delivery of this message is being processed", cause);
+        }
+    }
+
+    Inbox(InboxStore store, Supplier<PlatformTransactionManager> transactionManager) {
+        this.store = store;
+        this.transactions = SingletonSupplier.of(() -> new TransactionTemplate(transactionManager.get()));
+    }
+
+    /**
+     * Runs the work unless this consumer has done it for this id before. It joins the current transaction, or else has
+     * one of its own. If the work throws, the id is rolled back with it.
+     *
+     * @param consumer a name for what the work does, such as a consumer group's
+     * @param id text, or its UTF-8 bytes, of 1 to 128 bytes
+     * @return false for a duplicate
+     * @throws IllegalArgumentException if the id is anything else
+     */
+    public boolean once(String consumer, @Nullable Object id, Runnable work) {
+        return process(new InboxKey(consumer, "", InboxKey.text(id)), status -> work.run());
+    }
+
+    /** With no key, the work still has its transaction. */
+    boolean process(@Nullable InboxKey key, Consumer<TransactionStatus> work) {
+        Supplier<Boolean> attempt = () -> Boolean.TRUE.equals(transactions.get().execute(status -> {
+            boolean first = key == null || store.add(key);
+            if (first) {
+                work.accept(status);
+            }
+            return first;
+        }));
+        // The caller's transaction has been aborted by the conflict, so only one of our own can be tried again.
+        if (TransactionSynchronizationManager.isActualTransactionActive()) {
+            return attempt.get();
+        }
+        return UNTIL_THE_OTHER_ENDS.invoke(attempt);
+    }
+}

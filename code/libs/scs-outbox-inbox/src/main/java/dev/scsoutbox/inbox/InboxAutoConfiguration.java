@@ -1,0 +1,93 @@
+package dev.scsoutbox.inbox;
+
+import dev.scsoutbox.capture.InputListener;
+import dev.scsoutbox.config.ConditionalOnOutbox;
+import dev.scsoutbox.config.OutboxConfigurationException;
+import dev.scsoutbox.jdbc.SqlDatabases;
+import dev.scsoutbox.jdbc.TableName;
+import dev.scsoutbox.mongodb.MongoDatabases;
+import dev.scsoutbox.operations.Expiry;
+import dev.scsoutbox.store.TransactionTracker;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+
+/** Wires the inbox, in the outbox's own database. */
+@AutoConfiguration(
+        afterName = {
+            "dev.scsoutbox.jdbc.JdbcOutboxAutoConfiguration",
+            "dev.scsoutbox.mongodb.MongoOutboxAutoConfiguration"
+        })
+@ConditionalOnOutbox(value = "inbox.enabled", byDefault = false)
+@EnableConfigurationProperties(InboxProperties.class)
+public final class InboxAutoConfiguration {
+
+    @Bean
+    Inbox outboxInbox(ObjectProvider<InboxStore> stores, ListableBeanFactory beans) {
+        InboxStore store = stores.getIfAvailable(() -> {
+            throw new OutboxConfigurationException(
+                    "scs-outbox.inbox.enabled is true, but the outbox's store has no inbox.",
+                    "Use the store of one of the starters, or turn the inbox off.");
+        });
+        return new Inbox(store, () -> TransactionManagers.ofTheDatabase(beans));
+    }
+
+    @Bean
+    InboxBindings outboxInboxBindings(
+            ApplicationContext context,
+            Inbox inbox,
+            InboxProperties properties,
+            ObjectProvider<InputListener> listeners) {
+        return new InboxBindings(
+                context, inbox, properties, listeners.orderedStream().toList());
+    }
+
+    @Bean
+    Expiry outboxInboxExpiry(ObjectProvider<InboxStore> store, InboxProperties properties) {
+        return new Expiry(properties.retention(), before -> store.getObject().deleteBefore(before, Expiry.BATCH));
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnOutbox(value = "inbox.enabled", byDefault = false)
+    @ConditionalOnBean(type = "dev.scsoutbox.jdbc.SqlDatabases")
+    static class InSql {
+
+        @Bean
+        InboxStore jdbcInboxStore(
+                SqlDatabases databases,
+                InboxProperties properties,
+                TransactionTracker transactions,
+                Environment environment) {
+            String schema = Binder.get(environment)
+                    .bind("scs-outbox.jdbc.schema", String.class)
+                    .orElse(null);
+            return JdbcInboxStore.open(
+                    databases,
+                    TableName.of("inbox.jdbc", schema, properties.jdbc().tableName()),
+                    transactions);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnOutbox(value = "inbox.enabled", byDefault = false)
+    @ConditionalOnBean(type = "dev.scsoutbox.mongodb.MongoDatabases")
+    static class InMongo {
+
+        @Bean
+        InboxStore mongoInboxStore(
+                MongoDatabases databases, InboxProperties properties, TransactionTracker transactions) {
+            return MongoInboxStore.open(
+                    databases,
+                    MongoDatabases.collectionName(
+                            "inbox.mongodb", properties.mongodb().collectionName()),
+                    transactions);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.scsoutbox.inbox;
+
+import static dev.scsoutbox.config.OutboxConfigurationException.check;
+
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.config.OutboxProperties;
+import dev.scsoutbox.operations.Expiry;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+
+/**
+ * The settings of the inbox.
+ *
+ * @param enabled Whether to process each incoming message once.
+ * @param inclusions Input bindings to cover, as names or as "regex:" and a pattern. If empty, all are covered.
+ * @param exclusions Input bindings to leave alone, as names or as "regex:" and a pattern. Wins over the inclusions.
+ * @param idHeader Header that holds a message's id.
+ * @param missingId What to do with a message that has no id.
+ * @param retention How long an id is remembered. Keep it above the topic's retention.
+ * @param jdbc Where the ids are kept in SQL.
+ * @param mongodb Where the ids are kept in MongoDB.
+ */
+@ConfigurationProperties("scs-outbox.inbox")
+record InboxProperties(
+        @DefaultValue("false") boolean enabled,
+        @DefaultValue List<String> inclusions,
+        @DefaultValue List<String> exclusions,
+        @DefaultValue(OutboxMessage.ID_HEADER) String idHeader,
+        @DefaultValue("process") MissingId missingId,
+        @DefaultValue("14d") @DurationUnit(ChronoUnit.NANOS) Duration retention,
+        @DefaultValue Jdbc jdbc,
+        @DefaultValue Mongodb mongodb) {
+
+    InboxProperties {
+        inclusions = OutboxProperties.tidy(inclusions);
+        exclusions = OutboxProperties.tidy(exclusions);
+        idHeader = idHeader.strip();
+        check(!idHeader.isEmpty(), "inbox.id-header", idHeader, "a header's name");
+        Expiry.check(retention, "inbox.retention");
+    }
+
+    enum MissingId {
+        PROCESS,
+        FAIL
+    }
+
+    /**
+     * Where the ids are kept in SQL.
+     *
+     * @param tableName Name of the inbox table, which is in the outbox's schema.
+     */
+    record Jdbc(@DefaultValue("SCS_INBOX") String tableName) {}
+
+    /**
+     * Where the ids are kept in MongoDB.
+     *
+     * @param collectionName Name of the inbox collection.
+     */
+    record Mongodb(@DefaultValue("SCS_INBOX") String collectionName) {}
+}

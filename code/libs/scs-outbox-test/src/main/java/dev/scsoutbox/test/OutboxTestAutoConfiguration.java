@@ -1,0 +1,45 @@
+package dev.scsoutbox.test;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.config.OutboxLock;
+import dev.scsoutbox.publish.LocalRelay;
+import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.store.Erasable;
+import dev.scsoutbox.store.OperationsStore;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.messaging.converter.MessageConverter;
+
+/** Wires what {@link AutoConfigureOutboxTest} promises. */
+@AutoConfiguration
+public final class OutboxTestAutoConfiguration {
+
+    @Bean
+    @Primary
+    OutboxLock outboxTestLock() {
+        return new OutboxLock(request -> Optional.of(() -> {}), "outboxTest");
+    }
+
+    @Bean
+    OutboxTester outboxTester(
+            OutboxMessageRepository repository,
+            OperationsStore store,
+            LocalRelay relay,
+            MessageCodec codec,
+            @Qualifier("integrationArgumentResolverMessageConverter") MessageConverter converter,
+            List<Erasable> tables) {
+        return new OutboxTester(repository, store, relay, codec, converter, tables);
+    }
+
+    /** A relay that is running wakes itself to retry, and whenever an operation asks. */
+    @Bean
+    ApplicationListener<ContextRefreshedEvent> outboxTestRelayStopper(LocalRelay relay) {
+        return event -> relay.stop();
+    }
+}

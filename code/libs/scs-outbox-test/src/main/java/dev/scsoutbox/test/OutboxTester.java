@@ -1,0 +1,133 @@
+package dev.scsoutbox.test;
+
+import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
+
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.publish.LocalRelay;
+import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.Erasable;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.OperationsStore;
+import dev.scsoutbox.store.StoredMessage;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.messaging.converter.MessageConverter;
+
+/** Shows a test what is in the outbox, and publishes it on request. */
+public final class OutboxTester {
+
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private final OutboxMessageRepository repository;
+    private final OperationsStore store;
+    private final LocalRelay relay;
+    private final MessageCodec codec;
+    private final MessageConverter converter;
+    private final List<Erasable> tables;
+
+    OutboxTester(
+            OutboxMessageRepository repository,
+            OperationsStore store,
+            LocalRelay relay,
+            MessageCodec codec,
+            MessageConverter converter,
+            List<Erasable> tables) {
+        this.repository = repository;
+        this.store = store;
+        this.relay = relay;
+        this.codec = codec;
+        this.converter = converter;
+        this.tables = tables;
+    }
+
+    /** Returns a binding's messages in order, with those that the current transaction has sent. It needs no broker. */
+    public List<OutboxMessage> pending(String binding) {
+        return store.readAsTheCaller().stream()
+                .filter(row -> row.bindingName().equalsIgnoreCase(binding))
+                .map(row -> {
+                    MessageCodec.Envelope envelope = codec.decodeHeaders(row.headers());
+                    return new OutboxMessage(
+                            UUID.fromString(row.id()),
+                            row.bindingName(),
+                            row.destination(),
+                            row.capturedAt(),
+                            envelope.values(),
+                            codec.decodePayload(envelope, row.payload()));
+                })
+                .toList();
+    }
+
+    /** Returns the payloads of {@link #pending}, converted as a consumer's would be. */
+    public <T> List<T> payloads(String binding, Class<T> type) {
+        return pending(binding).stream()
+                .map(message -> type.isInstance(message.getPayload())
+                        ? message.getPayload()
+                        : converter.fromMessage(message, type))
+                .map(payload ->
+                        type.cast(requireNonNull(payload, () -> "A payload can't be converted to " + type.getName())))
+                .toList();
+    }
+
+    /**
+     * Runs the real relay until every committed message is published.
+     *
+     * @throws AssertionError naming the message, if one is held
+     */
+    public void publishAll() {
+        // Holds from an earlier call must not fail this one before they have been tried.
+        repository.backlog().held().forEach(destination -> repository.clearHolds(null, destination));
+        relay.start();
+        try {
+            await("an empty outbox")
+                    .atMost(PATIENCE)
+                    .pollInSameThread()
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(10))
+                    .until(this::isDrained);
+        } finally {
+            relay.stop();
+        }
+    }
+
+    /** Publishes every message twice, with the same id, to show that a consumer is idempotent. */
+    public void publishAllTwice() {
+        List<StoredMessage> rows = store.readAsTheCaller();
+        publishAll();
+        rows.forEach(row -> repository.saveAndCommit(
+                new NewMessage(row.id(), row.bindingName(), row.destination(), row.headers(), row.payload())));
+        publishAll();
+    }
+
+    /** Empties the outbox, the dead letters, the stored pauses, the archive and the inbox. */
+    public void reset() {
+        tables.forEach(Erasable::eraseAll);
+    }
+
+    private boolean isDrained() {
+        Backlog backlog = repository.backlog();
+        for (Hold hold : store.listHolds(null, "", 1)) {
+            if (!store.findPending(List.of(hold.messageId())).isEmpty()) {
+                throw new AssertionError("Message %s for %s is held as %s, with %s. The log has more."
+                        .formatted(
+                                hold.messageId(),
+                                hold.destination(),
+                                hold.reason().label(),
+                                hold.errorClass()));
+            }
+        }
+        for (String destination : backlog.pending()) {
+            if (backlog.isPaused(destination) || relay.isPaused(destination)) {
+                throw new AssertionError("Destination " + destination + " has messages, and is paused.");
+            }
+        }
+        if (!backlog.pending().isEmpty()) {
+            relay.wake();
+        }
+        return backlog.pending().isEmpty();
+    }
+}
