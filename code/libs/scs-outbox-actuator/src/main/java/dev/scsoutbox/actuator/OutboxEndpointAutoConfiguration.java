@@ -26,7 +26,8 @@ public final class OutboxEndpointAutoConfiguration {
 
     @Bean
     @ConditionalOnAvailableEndpoint
-    OutboxPageEndpoint outboxPageEndpoint(ObjectProvider<PathMappedEndpoints> paths, EndpointAccessResolver access) {
-        return new OutboxPageEndpoint(paths::getObject, access);
+    OutboxPageEndpoint outboxPageEndpoint(
+            ObjectProvider<PathMappedEndpoints> paths, ObjectProvider<EndpointAccessResolver> access) {
+        return new OutboxPageEndpoint(paths::getObject, access::getObject);
     }
 }

@@ -37,9 +37,9 @@ class OutboxPageEndpoint {
             "page.css", MimeType.valueOf("text/css"), "page.js", MimeType.valueOf("text/javascript;charset=UTF-8"));
 
     private final Supplier<PathMappedEndpoints> paths;
-    private final EndpointAccessResolver access;
+    private final Supplier<EndpointAccessResolver> access;
 
-    OutboxPageEndpoint(Supplier<PathMappedEndpoints> paths, EndpointAccessResolver access) {
+    OutboxPageEndpoint(Supplier<PathMappedEndpoints> paths, Supplier<EndpointAccessResolver> access) {
         this.paths = paths;
         this.access = access;
     }
@@ -54,7 +54,9 @@ class OutboxPageEndpoint {
         values.put("endpoint", endpoint != null ? base + endpoint : "");
         values.put(
                 "writable",
-                "" + (access.accessFor(EndpointId.of(OutboxEndpoint.ID), Access.READ_ONLY) == Access.UNRESTRICTED));
+                ""
+                        + (access.get().accessFor(EndpointId.of(OutboxEndpoint.ID), Access.READ_ONLY)
+                                == Access.UNRESTRICTED));
         return Pattern.compile("\\{\\{(\\w+)}}")
                 .matcher(resource("page.html").getContentAsString(UTF_8))
                 .replaceAll(

@@ -29,6 +29,14 @@ public final class SendFailure extends RuntimeException {
         return new SendFailure(Reason.REFUSED, why, SendFailure.class);
     }
 
+    /** For a refusal that says nothing about the message, such as that of a full queue. It holds only the group. */
+    public static SendFailure pushedBack(String why) {
+        return new SendFailure(Reason.REFUSED, why, PushedBack.class);
+    }
+
+    /** The error class of {@link #pushedBack}. */
+    public interface PushedBack {}
+
     private SendFailure(Reason reason, String text, Class<?> errorClass) {
         super(text, null, false, false);
         this.reason = reason;

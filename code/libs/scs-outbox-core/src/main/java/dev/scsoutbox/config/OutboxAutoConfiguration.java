@@ -19,6 +19,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
 
 /** Wires what capture and the relay share. It goes first, so that Boot's conditions overlook the named beans. */
 @AutoConfiguration
@@ -32,8 +33,8 @@ public final class OutboxAutoConfiguration {
     static class Enabled {
 
         @Bean
-        static ConfigurationPropertiesBindHandlerAdvisor outboxLenientUnits() {
-            return LenientUnits::new;
+        static ConfigurationPropertiesBindHandlerAdvisor outboxLenientUnits(Environment environment) {
+            return parent -> new LenientUnits(parent, environment);
         }
 
         @Bean

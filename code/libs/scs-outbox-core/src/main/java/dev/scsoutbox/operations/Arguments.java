@@ -2,7 +2,6 @@ package dev.scsoutbox.operations;
 
 import dev.scsoutbox.store.NewMessage;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** Checks what callers pass, and forgives the spaces and letter case of a pasted value. */
 final class Arguments {
@@ -30,9 +29,9 @@ final class Arguments {
         return text;
     }
 
-    static long position(String name, @Nullable String value) {
+    static long number(String name, String value) {
         try {
-            return value == null ? Long.MIN_VALUE : Long.parseLong(value.strip());
+            return Long.parseLong(value);
         } catch (NumberFormatException e) {
             throw OperationException.badArgument(name, "the value that the call before returned");
         }

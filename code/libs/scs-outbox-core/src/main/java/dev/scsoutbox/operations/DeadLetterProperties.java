@@ -1,10 +1,8 @@
 package dev.scsoutbox.operations;
 
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.convert.DurationUnit;
 
 /**
  * The settings of dead letters.
@@ -12,8 +10,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param retention How long a parked message is kept. If not set, for ever.
  */
 @ConfigurationProperties("scs-outbox.dead-letters")
-record DeadLetterProperties(
-        @DurationUnit(ChronoUnit.NANOS) @Nullable Duration retention) {
+record DeadLetterProperties(@Nullable Duration retention) {
 
     DeadLetterProperties {
         Expiry.check(retention, "dead-letters.retention");

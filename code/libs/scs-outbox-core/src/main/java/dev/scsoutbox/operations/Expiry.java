@@ -20,9 +20,6 @@ public record Expiry(@Nullable Duration retention, ToIntFunction<Instant> delete
     /** Takes the value of a property, named without {@code scs-outbox.}. */
     public static void check(@Nullable Duration retention, String property) {
         OutboxConfigurationException.check(
-                retention == null || retention.toSeconds() >= 1,
-                property,
-                retention,
-                "1s or more, with its unit, such as 30d");
+                retention == null || retention.toSeconds() >= 1, property, retention, "1s or more, such as 30d");
     }
 }

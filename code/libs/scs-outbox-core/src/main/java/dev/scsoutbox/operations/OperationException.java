@@ -2,7 +2,7 @@ package dev.scsoutbox.operations;
 
 import org.jspecify.annotations.Nullable;
 
-/** An operation was not carried out, and nothing has changed. */
+/** An operation was not carried out. */
 public final class OperationException extends RuntimeException {
 
     /** Why. */

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DuplicateKeyException;
 
 /**
  * Shows what is in the outbox, and mends it. The state is in the store, so any instance answers for all. No result holds
@@ -137,9 +138,13 @@ public final class OutboxOperations {
         if (archive == null) {
             throw OperationException.wrongState("There is no archive. Set scs-outbox.publishing.archive.enabled=true.");
         }
-        Replay.Result result = new Replayer(archive, store).run(request);
-        changed(result.replayed());
-        return result;
+        try {
+            Replay.Result result = new Replayer(archive, store).run(request);
+            changed(result.replayed());
+            return result;
+        } catch (DuplicateKeyException e) {
+            throw OperationException.wrongState("Another replay is copying the same messages.");
+        }
     }
 
     private Optional<Summary> pending(String id) {

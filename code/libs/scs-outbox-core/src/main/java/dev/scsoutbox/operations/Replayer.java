@@ -3,7 +3,9 @@ package dev.scsoutbox.operations;
 import dev.scsoutbox.store.ArchiveReader;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.OperationsStore;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,16 +20,20 @@ record Replayer(ArchiveReader archive, OperationsStore store) {
     private static final long BATCH_BYTES = DataSize.ofMegabytes(4).toBytes();
 
     Replay.Result run(Replay request) {
+        // Copies with new ids are archived in turn, so later calls must stop at the time when the first one began.
+        String[] cursor = request.after() != null ? request.after().strip().split("@", 2) : new String[0];
+        Instant to = cursor.length == 2 ? Instant.ofEpochMilli(Arguments.number("after", cursor[1])) : request.to();
+        long began =
+                Collections.min(List.of(to.plusNanos(999_999), store.now())).toEpochMilli();
         List<ArchiveReader.Entry> listed = archive.list(
                 request.destination(),
                 request.from(),
-                request.to(),
-                Arguments.position("after", request.after()),
+                Collections.min(List.of(to, request.to())),
+                cursor.length > 0 ? Arguments.number("after", cursor[0]) : Long.MIN_VALUE,
                 MAX_MESSAGES + 1);
         List<ArchiveReader.Entry> entries = listed.subList(0, Math.min(listed.size(), MAX_MESSAGES));
-        String after = listed.size() > MAX_MESSAGES
-                ? Long.toString(entries.get(MAX_MESSAGES - 1).position())
-                : null;
+        String after =
+                listed.size() > MAX_MESSAGES ? entries.get(MAX_MESSAGES - 1).position() + "@" + began : null;
         int replayed = 0;
         if (!request.dryRun()) {
             List<String> batch = new ArrayList<>();

@@ -196,7 +196,11 @@ final class DestinationHolds {
         Instant now = parts.clock().now();
         int attempts = 1;
         Instant since = now;
-        if (previous != null && previous.messageId().equals(messageId) && previous.reason() == failure.reason()) {
+        if (previous != null
+                && previous.messageId().equals(messageId)
+                && previous.reason() == failure.reason()
+                && (failure.reason() != Hold.Reason.REFUSED
+                        || previous.errorClass().equals(failure.errorClass()))) {
             attempts = previous.attempts() + 1;
             since = previous.since();
         }

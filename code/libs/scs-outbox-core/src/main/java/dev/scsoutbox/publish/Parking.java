@@ -1,5 +1,6 @@
 package dev.scsoutbox.publish;
 
+import dev.scsoutbox.binder.SendFailure;
 import dev.scsoutbox.config.OutboxConfigurationException;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Repairs;
@@ -22,6 +23,7 @@ record Parking(@Nullable Integer maxAttempts, @Nullable Repairs repairs) {
         return maxAttempts != null
                 && repairs != null
                 && hold.reason() == Hold.Reason.REFUSED
+                && !hold.errorClass().equals(SendFailure.PushedBack.class.getName())
                 && hold.attempts() >= maxAttempts
                 && repairs.park(
                         hold.destination(),

@@ -40,7 +40,7 @@ final class RefreshedProperties implements SmartApplicationListener {
                 .bindOrCreate(
                         PublishingProperties.PREFIX,
                         Bindable.of(PublishingProperties.class),
-                        new LenientUnits(BindHandler.DEFAULT));
+                        new LenientUnits(BindHandler.DEFAULT, environment));
         if (!current.equals(previous)) {
             signal.requestRun();
         }

@@ -6,11 +6,9 @@ import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.config.OutboxProperties;
 import dev.scsoutbox.operations.Expiry;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import org.springframework.boot.convert.DurationUnit;
 
 /**
  * The settings of the inbox.
@@ -31,7 +29,7 @@ record InboxProperties(
         @DefaultValue List<String> exclusions,
         @DefaultValue(OutboxMessage.ID_HEADER) String idHeader,
         @DefaultValue("process") MissingId missingId,
-        @DefaultValue("14d") @DurationUnit(ChronoUnit.NANOS) Duration retention,
+        @DefaultValue("14d") Duration retention,
         @DefaultValue Jdbc jdbc,
         @DefaultValue Mongodb mongodb) {
 

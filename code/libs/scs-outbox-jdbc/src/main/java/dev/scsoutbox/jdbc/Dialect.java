@@ -7,6 +7,7 @@ import dev.scsoutbox.store.Selection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
@@ -25,6 +26,9 @@ class Dialect {
 
     /** Below the length at which MariaDB turns a list into a join, and at which Oracle refuses it. */
     static final int MAX_LIST_LENGTH = 500;
+
+    /** Well below the usual {@code max_allowed_packet}, which also counts escapes. */
+    private static final long MAX_STATEMENT_BYTES = 1 << 20;
 
     static Dialect of(DataSource dataSource) {
         String product = new JdbcTemplate(dataSource).execute((ConnectionCallback<String>)
@@ -113,15 +117,25 @@ class Dialect {
     /** What follows the column list of an insert, for many rows at a time, which no driver needs a setting for. */
     <T> List<Clause> rowSources(List<Column<T>> columns, List<T> rows) {
         List<Clause> sources = new ArrayList<>();
-        String row = "(" + now() + ", ?".repeat(columns.size()) + ")";
-        for (int start = 0; start < rows.size(); start += MAX_LIST_LENGTH) {
-            List<T> some = rows.subList(start, Math.min(rows.size(), start + MAX_LIST_LENGTH));
-            sources.add(new Clause(
-                    "VALUES " + String.join(", ", Collections.nCopies(some.size(), row)),
-                    some.stream()
-                            .flatMap(each -> columns.stream()
-                                    .map(column -> column.value().apply(each)))
-                            .toList()));
+        String placeholders = "(" + now() + ", ?".repeat(columns.size()) + ")";
+        List<@Nullable Object> values = new ArrayList<>();
+        long bytes = 0;
+        for (Iterator<T> left = rows.iterator(); left.hasNext(); ) {
+            T row = left.next();
+            for (Column<T> column : columns) {
+                Object value = column.value().apply(row);
+                values.add(value);
+                bytes += value instanceof byte[] binary
+                        ? binary.length
+                        : String.valueOf(value).length();
+            }
+            int count = values.size() / columns.size();
+            if (count == MAX_LIST_LENGTH || bytes > MAX_STATEMENT_BYTES || !left.hasNext()) {
+                sources.add(
+                        new Clause("VALUES " + String.join(", ", Collections.nCopies(count, placeholders)), values));
+                values = new ArrayList<>();
+                bytes = 0;
+            }
         }
         return sources;
     }

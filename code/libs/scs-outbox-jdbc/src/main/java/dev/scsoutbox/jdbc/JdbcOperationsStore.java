@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -172,7 +174,16 @@ final class JdbcOperationsStore implements OperationsStore {
                         message.id(), message.bindingName(), message.destination(), message.headers(), message.payload()
                     })
                     .toList();
-            jdbc.batchUpdate(MessageInserter.statement(outbox, dialect), rows);
+            try {
+                jdbc.batchUpdate(MessageInserter.statement(outbox, dialect), rows);
+            } catch (DataAccessException e) {
+                // The error of a batch quotes its parameters.
+                String text = "The outbox table refused the rows, with "
+                        + e.getClass().getSimpleName();
+                throw e instanceof DuplicateKeyException
+                        ? new DuplicateKeyException(text)
+                        : new DataAccessResourceFailureException(text);
+            }
             return rows.size();
         });
     }

@@ -1,5 +1,6 @@
 package dev.scsoutbox.jdbc;
 
+import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
@@ -51,12 +52,17 @@ final class MessageTable {
     Optional<Instant> oldest(String destination) {
         RowMapper<Optional<Instant>> time = (row, number) ->
                 Optional.ofNullable(row.getTimestamp(1, SqlDatabases.utc())).map(Timestamp::toInstant);
+        String first = "SELECT CAPTURED_AT FROM " + dialect.inQueueOrder(table)
+                + " WHERE DESTINATION = ? AND PARKED = %s" + QUEUE_ORDER + dialect.limit(1);
         return Stream.of(
-                        "SELECT CAPTURED_AT FROM " + dialect.inQueueOrder(table)
-                                + " WHERE DESTINATION = ? AND PARKED = 0" + QUEUE_ORDER + dialect.limit(1),
-                        "SELECT MIN((SELECT CAPTURED_AT FROM " + table + " WHERE ID = h.MESSAGE_ID)) FROM " + table
-                                + HoldTable.SUFFIX + " h WHERE DESTINATION = ?")
-                .flatMap(query -> jdbc.query(query, time, destination).stream())
+                        jdbc.query(first.formatted(Hold.NO_GROUP), time, destination),
+                        jdbc.query(
+                                "SELECT MIN((" + first.formatted("h.GROUP_HASH") + ")) FROM " + table + HoldTable.SUFFIX
+                                        + " h WHERE DESTINATION = ?",
+                                time,
+                                destination,
+                                destination))
+                .flatMap(List::stream)
                 .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder());
     }

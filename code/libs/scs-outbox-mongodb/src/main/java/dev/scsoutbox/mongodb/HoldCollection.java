@@ -3,7 +3,6 @@ package dev.scsoutbox.mongodb;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Sorts;
@@ -74,12 +73,8 @@ final class HoldCollection {
                 .into(new ArrayList<>());
     }
 
-    List<String> messageIds(String destination) {
-        return collection
-                .find(Filters.eq(DESTINATION, destination))
-                .projection(Projections.include(MESSAGE_ID))
-                .map(hold -> hold.getString(MESSAGE_ID).getValue())
-                .into(new ArrayList<>());
+    long count(String destination) {
+        return collection.countDocuments(Filters.eq(DESTINATION, destination));
     }
 
     Optional<Hold> naming(ClientSession session, String destination, String messageId) {

@@ -3,6 +3,8 @@ package dev.scsoutbox.mongodb;
 import com.mongodb.ReadConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Accumulators;
+import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.CountOptions;
 import com.mongodb.client.model.DeleteOptions;
 import com.mongodb.client.model.Filters;
@@ -18,13 +20,11 @@ import dev.scsoutbox.store.StoredMessage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonTimestamp;
@@ -65,20 +65,26 @@ final class MessageCollection {
                 new CountOptions().hint(BY_QUEUE).limit(upTo));
     }
 
-    /** The oldest is the first message of the queue, or one of those that hold a group. */
-    Optional<Instant> oldest(String destination, List<String> holding) {
-        Bson times = Projections.include(POSITION, CAPTURED_AT);
-        return Stream.of(
-                        queue(destination, Hold.NO_GROUP),
-                        Filters.and(Filters.eq(DESTINATION, destination), Filters.eq(PARKED, null)),
-                        Filters.in("_id", holding))
-                .flatMap(filter -> Stream.ofNullable(collection
-                        .find(filter)
-                        .projection(times)
-                        .sort(Sorts.ascending(POSITION))
-                        .first()))
-                .map(MessageDocuments::storedAt)
-                .min(Comparator.naturalOrder());
+    /** The oldest is the first message of the queue or of a held group. The index gives each one's first without a scan. */
+    Optional<Instant> oldest(String destination) {
+        BsonDocument first = collection
+                .aggregate(List.of(
+                        Aggregates.match(Filters.eq(DESTINATION, destination)),
+                        Aggregates.sort(Sorts.ascending(DESTINATION, PARKED, POSITION)),
+                        Aggregates.group("$" + PARKED, Accumulators.first(POSITION, "$" + POSITION)),
+                        Aggregates.sort(Sorts.ascending(POSITION)),
+                        Aggregates.limit(1)))
+                .allowDiskUse(true)
+                .first();
+        return Optional.ofNullable(first)
+                .map(head -> collection
+                        .find(Filters.and(
+                                Filters.eq(DESTINATION, destination),
+                                Filters.eq(PARKED, head.get("_id")),
+                                Filters.eq(POSITION, head.get(POSITION))))
+                        .projection(Projections.include(POSITION, CAPTURED_AT))
+                        .first())
+                .map(MessageDocuments::storedAt);
     }
 
     Set<String> destinations() {

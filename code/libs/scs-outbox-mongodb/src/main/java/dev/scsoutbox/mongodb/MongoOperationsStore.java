@@ -61,11 +61,11 @@ final class MongoOperationsStore implements OperationsStore {
 
     @Override
     public OperationsStore.Queue queue(String destination, int countUpTo) {
-        List<String> holding = holds.messageIds(destination);
+
         return new OperationsStore.Queue(
                 messages.count(destination, countUpTo),
-                messages.oldest(destination, holding).orElse(null),
-                holding.size());
+                messages.oldest(destination).orElse(null),
+                holds.count(destination));
     }
 
     @Override

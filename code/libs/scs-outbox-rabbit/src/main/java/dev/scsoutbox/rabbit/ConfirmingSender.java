@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.rabbit.connection.PublisherCallbackChannel;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.amqp.support.AmqpHeaders;
@@ -29,6 +30,8 @@ import org.springframework.messaging.MessageChannel;
  * messages go in waves, each with the next of every group.
  */
 final class ConfirmingSender extends ChannelSender {
+
+    private static final ThreadLocal<@Nullable Delivery> SENDING = new ThreadLocal<>();
 
     private final OutputBinding binding;
     private final String prefix;
@@ -101,13 +104,22 @@ final class ConfirmingSender extends ChannelSender {
         template.setMandatory(true);
         if (!binding.handlesErrors()) {
             template.setReturnsCallback(returned -> {});
-            template.addBeforePublishPostProcessors(message -> {
-                message.getMessageProperties()
-                        .getHeaders()
-                        .remove(PublisherCallbackChannel.RETURN_LISTENER_CORRELATION_KEY);
-                return message;
-            });
         }
+        boolean springHearsReturns = template.getConnectionFactory().isPublisherReturns()
+                || template.getConnectionFactory().isPublisherConfirms();
+        // After the header mapper, whose patterns could drop the id by which a return is recognized.
+        template.addBeforePublishPostProcessors(message -> {
+            Map<String, @Nullable Object> headers =
+                    message.getMessageProperties().getHeaders();
+            Delivery delivery = requireNonNull(SENDING.get());
+            headers.put(OutboxMessage.ID_HEADER, delivery.message().getId().toString());
+            headers.put(OutboxMessage.DESTINATION_HEADER, delivery.message().getDestination());
+            headers.putAll(delivery.traceHeaders());
+            if (!springHearsReturns) {
+                headers.remove(PublisherCallbackChannel.RETURN_LISTENER_CORRELATION_KEY);
+            }
+            return message;
+        });
     }
 
     private void sendInWaves(
@@ -124,9 +136,11 @@ final class ConfirmingSender extends ChannelSender {
                                     AmqpHeaders.MESSAGE_ID,
                                     delivery.message().getId().toString())
                             .build());
+                    SENDING.set(delivery);
                     confirms.expect(delivery, () -> handler.send(message));
                 }
             } finally {
+                SENDING.remove();
                 confirms.await();
             }
         }

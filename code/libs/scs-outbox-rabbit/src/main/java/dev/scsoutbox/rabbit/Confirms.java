@@ -127,7 +127,7 @@ final class Confirms implements AutoCloseable {
         Map<Long, Delivery> settled = unconfirmed.subMap(upTo ? 0 : tag, true, tag, true);
         for (Delivery delivery : settled.values()) {
             if (!accepted) {
-                failure = SendFailure.refused(
+                failure = SendFailure.pushedBack(
                         "RabbitMQ did not accept it. One of its queues may be full or unavailable.");
             } else if (!returned.isEmpty()
                     && returned.remove(delivery.message().getId().toString())) {

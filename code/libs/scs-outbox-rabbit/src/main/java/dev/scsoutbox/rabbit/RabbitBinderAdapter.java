@@ -2,13 +2,10 @@ package dev.scsoutbox.rabbit;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.binder.BinderAdapter;
 import dev.scsoutbox.binder.OutputBinding;
 import dev.scsoutbox.binder.Route;
-import dev.scsoutbox.serialization.TraceContext;
 import java.util.List;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
 import org.springframework.cloud.stream.binder.rabbit.RabbitMessageChannelBinder;
@@ -33,12 +30,6 @@ record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) imple
         // A batch would wait in memory, and a channel can't have both transactions and confirms.
         extension.setBatchingEnabled(false);
         extension.setTransacted(false);
-        extension.setHeaderPatterns(Stream.of(
-                        List.of(OutboxMessage.ID_HEADER, OutboxMessage.DESTINATION_HEADER),
-                        TraceContext.STANDARD_HEADERS,
-                        List.of(extension.getHeaderPatterns()))
-                .flatMap(List::stream)
-                .toArray(String[]::new));
         String prefix = requireNonNullElse(extension.getPrefix(), "");
         // A delayed exchange returns every message, since it routes only later.
         boolean drops = extension.isDelayedExchange()

@@ -1,6 +1,8 @@
 package dev.scsoutbox.serialization;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Collection;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,9 @@ import tools.jackson.databind.DefaultTyping;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.cfg.DateTimeFeature;
+import tools.jackson.databind.cfg.MapperConfig;
+import tools.jackson.databind.introspect.Annotated;
+import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.jsontype.PolymorphicTypeValidator;
 import tools.jackson.databind.type.TypeFactory;
@@ -53,6 +58,7 @@ public final class JsonSerialization implements SerializationEngine {
                         .withFieldVisibility(JsonAutoDetect.Visibility.ANY)
                         .withGetterVisibility(JsonAutoDetect.Visibility.NONE)
                         .withIsGetterVisibility(JsonAutoDetect.Visibility.NONE))
+                .annotationIntrospector(new KeepingEveryValue())
                 .enable(MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS)
                 .disable(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
                 .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)
@@ -87,6 +93,19 @@ public final class JsonSerialization implements SerializationEngine {
                         + " levels deep, or has an oversized number or name. Flatten it");
             }
             throw CodecException.of("Jackson can't map it. Give its class a constructor that Jackson can use", e);
+        }
+    }
+
+    /** Annotations that trim a class's public form would change what the producer's serializer later sees. */
+    private static final class KeepingEveryValue extends JacksonAnnotationIntrospector {
+        @Override
+        public JsonProperty.@Nullable Access findPropertyAccess(MapperConfig<?> config, Annotated member) {
+            return null;
+        }
+
+        @Override
+        public JsonInclude.Value findPropertyInclusion(MapperConfig<?> config, Annotated member) {
+            return JsonInclude.Value.empty();
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.scsoutbox.serialization;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.PatternMatchUtils;
@@ -14,10 +13,8 @@ import org.springframework.util.PatternMatchUtils;
  */
 public record TraceContext(String traceId, Map<String, String> headers) {
 
-    /** The headers of W3C and B3 propagation, as patterns. */
-    public static final List<String> STANDARD_HEADERS = List.of("traceparent", "tracestate", "b3", "X-B3-*");
-
-    private static final String[] PATTERNS = STANDARD_HEADERS.toArray(String[]::new);
+    /** The headers of W3C and B3 propagation. */
+    private static final String[] PATTERNS = {"traceparent", "tracestate", "b3", "X-B3-*"};
 
     /** Whether a header that a message inherited would contradict this context. */
     public boolean replaces(String header) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.math.BigDecimal;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -32,8 +34,12 @@ class JsonSerializationTests {
     record Order(
             Payment payment, Map<String, Object> extras, List<Card> cards, Optional<String> note, ZonedDateTime due) {}
 
+    @JsonInclude(JsonInclude.Include.NON_NULL)
     static class Bean {
+        @JsonProperty(access = JsonProperty.Access.READ_ONLY)
         private long hidden;
+
+        String cleared = "default";
 
         public boolean isDerived() {
             return hidden > 0;
@@ -44,6 +50,7 @@ class JsonSerializationTests {
     void keepsClassesAndContent() {
         Bean bean = new Bean();
         bean.hidden = 5;
+        bean.cleared = null;
         ZonedDateTime due = ZonedDateTime.parse("2030-01-01T10:00:00.000000001+01:00[Europe/Madrid]");
         Map<String, Object> extras =
                 Map.of("long", 1L, "money", new BigDecimal("1.10"), "state", State.OPEN, "set", Set.of(new Card("2")));

@@ -192,13 +192,16 @@ class EndpointTests extends EndToEnd {
                 .start();
         ((SqlStore) store()).jdbc().update("""
                 INSERT INTO SCS_OUTBOX_ARCHIVE (ID, ARCHIVED_AT, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD, SERIALIZATION, BINDING_NAME, SEQ)
-                SELECT 'id' || n, now(), now(), 'd', '{}', '', 'none', 'out', n FROM generate_series(1, 10003) n""");
+                SELECT 'id' || n, now(), now(), 'd', '{}', '', 'none', 'out', n FROM generate_series(1, 10004) n""");
         Map<String, Object> body =
                 new HashMap<>(Map.of("destination", "d", "from", "2020-01-01T00:00:00Z", "to", "2099-01-01T00:00:00Z"));
-        assertThat(post(app, "replay", body).getBody())
-                .contains("\"matched\":10000", "\"replayed\":0", "\"after\":\"10000\"");
+        String counted = post(app, "replay", body).getBody();
+        assertThat(counted).contains("\"matched\":10000", "\"replayed\":0");
+        // As a copy from the first call would be.
+        ((SqlStore) store()).jdbc().update("UPDATE SCS_OUTBOX_ARCHIVE SET CAPTURED_AT = now() WHERE SEQ = 10004");
 
-        body.putAll(Map.of("after", "10000", "dryRun", false));
+        body.putAll(Map.of(
+                "after", JsonMapper.shared().readTree(counted).path("after").asString(), "dryRun", false));
         assertThat(post(app, "replay", body).getBody())
                 .contains("\"replayed\":3")
                 .doesNotContain("\"after\":\"");

@@ -120,6 +120,18 @@ abstract class OperationsSuite extends ArchiveSuite {
     }
 
     @Test
+    void theAgeCountsMessagesBehindOneThatWasParked() {
+        KAFKA.createTopic(topic, 1, Map.of("cleanup.policy", "compact"));
+        OutboxOperations operations = app().captureOnly().start().bean(OutboxOperations.class);
+        try (App relay = app().with(BY_KEY).start()) {
+            relay.commit("out", "keyless", "behind it");
+            await().until(() -> store().holds() == 1);
+        }
+        operations.park(store().ids().get(0), "no key");
+        await().until(() -> operations.status().destinations().get(0).oldestAgeSeconds() > 0);
+    }
+
+    @Test
     void aStoredPauseHoldsForEveryInstanceAndAcrossRestarts() {
         String other = newTopic();
         App writer = app().captureOnly().start();

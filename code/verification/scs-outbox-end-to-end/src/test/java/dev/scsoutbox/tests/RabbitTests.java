@@ -84,7 +84,9 @@ class RabbitTests extends EndToEnd {
                         "partition-key-expression=headers.count",
                         "partition-count=3",
                         "rabbit.routing-key-expression=headers.count > 0 ? 'some' : 'none'"));
-        cases.put("filtered", List.of("rabbit.header-patterns=key", "rabbit.compress=true", "rabbit.transacted=true"));
+        cases.put(
+                "filtered",
+                List.of("rabbit.header-patterns=!scs*,key", "rabbit.compress=true", "rabbit.transacted=true"));
         cases.put("native", List.of("use-native-encoding=true", "rabbit.delivery-mode=NON_PERSISTENT"));
         App.Builder builder = app().bean("tenant", ThreadLocal.class, TENANT);
         cases.forEach((name, settings) -> {
@@ -161,7 +163,8 @@ class RabbitTests extends EndToEnd {
                         "spring.rabbitmq.publisher-confirm-type=" + confirms,
                         "spring.rabbitmq.publisher-returns=" + correlated,
                         "stream.bindings.out.producer.error-channel-enabled=" + correlated,
-                        "stream.rabbit.bindings.out.producer.batching-enabled=true")
+                        "stream.rabbit.bindings.out.producer.batching-enabled=true",
+                        "stream.rabbit.bindings.out.producer.header-patterns=!scs*,*")
                 .start();
         app.commitAll("out", messages(20, 1));
         await().until(() -> log.getAll().contains("on attempt 2"));
@@ -190,7 +193,7 @@ class RabbitTests extends EndToEnd {
     @Test
     void aFullQueueLosesAndReordersNothing() {
         rabbit.subscribe(topic, Map.of("x-max-length", 70, "x-overflow", "reject-publish"));
-        app().with(BY_KEY).start().commitAll("out", messages(300, 10));
+        app().with(BY_KEY, "scs-outbox.publishing.retry.max-attempts=1").start().commitAll("out", messages(300, 10));
         await().until(() -> store().holds() > 0);
 
         List<Integer> arrived = new ArrayList<>();

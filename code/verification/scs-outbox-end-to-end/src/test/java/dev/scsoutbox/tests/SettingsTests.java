@@ -33,6 +33,23 @@ import org.springframework.util.StringUtils;
 /** A bad setting fails start-up, and the failure names the property and the cure. */
 class SettingsTests extends EndToEnd {
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "dead-letters.retention=30",
+                "publishing.archive.retention= 2592000000 ",
+                "inbox.retention=${days}"
+            })
+    void aRetentionNeedsItsUnit(String setting) {
+        assertThat(app().with(
+                                "days=14000",
+                                "scs-outbox.inbox.enabled=true",
+                                "scs-outbox.publishing.archive.enabled=true",
+                                "scs-outbox." + setting)
+                        .failure())
+                .contains("scs-outbox." + setting.split("=", 2)[0], "with its unit");
+    }
+
     private static final String EXCLUDE = "scs-outbox.bindings.exclusions";
 
     @Override

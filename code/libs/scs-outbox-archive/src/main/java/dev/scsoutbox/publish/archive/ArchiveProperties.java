@@ -2,11 +2,9 @@ package dev.scsoutbox.publish.archive;
 
 import dev.scsoutbox.operations.Expiry;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import org.springframework.boot.convert.DurationUnit;
 
 /**
  * The settings of the archive.
@@ -19,7 +17,7 @@ import org.springframework.boot.convert.DurationUnit;
 record ArchiveProperties(
         @DefaultValue("false") boolean enabled,
         @DefaultValue("false") boolean jsonPayloadEnabled,
-        @DurationUnit(ChronoUnit.NANOS) @Nullable Duration retention) {
+        @Nullable Duration retention) {
 
     ArchiveProperties {
         Expiry.check(retention, "publishing.archive.retention");
