@@ -14,6 +14,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.dao.DataIntegrityViolationException;
@@ -38,6 +39,8 @@ public final class Demo {
     }
 
     public static void main(String[] args) {
+        // The broker is logging already, and Boot would reset Logback under it.
+        System.setProperty(LoggingSystem.SYSTEM_PROPERTY, LoggingSystem.NONE);
         System.out.println("\nStarting a Kafka broker, and an order service on H2.");
         if (List.of(args).contains("--serve")) {
             LiveDemo.serve(new KafkaBroker().start());
