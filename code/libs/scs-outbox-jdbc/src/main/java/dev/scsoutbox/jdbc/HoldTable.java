@@ -3,13 +3,16 @@ package dev.scsoutbox.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.store.Hold;
-import java.sql.Timestamp;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -20,6 +23,13 @@ final class HoldTable {
     static final String SUFFIX = "_HOLD";
     static final String COLUMNS =
             "DESTINATION, GROUP_HASH, STRATEGY, MESSAGE_ID, REASON, ERROR_CLASS, ATTEMPTS, HELD_SINCE, NEXT_ATTEMPT";
+
+    private static final String INSERT = """
+            INSERT INTO %s (STRATEGY, MESSAGE_ID, REASON, ERROR_CLASS, ATTEMPTS, HELD_SINCE, NEXT_ATTEMPT, DESTINATION, GROUP_HASH)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""";
+    private static final String UPDATE = """
+            UPDATE %s SET STRATEGY = ?, MESSAGE_ID = ?, REASON = ?, ERROR_CLASS = ?, ATTEMPTS = ?, HELD_SINCE = ?, NEXT_ATTEMPT = ?
+            WHERE DESTINATION = ? AND GROUP_HASH = ?""";
 
     private final JdbcTemplate jdbc;
     private final Dialect dialect;
@@ -72,35 +82,39 @@ final class HoldTable {
                 : jdbc.update(update + " AND MESSAGE_ID = ?", new Parameters(time, destination, messageId));
     }
 
+    /** A hold is updated in place, so that an operator's statement that waited for its row still finds it. */
     void save(Collection<Hold> holds) {
-        jdbc.batchUpdate(deleteOne(), holds, holds.size(), (statement, hold) -> {
-            statement.setString(1, hold.destination());
-            statement.setLong(2, hold.group());
-        });
-        String insert = "INSERT INTO " + table + " (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        jdbc.batchUpdate(insert, holds, holds.size(), (statement, hold) -> {
-            statement.setString(1, hold.destination());
-            statement.setLong(2, hold.group());
-            statement.setString(3, hold.strategy());
-            statement.setString(4, hold.messageId());
-            statement.setString(5, hold.reason().name());
-            statement.setString(6, hold.errorClass());
-            statement.setInt(7, hold.attempts());
-            statement.setTimestamp(8, Timestamp.from(hold.since()), SqlDatabases.utc());
-            statement.setTimestamp(9, Timestamp.from(hold.nextAttempt()), SqlDatabases.utc());
+        holds.stream().collect(Collectors.groupingBy(Hold::destination)).forEach((destination, some) -> {
+            Set<Long> present = find(destination, some.stream().map(Hold::group).toList()).stream()
+                    .map(Hold::group)
+                    .collect(Collectors.toSet());
+            some.stream()
+                    .collect(Collectors.groupingBy(hold -> present.contains(hold.group()) ? UPDATE : INSERT))
+                    .forEach(
+                            (sql, rows) -> jdbc.batchUpdate(sql.formatted(table), rows, rows.size(), HoldTable::write));
         });
     }
 
+    private static void write(PreparedStatement statement, Hold hold) throws SQLException {
+        new Parameters(
+                        hold.strategy(),
+                        hold.messageId(),
+                        hold.reason().name(),
+                        hold.errorClass(),
+                        hold.attempts(),
+                        hold.since(),
+                        hold.nextAttempt(),
+                        hold.destination(),
+                        hold.group())
+                .setValues(statement);
+    }
+
     void delete(String destination, long group) {
-        jdbc.update(deleteOne(), destination, group);
+        jdbc.update("DELETE FROM " + table + " WHERE DESTINATION = ? AND GROUP_HASH = ?", destination, group);
     }
 
     void deleteAll(String destination) {
         jdbc.update("DELETE FROM " + table + " WHERE DESTINATION = ?", destination);
-    }
-
-    private String deleteOne() {
-        return "DELETE FROM " + table + " WHERE DESTINATION = ? AND GROUP_HASH = ?";
     }
 
     private List<Hold> select(String condition, Object... parameters) {

@@ -13,6 +13,7 @@ import dev.scsoutbox.operations.MessageDetails;
 import dev.scsoutbox.operations.OperationException;
 import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.operations.Replay;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -252,5 +253,19 @@ abstract class OperationsSuite extends ArchiveSuite {
                                 .isNotInstanceOf(OperationException.class));
         assertThat(List.of(store().pending(), operations.status().deadLetters()))
                 .containsExactly(0L, 1L);
+    }
+
+    @Test
+    void aHoldIsFoundWhileTheRelayRewritesIt() {
+        KAFKA.createTopic(topic, 1, Map.of("cleanup.policy", "compact"));
+        App app = app().start();
+        OutboxOperations operations = app.bean(OutboxOperations.class);
+        app.commit("out", "keyless");
+        await().until(() -> store().holds() == 1);
+
+        await().pollInterval(Duration.ofNanos(1)).until(() -> {
+            assertThat(operations.retryAll(topic)).isOne();
+            return operations.held(ListRequest.FIRST).get(0).attempts() > 40;
+        });
     }
 }
