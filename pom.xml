@@ -31,6 +31,7 @@
     <module>code/libs/scs-outbox-actuator</module>
     <module>code/libs/scs-outbox-inbox</module>
     <module>code/libs/scs-outbox-test</module>
+    <module>code/libs/scs-outbox-debezium</module>
     <module>code/verification/scs-outbox-servers</module>
     <module>code/starters/scs-outbox-jdbc-starter</module>
     <module>code/starters/scs-outbox-mongodb-starter</module>

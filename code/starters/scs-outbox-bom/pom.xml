@@ -79,6 +79,11 @@
       </dependency>
       <dependency>
         <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-debezium</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
         <artifactId>scs-outbox-jdbc-starter</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-debezium</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.scsoutbox</groupId>
       <artifactId>scs-outbox-servers</artifactId>
     </dependency>
     <dependency>

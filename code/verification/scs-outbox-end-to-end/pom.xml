@@ -36,6 +36,11 @@
     </dependency>
     <dependency>
       <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-debezium</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.scsoutbox</groupId>
       <artifactId>scs-outbox-servers</artifactId>
       <scope>test</scope>
     </dependency>

@@ -3,6 +3,7 @@ package dev.scsoutbox.actuator;
 import dev.scsoutbox.operations.BackgroundReading;
 import dev.scsoutbox.operations.OutboxStatus;
 import java.time.Duration;
+import java.util.Optional;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
@@ -19,14 +20,17 @@ record OutboxHealthIndicator(BackgroundReading<OutboxStatus> snapshot, Duration 
                     .withDetail("reason", "The store can't be read.")
                     .build();
         }
-        return status.furthestBehind()
-                .filter(destination -> destination.oldestAgeSeconds() * 1000 > maxAge.toMillis())
-                .map(late -> Health.status(DEGRADED)
-                        .withDetail("reason", "A message for %s has waited %d seconds.".formatted(late.name(), (long)
-                                        late.oldestAgeSeconds())))
+        OutboxStatus.Slot slot = status.cdc();
+        Health.Builder health = Optional.ofNullable(slot)
+                .map(OutboxStatus.Slot::problem)
+                .or(() -> status.furthestBehind()
+                        .filter(destination -> destination.oldestAgeSeconds() * 1000 > maxAge.toMillis())
+                        .map(late -> "A message for %s has waited %d seconds."
+                                .formatted(late.name(), (long) late.oldestAgeSeconds())))
+                .map(reason -> Health.status(DEGRADED).withDetail("reason", reason))
                 .orElseGet(Health::up)
                 .withDetail("pending", status.pending())
-                .withDetail("deadLetters", status.deadLetters())
-                .build();
+                .withDetail("deadLetters", status.deadLetters());
+        return (slot != null ? health.withDetail("cdc", slot) : health).build();
     }
 }

@@ -27,6 +27,6 @@ public final class OutboxRoutesAutoConfiguration {
             ObjectProvider<BinderAdapter> adapters,
             OutboxProperties properties) {
         return new Routes(new RouteFactory(
-                context, binderFactory, binders, adapters.orderedStream().toList(), properties.bindings()));
+                context, binderFactory, binders, adapters.orderedStream().toList(), properties));
     }
 }

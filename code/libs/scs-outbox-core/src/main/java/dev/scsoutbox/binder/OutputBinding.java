@@ -1,6 +1,7 @@
 package dev.scsoutbox.binder;
 
 import dev.scsoutbox.config.OutboxConfigurationException;
+import dev.scsoutbox.config.OutboxProperties;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.cloud.stream.binder.Binder;
@@ -34,6 +35,13 @@ public record OutputBinding(
         return new OutboxConfigurationException(
                 "The outbox could lose messages of %s: %s.".formatted(this, why),
                 cure + ", or send this binding directly by listing it in scs-outbox.bindings.exclusions.");
+    }
+
+    /** The failure for a binding that CDC can't serve. */
+    public OutboxConfigurationException beyondCdc(String why) {
+        return OutboxProperties.Cdc.unsupported(
+                "CDC can't serve %s: %s".formatted(this, why),
+                "Change that, list the binding in scs-outbox.bindings.exclusions");
     }
 
     @Override

@@ -36,6 +36,16 @@ public interface Route {
     /** Lets the binder create the binding's destination, and returns the partition count that it then uses. */
     int provision();
 
+    /** Present if the binding's rows carry their record, for CDC. */
+    default Optional<RecordWriter> recordWriter() {
+        return Optional.empty();
+    }
+
+    /** Whether its destination must be provisioned before a message comes, rather than by the relay. */
+    default boolean provisionsAhead() {
+        return binding().properties().isPartitioned() || recordWriter().isPresent();
+    }
+
     /** Routes that return the same sender can have their messages sent together. */
     Sender sender();
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.config.OutboxProperties;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.stream.binder.Binder;
@@ -29,18 +30,20 @@ final class RouteFactory {
     private final BinderContexts binders;
     private final List<BinderAdapter> adapters;
     private final OutboxProperties.Bindings settings;
+    private final boolean cdc;
 
     RouteFactory(
             ApplicationContext context,
             BinderFactory binderFactory,
             BinderContexts binders,
             List<BinderAdapter> adapters,
-            OutboxProperties.Bindings settings) {
+            OutboxProperties properties) {
         this.context = context;
         this.binderFactory = binderFactory;
         this.binders = binders;
         this.adapters = adapters;
-        this.settings = settings;
+        this.settings = properties.bindings();
+        this.cdc = properties.cdc().capture();
         if (!settings.enforceProducerSync()) {
             LogFactory.getLog(Routes.class)
                     .warn("scs-outbox.bindings.enforce-producer-sync is false: a message may leave the outbox before "
@@ -51,10 +54,15 @@ final class RouteFactory {
     Route create(@Nullable String binderName, String name) {
         BindingServiceProperties stream = context.getBean(BindingServiceProperties.class);
         OutputBinding binding = describe(binderName, name, stream.getBindingProperties(name));
-        for (BinderAdapter adapter : adapters) {
-            if (adapter.supports(binding)) {
-                return adapter.route(binding);
-            }
+        Optional<Route> adapted = adapters.stream()
+                .filter(adapter -> adapter.supports(binding))
+                .findFirst()
+                .map(adapter -> adapter.route(binding));
+        if (cdc && adapted.flatMap(Route::recordWriter).isEmpty()) {
+            throw binding.beyondCdc("it doesn't go to Kafka");
+        }
+        if (adapted.isPresent()) {
+            return adapted.get();
         }
         if (settings.enforceProducerSync() && !isSynchronous(binding, stream)) {
             throw binding.unacknowledged(

@@ -8,10 +8,12 @@ import dev.scsoutbox.serialization.MessageCodec;
 import dev.scsoutbox.serialization.TraceContext;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.trace.MessageTracer;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.integration.IntegrationMessageHeaderAccessor;
 import org.springframework.messaging.Message;
@@ -95,12 +97,27 @@ final class MessageWriter {
                         : value);
         MessageCodec.Encoded encoded = codec.encode(headers, message.getPayload(), binder, trace);
         checkSize((long) encoded.headers().length() + encoded.payload().length);
-        boolean committed = save(new NewMessage(
-                NewMessage.newId(),
-                checkName(route.binding().name()),
-                checkName(route.destination(message)),
-                encoded.headers(),
-                encoded.payload()));
+        String id = NewMessage.newId();
+        String binding = checkName(route.binding().name());
+        String destination = checkName(route.destination(message));
+        byte[] record = route.recordWriter()
+                .map(writer -> {
+                    if (trace != null) {
+                        headers.keySet().removeIf(trace::replaces);
+                    }
+                    return writer.write(
+                            new OutboxMessage(
+                                    UUID.fromString(id),
+                                    binding,
+                                    destination,
+                                    Instant.now(),
+                                    headers,
+                                    message.getPayload()),
+                            trace != null ? trace.headers() : Map.of());
+                })
+                .orElse(null);
+        boolean committed =
+                save(new NewMessage(id, binding, destination, encoded.headers(), encoded.payload(), record));
         long nanos = System.nanoTime() - start;
         listeners.forEach(listener -> listener.captured(nanos, committed));
     }

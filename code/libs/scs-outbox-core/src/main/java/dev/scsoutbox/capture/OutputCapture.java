@@ -52,9 +52,7 @@ final class OutputCapture implements SmartInitializingSingleton {
     @Override
     public void afterSingletonsInstantiated() {
         for (String binding : coverage.verify()) {
-            defaultRoute(binding)
-                    .filter(route -> route.binding().properties().isPartitioned())
-                    .ifPresent(partitionCounts::prefetch);
+            defaultRoute(binding).filter(Route::provisionsAhead).ifPresent(partitionCounts::prefetch);
         }
     }
 
@@ -75,6 +73,9 @@ final class OutputCapture implements SmartInitializingSingleton {
                     partitioning.setPartitionCount(count);
                 }
             }
+        }
+        if (route.provisionsAhead()) {
+            partitionCounts.prefetch(route);
         }
         interceptor.capture(channel, route, binder);
         CapturedBinding<T> binding = new CapturedBinding<>(route.binding(), output);

@@ -86,7 +86,7 @@ final class PartitionCounts implements AutoCloseable {
                 obstacle = String.valueOf(e.getMessage());
                 logger.debug("Could not provision " + route.binding(), e);
                 // The relay provisions any other binding when it has a message for it.
-                if (route.binding().properties().isPartitioned() && !executor.isShutdown()) {
+                if (route.provisionsAhead() && !executor.isShutdown()) {
                     executor.schedule(this, RETRY_DELAY.toMillis(), TimeUnit.MILLISECONDS);
                 }
             }

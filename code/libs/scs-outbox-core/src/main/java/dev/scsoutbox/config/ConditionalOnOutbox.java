@@ -17,4 +17,14 @@ public @interface ConditionalOnOutbox {
 
     /** Its value where it isn't set. */
     boolean byDefault() default true;
+
+    /** What {@code scs-outbox.cdc.enabled} must be. */
+    Cdc cdc() default Cdc.EITHER;
+
+    /** The choices for {@link #cdc}. */
+    enum Cdc {
+        ON,
+        OFF,
+        EITHER
+    }
 }

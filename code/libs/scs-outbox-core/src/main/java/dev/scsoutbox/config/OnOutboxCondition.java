@@ -17,6 +17,10 @@ class OnOutboxCondition extends SpringBootCondition {
         if (!binder.bind("scs-outbox.enabled", Boolean.class).orElseGet(() -> true)) {
             return ConditionOutcome.noMatch("scs-outbox.enabled is false");
         }
+        boolean cdc = binder.bind("scs-outbox.cdc.enabled", Boolean.class).orElseGet(() -> false);
+        if (condition.cdc() == (cdc ? ConditionalOnOutbox.Cdc.OFF : ConditionalOnOutbox.Cdc.ON)) {
+            return ConditionOutcome.noMatch("scs-outbox.cdc.enabled is " + cdc);
+        }
         String property = "scs-outbox." + condition.value();
         boolean on = binder.bind(property, Boolean.class).orElseGet(condition::byDefault);
         return new ConditionOutcome(on, property + " is " + on);

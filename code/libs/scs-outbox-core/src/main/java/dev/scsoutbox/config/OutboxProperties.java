@@ -3,6 +3,7 @@ package dev.scsoutbox.config;
 import static dev.scsoutbox.config.OutboxConfigurationException.check;
 
 import java.util.List;
+import java.util.Locale;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.StringUtils;
@@ -15,13 +16,15 @@ import org.springframework.util.unit.DataSize;
  * @param maxMessageSize Largest message accepted, payload and headers together.
  * @param bindings Which bindings the outbox covers.
  * @param serialization How payloads other than bytes are stored.
+ * @param cdc Publishing by Debezium on Kafka Connect.
  */
 @ConfigurationProperties("scs-outbox")
 public record OutboxProperties(
         @DefaultValue("true") boolean enabled,
         @DefaultValue("15MB") DataSize maxMessageSize,
         @DefaultValue Bindings bindings,
-        @DefaultValue Serialization serialization) {
+        @DefaultValue Serialization serialization,
+        @DefaultValue Cdc cdc) {
 
     public OutboxProperties {
         check(maxMessageSize.toBytes() > 0, "max-message-size", maxMessageSize, "a positive size, such as 15MB");
@@ -77,6 +80,35 @@ public record OutboxProperties(
                         name,
                         "package names, such as com.example.events");
             }
+        }
+    }
+
+    /**
+     * Publishing by Debezium on Kafka Connect.
+     *
+     * @param capture Whether rows also carry their finished Kafka record. The relay can still publish them.
+     * @param enabled Whether to leave publishing to the connector, and only delete what it has confirmed. Implies capture.
+     * @param slotName Name of the connector's replication slot, and of the outbox's publication.
+     */
+    public record Cdc(
+            @DefaultValue("false") boolean capture,
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue("scs_outbox") String slotName) {
+
+        public Cdc {
+            capture |= enabled;
+            slotName = slotName.strip().toLowerCase(Locale.ROOT);
+            check(
+                    slotName.matches("[a-z0-9_]{1,63}"),
+                    "cdc.slot-name",
+                    slotName,
+                    "up to 63 letters, digits and underscores");
+        }
+
+        /** The failure for something that CDC can't work with. */
+        public static OutboxConfigurationException unsupported(String problem, String cure) {
+            return new OutboxConfigurationException(
+                    problem + ".", cure + ", or remove the properties under scs-outbox.cdc.");
         }
     }
 

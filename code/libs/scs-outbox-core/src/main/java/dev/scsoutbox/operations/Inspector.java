@@ -7,6 +7,7 @@ import dev.scsoutbox.serialization.CodecException;
 import dev.scsoutbox.serialization.MessageCodec;
 import dev.scsoutbox.serialization.TraceContext;
 import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.ChangeLog;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.OperationsStore;
 import dev.scsoutbox.store.Summary;
@@ -27,7 +28,8 @@ record Inspector(
         OutboxMessageRepository repository,
         OperationsStore store,
         MessageCodec codec,
-        Predicate<String> pausedByProperty) {
+        Predicate<String> pausedByProperty,
+        @Nullable ChangeLog cdc) {
 
     OutboxStatus status() {
         Backlog backlog = repository.backlog();
@@ -43,11 +45,12 @@ record Inspector(
                 .sum();
         boolean exact = destinations.stream().noneMatch(OutboxStatus.Destination::more);
         return new OutboxStatus(
-                backlog.claimant(),
+                cdc == null ? backlog.claimant() : null,
                 backlog.isPaused(Backlog.ALL),
                 exact ? counted : Math.max(counted, repository.count(OutboxStatus.EXACT_UP_TO)),
                 store.countDead(OutboxStatus.EXACT_UP_TO),
-                destinations);
+                destinations,
+                cdc != null ? cdc.slot() : null);
     }
 
     /** Leaves out a hold whose message has just gone, and goes on so that a short list means the end. */

@@ -5,6 +5,7 @@ import dev.scsoutbox.publish.LocalRelay;
 import dev.scsoutbox.serialization.MessageCodec;
 import dev.scsoutbox.store.ArchiveReader;
 import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.ChangeLog;
 import dev.scsoutbox.store.OperationsStore;
 import dev.scsoutbox.store.Summary;
 import java.time.Instant;
@@ -35,10 +36,11 @@ public final class OutboxOperations {
             OperationsStore store,
             MessageCodec codec,
             @Nullable ArchiveReader archive,
+            @Nullable ChangeLog cdc,
             Supplier<@Nullable LocalRelay> relay) {
         this.repository = repository;
         this.store = store;
-        this.inspector = new Inspector(repository, store, codec, this::isPausedByProperty);
+        this.inspector = new Inspector(repository, store, codec, this::isPausedByProperty, cdc);
         this.archive = archive;
         this.relay = relay;
     }
@@ -92,11 +94,13 @@ public final class OutboxOperations {
 
     /** Moves a dead letter to the back of the outbox. It keeps its id. */
     public void requeue(String id) {
+        requireTheRelay();
         require(store.requeue(List.of(message(id).id())) > 0, "The message is not a dead letter.");
     }
 
     /** Requeues a destination's dead letters in their first order, and returns how many. */
     public int requeueAll(String destination) {
+        requireTheRelay();
         List<String> ids = store.deadIds(Arguments.destination(destination));
         int requeued = 0;
         for (int start = 0; start < ids.size(); start += REQUEUED_AT_A_TIME) {
@@ -112,6 +116,7 @@ public final class OutboxOperations {
 
     /** Pauses a destination, or all with {@code *}, on every instance and across restarts. Returns whether it was running. */
     public boolean pause(String destination) {
+        requireTheRelay();
         return changed(store.setPaused(Arguments.destination(destination), true) ? 1 : 0) > 0;
     }
 
@@ -135,6 +140,7 @@ public final class OutboxOperations {
 
     /** Copies archived messages to the back of the outbox, in their first order. */
     public Replay.Result replay(Replay request) {
+        requireTheRelay();
         if (archive == null) {
             throw OperationException.wrongState("There is no archive. Set scs-outbox.publishing.archive.enabled=true.");
         }
@@ -144,6 +150,13 @@ public final class OutboxOperations {
             return result;
         } catch (DuplicateKeyException e) {
             throw OperationException.wrongState("Another replay is copying the same messages.");
+        }
+    }
+
+    private void requireTheRelay() {
+        if (inspector.cdc() != null) {
+            throw OperationException.wrongState(
+                    "CDC can't pause, requeue or replay. Stop the connector, or switch to polling.");
         }
     }
 

@@ -3,9 +3,11 @@ package dev.scsoutbox.operations;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.config.ConditionalOnOutbox;
 import dev.scsoutbox.config.OutboxLock;
+import dev.scsoutbox.config.OutboxProperties;
 import dev.scsoutbox.publish.LocalRelay;
 import dev.scsoutbox.serialization.MessageCodec;
 import dev.scsoutbox.store.ArchiveReader;
+import dev.scsoutbox.store.ChangeLog;
 import dev.scsoutbox.store.OperationsStore;
 import java.time.Duration;
 import java.util.List;
@@ -32,8 +34,16 @@ public final class OutboxOperationsAutoConfiguration {
             OperationsStore store,
             MessageCodec codec,
             ObjectProvider<ArchiveReader> archive,
-            ObjectProvider<LocalRelay> relay) {
-        return new OutboxOperations(repository, store, codec, archive.getIfAvailable(), relay::getIfAvailable);
+            ObjectProvider<LocalRelay> relay,
+            ObjectProvider<ChangeLog> log,
+            OutboxProperties properties) {
+        return new OutboxOperations(
+                repository,
+                store,
+                codec,
+                archive.getIfAvailable(),
+                properties.cdc().enabled() ? log.getIfAvailable() : null,
+                relay::getIfAvailable);
     }
 
     @Bean

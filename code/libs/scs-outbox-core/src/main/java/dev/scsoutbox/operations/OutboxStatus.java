@@ -1,5 +1,6 @@
 package dev.scsoutbox.operations;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -14,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param pending how many messages wait; estimated if a destination has more than {@link #EXACT_UP_TO}
  * @param deadLetters how many are parked; estimated above that number too
  * @param destinations those that have messages or are paused, by name
+ * @param cdc the connector's replication slot, where CDC publishes
  */
 public record OutboxStatus(
         @Nullable String lockHolder,
         boolean allPaused,
         long pending,
         long deadLetters,
-        List<Destination> destinations) {
+        List<Destination> destinations,
+        @Nullable Slot cdc) {
 
     /** Counting stops here, so that it stays cheap. */
     public static final int EXACT_UP_TO = 10_000;
@@ -44,6 +47,35 @@ public record OutboxStatus(
             long heldGroups,
             boolean paused,
             @Nullable Instant unreachableSince) {}
+
+    /**
+     * The state of CDC's replication slot.
+     *
+     * @param name its name
+     * @param state whether the connector reads it
+     * @param lagBytes how much of the server's log the connector has yet to confirm
+     * @param problem what is wrong and what to do, unless it is streaming
+     */
+    public record Slot(
+            String name,
+            State state,
+            @Nullable Long lagBytes,
+            @Nullable String problem) {
+
+        /** A slot is inactive during the connector's snapshot too, and foreign if it is another database's. */
+        public enum State {
+            @JsonProperty("streaming")
+            STREAMING,
+            @JsonProperty("inactive")
+            INACTIVE,
+            @JsonProperty("missing")
+            MISSING,
+            @JsonProperty("lost")
+            LOST,
+            @JsonProperty("foreign")
+            FOREIGN
+        }
+    }
 
     /** The destination with the oldest message, leaving out the paused ones. */
     public Optional<Destination> furthestBehind() {

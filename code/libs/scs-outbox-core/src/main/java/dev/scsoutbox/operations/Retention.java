@@ -3,84 +3,45 @@ package dev.scsoutbox.operations;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.config.OutboxLock;
-import dev.scsoutbox.config.OutboxThreads;
+import dev.scsoutbox.config.SharedTask;
 import dev.scsoutbox.store.OperationsStore;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import net.javacrumbs.shedlock.core.DefaultLockingTaskExecutor;
-import net.javacrumbs.shedlock.core.LockConfiguration;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
-import org.springframework.core.NestedExceptionUtils;
-import org.springframework.util.function.ThrowingSupplier;
 
-/** Deletes expired rows, on one instance at a time and on a thread of its own, so the relay never waits for it. */
-final class Retention implements SmartLifecycle {
+/** Deletes expired rows, apart from the relay, which never waits for it. */
+final class Retention extends SharedTask {
 
-    private static final Log logger = LogFactory.getLog(Retention.class);
     private static final Duration LOCKED_FOR = Duration.ofMinutes(1);
+    private static final Duration MAX_PERIOD = Duration.ofSeconds(10);
 
     private final List<Expiry> expiries;
-    private final Supplier<OutboxLock> lock;
     private final OperationsStore store;
-    private volatile @Nullable ScheduledExecutorService executor;
 
     Retention(List<Expiry> expiries, Supplier<OutboxLock> lock, OperationsStore store) {
+        super("retention", lock, period(expiries), LOCKED_FOR);
         this.expiries =
                 expiries.stream().filter(expiry -> expiry.retention() != null).toList();
-        this.lock = lock;
         this.store = store;
     }
 
-    @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // A run handles its own failures.
-    public void start() {
-        ScheduledExecutorService started = Executors.newSingleThreadScheduledExecutor(OutboxThreads.named("retention"));
-        executor = started;
-        expiries.stream()
-                .mapToLong(expiry -> requireNonNull(expiry.retention()).toMillis())
-                .min()
-                .ifPresent(shortest -> started.scheduleWithFixedDelay(
-                        this::run, 0, Math.min(shortest, LOCKED_FOR.toMillis() / 6), TimeUnit.MILLISECONDS));
+    private static @Nullable Duration period(List<Expiry> expiries) {
+        return expiries.stream()
+                .flatMap(expiry -> Stream.ofNullable(expiry.retention()))
+                .min(Comparator.naturalOrder())
+                .map(shortest -> Collections.min(List.of(shortest, MAX_PERIOD)))
+                .orElse(null);
     }
 
     @Override
-    public void stop() {
-        ScheduledExecutorService stopping = executor;
-        executor = null;
-        if (stopping != null) {
-            stopping.shutdown();
-            boolean unused = ThrowingSupplier.of(() -> stopping.awaitTermination(5, TimeUnit.SECONDS))
-                    .get();
-        }
-    }
-
-    @Override
-    public boolean isRunning() {
-        return executor != null;
-    }
-
-    private void run() {
-        String task = lock.get().taskName();
-        LockConfiguration request = new LockConfiguration(
-                Instant.now(),
-                task.substring(0, Math.min(task.length(), 54)) + "-retention",
-                LOCKED_FOR,
-                Duration.ZERO);
-        try {
-            new DefaultLockingTaskExecutor(lock.get().provider())
-                    .executeWithLock((Runnable) () -> expiries.forEach(this::expire), request);
-        } catch (RuntimeException e) {
-            logger.warn("Retention failed and will try again: " + NestedExceptionUtils.getMostSpecificCause(e));
-        }
+    protected void run() {
+        expiries.forEach(this::expire);
     }
 
     /** Rests for as long as each batch took, which leaves the database to the application half of the time. */

@@ -1,5 +1,6 @@
 package dev.scsoutbox.publish;
 
+import dev.scsoutbox.config.OutboxLock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -9,7 +10,6 @@ import net.javacrumbs.shedlock.core.ExtensibleLockProvider;
 import net.javacrumbs.shedlock.core.LockConfiguration;
 import net.javacrumbs.shedlock.core.LockProvider;
 import net.javacrumbs.shedlock.core.SimpleLock;
-import net.javacrumbs.shedlock.support.StorageBasedLockProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,9 +53,8 @@ final class Lease {
             grant.set(new Grant(lock.get(), deadline(start)));
             // A lock that can't be renewed must leave time to settle what is in flight.
             handOverAt = start + (renewable ? settings.lockAtMostFor().toNanos() : term.toNanos() * 2 / 3);
-        } else if (provider instanceof StorageBasedLockProvider caching && start >= forgetRowAt) {
-            // It remembers that the lock's row exists, and would never lock again once that was deleted.
-            caching.clearCache();
+        } else if (start >= forgetRowAt) {
+            OutboxLock.forgetRows(provider);
             forgetRowAt = start + FORGET_ROW_INTERVAL;
         }
         return lock.isPresent();

@@ -7,6 +7,7 @@ import dev.scsoutbox.binder.Routes;
 import dev.scsoutbox.config.ConditionalOnOutbox;
 import dev.scsoutbox.config.OutboxConfigurationException;
 import dev.scsoutbox.config.OutboxLock;
+import dev.scsoutbox.config.OutboxProperties;
 import dev.scsoutbox.serialization.MessageCodec;
 import dev.scsoutbox.store.Repairs;
 import dev.scsoutbox.trace.MessageTracer;
@@ -18,6 +19,7 @@ import net.javacrumbs.shedlock.support.Utils;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -43,15 +45,28 @@ public final class OutboxPublishingAutoConfiguration {
         return new OutboxLock(provider, settings.scheduler().taskName());
     }
 
+    @Bean
+    @Lazy(false)
+    CdcRestrictions outboxCdcRestrictions(OutboxProperties properties, ListableBeanFactory beans) {
+        return new CdcRestrictions(properties.cdc(), beans);
+    }
+
+    @Bean
+    @ConditionalOnOutbox(cdc = ConditionalOnOutbox.Cdc.ON)
+    RefreshedProperties outboxCdcRefreshCheck(
+            PublishingProperties properties, Environment environment, CdcRestrictions restrictions) {
+        return new RefreshedProperties(properties, environment, restrictions::check);
+    }
+
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnOutbox("publishing.enabled")
+    @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.OFF)
     static class Enabled {
 
         private final RelaySignal signal = new RelaySignal();
 
         @Bean
         RefreshedProperties outboxRefreshedProperties(PublishingProperties properties, Environment environment) {
-            return new RefreshedProperties(properties, environment, signal);
+            return new RefreshedProperties(properties, environment, changed -> signal.requestRun());
         }
 
         @Bean

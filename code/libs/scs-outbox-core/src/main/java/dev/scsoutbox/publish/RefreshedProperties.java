@@ -1,6 +1,7 @@
 package dev.scsoutbox.publish;
 
 import dev.scsoutbox.config.LenientUnits;
+import java.util.function.Consumer;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -14,13 +15,14 @@ final class RefreshedProperties implements SmartApplicationListener {
     private static final String CHANGE_EVENT = "org.springframework.cloud.context.environment.EnvironmentChangeEvent";
 
     private final Environment environment;
-    private final RelaySignal signal;
+    private final Consumer<PublishingProperties> onChange;
     private volatile PublishingProperties current;
 
-    RefreshedProperties(PublishingProperties initial, Environment environment, RelaySignal signal) {
+    RefreshedProperties(
+            PublishingProperties initial, Environment environment, Consumer<PublishingProperties> onChange) {
         this.current = initial;
         this.environment = environment;
-        this.signal = signal;
+        this.onChange = onChange;
     }
 
     PublishingProperties current() {
@@ -42,7 +44,7 @@ final class RefreshedProperties implements SmartApplicationListener {
                         Bindable.of(PublishingProperties.class),
                         new LenientUnits(BindHandler.DEFAULT, environment));
         if (!current.equals(previous)) {
-            signal.requestRun();
+            onChange.accept(current);
         }
     }
 }

@@ -2,6 +2,8 @@ package dev.scsoutbox.jdbc;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.config.ConditionalOnOutbox;
+import dev.scsoutbox.config.OutboxLock;
+import dev.scsoutbox.config.OutboxProperties;
 import dev.scsoutbox.store.OperationsStore;
 import dev.scsoutbox.store.TransactionTracker;
 import javax.sql.DataSource;
@@ -40,13 +42,30 @@ public final class JdbcOutboxAutoConfiguration {
             SqlDatabases databases,
             TransactionTracker transactions,
             JdbcOutboxProperties properties,
+            OutboxProperties outbox,
             ObjectProvider<LockProvider> lockProvider) {
-        return databases.openStore(properties.table(), transactions, lockProvider.getIfUnique() == null);
+        return databases.openStore(properties.table(), transactions, lockProvider.getIfUnique() == null, outbox.cdc());
     }
 
     @Bean
     @DependsOn("jdbcOutboxMessageRepository")
     OperationsStore jdbcOutboxOperationsStore(SqlDatabases databases, JdbcOutboxProperties properties) {
         return databases.openOperations(properties.table());
+    }
+
+    @Bean
+    ReplicationSlot outboxReplicationSlot(SqlDatabases databases, OutboxProperties outbox) {
+        return new ReplicationSlot(databases, outbox.cdc().slotName());
+    }
+
+    @Bean
+    @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.ON)
+    @DependsOn("jdbcOutboxMessageRepository")
+    CdcSweeper outboxCdcSweeper(
+            SqlDatabases databases,
+            JdbcOutboxProperties properties,
+            ReplicationSlot slot,
+            ObjectProvider<OutboxLock> lock) {
+        return new CdcSweeper(databases.relay(), properties.table(), slot, lock::getObject);
     }
 }

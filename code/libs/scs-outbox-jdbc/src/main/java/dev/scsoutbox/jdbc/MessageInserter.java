@@ -12,11 +12,15 @@ final class MessageInserter {
     private final Database database;
     private final TransactionTracker transactions;
     private final String insert;
+    private final String insertWithRecord;
 
     MessageInserter(Database database, TransactionTracker transactions, TableName table) {
         this.database = database;
         this.transactions = transactions;
         this.insert = statement(table.toString(), database.dialect());
+        this.insertWithRecord = """
+                INSERT INTO %s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD, KAFKA_RECORD, TRANSACTION_ID)
+                VALUES (?, ?, CURRENT_TIMESTAMP, ?, ?, ?, ?, pg_current_xact_id())""".formatted(table);
     }
 
     static String into(String table) {
@@ -38,7 +42,7 @@ final class MessageInserter {
 
     private void insert(NewMessage message) {
         try {
-            database.jdbc().update(insert, statement -> {
+            database.jdbc().update(message.kafkaRecord() != null ? insertWithRecord : insert, statement -> {
                 // Only now is it known whether a JTA transaction has enlisted this pool.
                 if (statement.getConnection().getAutoCommit()) {
                     throw UnusableTransaction.FOREIGN.exception();
@@ -48,6 +52,9 @@ final class MessageInserter {
                 statement.setString(3, message.destination());
                 statement.setString(4, message.headers());
                 statement.setBytes(5, message.payload());
+                if (message.kafkaRecord() != null) {
+                    statement.setBytes(6, message.kafkaRecord());
+                }
             });
         } catch (DataIntegrityViolationException e) {
             // Databases quote the offending row.

@@ -26,7 +26,7 @@ final class MessageTable {
     private static final String QUEUE_ORDER = " ORDER BY DESTINATION, PARKED, SEQ ";
 
     /** For counting, because the index entries of deleted rows are at the front. */
-    private static final String BACKWARDS = " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC";
+    static final String BACKWARDS = " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC";
 
     private final JdbcTemplate jdbc;
     private final Dialect dialect;

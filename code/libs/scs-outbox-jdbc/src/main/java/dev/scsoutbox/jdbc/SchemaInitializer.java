@@ -8,6 +8,8 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -37,11 +39,20 @@ final class SchemaInitializer {
 
     /** Applies what is missing of the class path's files {@code <name>-<platform>.sql}. */
     void apply(List<String> files, String defaultName, TableName table) {
-        List<SchemaStep> steps = database.dialect().platform().stream()
+        apply(steps(files, defaultName, table), this::isMissing);
+    }
+
+    List<SchemaStep> steps(List<String> files, String defaultName, TableName table) {
+        return database.dialect().platform().stream()
                 .flatMap(platform -> files.stream().map(name -> file(name, platform)))
                 .flatMap(file -> SchemaStep.read(file, defaultName, table).stream())
                 .toList();
-        List<SchemaStep> missing = missing(steps);
+    }
+
+    void apply(List<SchemaStep> steps, Predicate<SchemaStep> isMissing) {
+        Supplier<List<SchemaStep>> stillMissing =
+                () -> steps.stream().filter(isMissing).toList();
+        List<SchemaStep> missing = stillMissing.get();
         if (missing.isEmpty()) {
             return;
         }
@@ -54,10 +65,10 @@ final class SchemaInitializer {
         try {
             // Another instance may have done the work while this one waited for the lock.
             database.inTransaction(() -> database.dialect()
-                    .exclusively(database.jdbc(), () -> missing(steps).forEach(this::run)));
+                    .exclusively(database.jdbc(), () -> stillMissing.get().forEach(this::run)));
         } catch (DataAccessException e) {
             throw outdated(
-                    missing(steps),
+                    stillMissing.get(),
                     "changing it failed: " + e.getMostSpecificCause().getMessage(),
                     e);
         }
@@ -85,16 +96,14 @@ final class SchemaInitializer {
         };
     }
 
-    private List<SchemaStep> missing(List<SchemaStep> steps) {
-        return steps.stream()
-                .filter(step -> step.column() == null
-                        ? !exists(step.table(), "1")
-                        : exists(step.table(), "1") && !exists(step.table(), step.column()))
-                .toList();
+    private boolean isMissing(SchemaStep step) {
+        return step.column() == null
+                ? !exists(step.table(), "1")
+                : exists(step.table(), "1") && !exists(step.table(), step.column());
     }
 
     private void run(SchemaStep step) {
-        logger.info((step.column() == null ? "Creating table " : "Upgrading table ") + step.table());
+        logger.info((step.column() == null ? "Creating " : "Upgrading ") + step.table());
         database.jdbc().execute((ConnectionCallback<Boolean>) connection -> {
             ScriptUtils.executeSqlScript(
                     connection, new ByteArrayResource(step.sql().getBytes(UTF_8)));

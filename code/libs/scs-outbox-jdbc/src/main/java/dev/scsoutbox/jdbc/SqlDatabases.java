@@ -3,6 +3,7 @@ package dev.scsoutbox.jdbc;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.config.OutboxProperties;
 import dev.scsoutbox.store.DedicatedConnection;
 import dev.scsoutbox.store.OperationsStore;
 import dev.scsoutbox.store.Summary;
@@ -32,6 +33,7 @@ public final class SqlDatabases {
     public static final String SIZE = "OCTET_LENGTH(HEADERS) + OCTET_LENGTH(PAYLOAD)";
 
     static final String SUMMARY = "ID, BINDING_NAME, DESTINATION, CAPTURED_AT, HEADERS, " + SIZE;
+    static final String DEFAULT_TABLE = "SCS_OUTBOX";
     static final String DEDICATED_POOL = "outboxPublishingDataSource";
 
     private final Database application;
@@ -101,6 +103,10 @@ public final class SqlDatabases {
         return row.getTimestamp(column, utc()).toInstant();
     }
 
+    Database relay() {
+        return relay;
+    }
+
     JdbcTemplate callersJdbc() {
         return application.jdbc();
     }
@@ -155,12 +161,13 @@ public final class SqlDatabases {
     }
 
     /** Brings the outbox's schema up to date, checks it, and opens the store on it. */
-    OutboxMessageRepository openStore(TableName table, TransactionTracker transactions, boolean needsLockTable) {
+    OutboxMessageRepository openStore(
+            TableName table, TransactionTracker transactions, boolean needsLockTable, OutboxProperties.Cdc cdc) {
         Stream<String> files =
                 needsLockTable ? Stream.of("schema", "upgrade", "shedlock") : Stream.of("schema", "upgrade");
         prepare(
                 files.map(name -> "dev/scsoutbox/jdbc/" + name).toList(),
-                "SCS_OUTBOX",
+                DEFAULT_TABLE,
                 table,
                 MessageTable.COLUMNS + ", DESTINATION, PARKED, "
                         + application.dialect().size());
@@ -168,6 +175,9 @@ public final class SqlDatabases {
         schema.verify(table + StateTable.SUFFIX, StateTable.COLUMNS);
         if (needsLockTable) {
             schema.verify("shedlock", "name, lock_until, locked_at, locked_by");
+        }
+        if (cdc.capture()) {
+            new CdcSchema(application, schema, table, cdc).prepare();
         }
         MessageInserter inserter = new MessageInserter(application, transactions, table);
         OutboxMessageRepository store = new JdbcOutboxMessageRepository(inserter, relay, table);

@@ -88,7 +88,7 @@ final class HandlerSender extends ChannelSender {
             }
             RecordFactory.identify(
                     target, delivery.message().getId(), delivery.message().getDestination());
-            RecordFactory.trace(target, delivery);
+            RecordFactory.trace(target, delivery.traceHeaders());
         }
 
         @Override

@@ -2,8 +2,10 @@ package dev.scsoutbox.kafka;
 
 import dev.scsoutbox.binder.BinderAdapter;
 import dev.scsoutbox.binder.OutputBinding;
+import dev.scsoutbox.binder.RecordWriter;
 import dev.scsoutbox.binder.Route;
 import dev.scsoutbox.binder.Sender;
+import dev.scsoutbox.config.OutboxProperties;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,15 +19,16 @@ import org.springframework.context.ApplicationContext;
 final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
 
     private final ApplicationContext context;
-    private final boolean enforceAcknowledgement;
+    private final OutboxProperties properties;
+    private final CdcBindings cdc = new CdcBindings();
     private final ProducerPool producers = new ProducerPool();
 
     /** Bindings with equal producers share a sender, so their messages to one topic need not wait for each other. */
     private final Map<List<Object>, PipelinedSender> senders = new ConcurrentHashMap<>();
 
-    KafkaBinderAdapter(ApplicationContext context, boolean enforceAcknowledgement) {
+    KafkaBinderAdapter(ApplicationContext context, OutboxProperties properties) {
         this.context = context;
-        this.enforceAcknowledgement = enforceAcknowledgement;
+        this.properties = properties;
     }
 
     @Override
@@ -36,9 +39,11 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     @Override
     public Route route(OutputBinding output) {
         KafkaBinding binding = new KafkaBinding(output, context);
-        ProducerSettings settings = new ProducerSettings(binding, enforceAcknowledgement);
+        ProducerSettings settings =
+                new ProducerSettings(binding, properties.bindings().enforceProducerSync());
         MessageKeys keys = new MessageKeys(binding, context);
         RecordFactory records = new RecordFactory(binding);
+        RecordWriter writer = properties.cdc().capture() ? cdc.writerFor(binding, records) : null;
 
         // From here on the properties are those of the relay's own binds.
         KafkaProducerProperties extension = binding.extension();
@@ -53,11 +58,11 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
                 ? new HandlerSender(binding)
                 : senders.computeIfAbsent(
                         List.of(output.binder(), settings.pipelined(), settings.batchSize()),
-                        key -> new PipelinedSender(producers, binding.producerFactory(), settings));
+                        key -> new PipelinedSender(producers, binding, settings));
         String description = needsHandler
                 .map(reason -> "one message at a time per group, through the binder, because it has " + reason)
-                .orElse("pipelined");
-        return new KafkaRoute(binding, keys, records, new RecordCheck(binding), sender, description);
+                .orElse(properties.cdc().enabled() ? "by CDC" : "pipelined");
+        return new KafkaRoute(binding, keys, records, writer, sender, description);
     }
 
     @Override

@@ -25,6 +25,7 @@ import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.kafka.support.LoggingProducerListener;
 import org.springframework.kafka.transaction.KafkaAwareTransactionManager;
 import org.springframework.messaging.Message;
+import org.springframework.util.ObjectUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 
@@ -99,6 +100,16 @@ final class KafkaBinding {
         // Without one, the field holds a lambda of the binder's own.
         Object customizer = binderFields.getPropertyValue("handlerCustomizer");
         return customizer != null && customizer.getClass().getNestHost() != AbstractMessageChannelBinder.class;
+    }
+
+    /** They may change a record before it is serialized. */
+    boolean hasProducerInterceptors() {
+        return !ObjectUtils.isEmpty(producerConfig.get(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG));
+    }
+
+    boolean ignoresKeys() {
+        return Boolean.parseBoolean(String.valueOf(producerConfig.get(ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG))
+                .strip());
     }
 
     boolean hasOwnProducerListener() {

@@ -16,6 +16,6 @@ public final class KafkaOutboxAutoConfiguration {
 
     @Bean
     KafkaBinderAdapter outboxKafkaBinderAdapter(ApplicationContext context, OutboxProperties properties) {
-        return new KafkaBinderAdapter(context, properties.bindings().enforceProducerSync());
+        return new KafkaBinderAdapter(context, properties);
     }
 }

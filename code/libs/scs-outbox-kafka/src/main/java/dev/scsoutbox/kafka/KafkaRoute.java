@@ -5,19 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.binder.OutputBinding;
 import dev.scsoutbox.binder.PrivateChannel;
+import dev.scsoutbox.binder.RecordWriter;
 import dev.scsoutbox.binder.Route;
-import dev.scsoutbox.binder.SendFailure;
 import dev.scsoutbox.binder.Sender;
-import dev.scsoutbox.store.Hold.Reason;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.convert.ConversionException;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.support.MessageBuilder;
@@ -32,6 +28,7 @@ final class KafkaRoute implements Route {
     private final MessageKeys keys;
     private final RecordFactory records;
     private final @Nullable RecordCheck check;
+    private final @Nullable RecordWriter writer;
     private final Sender sender;
     private final String description;
     private final Set<String> provisioned = ConcurrentHashMap.newKeySet();
@@ -40,14 +37,17 @@ final class KafkaRoute implements Route {
             KafkaBinding binding,
             MessageKeys keys,
             RecordFactory records,
-            RecordCheck check,
+            @Nullable RecordWriter writer,
             Sender sender,
             String description) {
         this.binding = binding;
         this.keys = keys;
         this.records = records;
-        // A customized handler may build any record.
-        this.check = binding.hasHandlerCustomizer() ? null : check;
+        // A customized handler may build any record, and a writer checks its own.
+        this.check = binding.hasHandlerCustomizer() || writer != null
+                ? null
+                : new RecordCheck(binding, RecordSerializers.harmless(binding));
+        this.writer = writer;
         this.sender = sender;
         this.description = description;
     }
@@ -72,7 +72,7 @@ final class KafkaRoute implements Route {
                     .build();
         }
         if (check != null) {
-            check.check(record(message, ANY_ID, destination(message), (topic, key) -> null));
+            check.check(records.create(message, ANY_ID, destination(message), (topic, key) -> null));
         }
         return message;
     }
@@ -95,6 +95,11 @@ final class KafkaRoute implements Route {
     }
 
     @Override
+    public Optional<RecordWriter> recordWriter() {
+        return Optional.ofNullable(writer);
+    }
+
+    @Override
     public Sender sender() {
         return sender;
     }
@@ -104,19 +109,8 @@ final class KafkaRoute implements Route {
         return description;
     }
 
-    ProducerRecord<Object, Object> record(
-            Message<?> message,
-            UUID id,
-            String destination,
-            BiFunction<String, @Nullable Object, @Nullable Integer> fallback) {
-        try {
-            return records.create(message, id, destination, fallback);
-        } catch (IllegalArgumentException | ConversionException e) {
-            throw SendFailure.of(
-                    Reason.REFUSED,
-                    "Its record can't be built. A partition must be an Integer and a timestamp a Long, neither negative",
-                    e);
-        }
+    RecordFactory records() {
+        return records;
     }
 
     void provisionFor(OutboxMessage message) {

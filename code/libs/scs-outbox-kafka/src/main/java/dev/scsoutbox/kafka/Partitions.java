@@ -29,13 +29,14 @@ final class Partitions {
     ProducerRecord<Object, Object> recordFor(KafkaRoute route, Delivery delivery) {
         OutboxMessage message = delivery.message();
         // Left to the client, a keyless record's retry could land behind its successor on another partition.
-        ProducerRecord<Object, Object> record = route.record(
-                message,
-                message.getId(),
-                message.getDestination(),
-                (name, key) -> key != null && !ignoresKeys
-                        ? null
-                        : Integer.valueOf(Math.floorMod(spread(delivery.position()), countOf(name))));
+        ProducerRecord<Object, Object> record = route.records()
+                .create(
+                        message,
+                        message.getId(),
+                        message.getDestination(),
+                        (name, key) -> key != null && !ignoresKeys
+                                ? null
+                                : Integer.valueOf(Math.floorMod(spread(delivery.position()), countOf(name))));
         int partitions = countOf(record.topic());
         if (record.partition() != null && record.partition() >= partitions) {
             // The client would wait a minute for it, and hold up the whole destination.
@@ -43,7 +44,7 @@ final class Partitions {
             throw SendFailure.refused(
                     "It names a partition that its topic, which has %d, lacks.".formatted(partitions));
         }
-        RecordFactory.trace(record.headers(), delivery);
+        RecordFactory.trace(record.headers(), delivery.traceHeaders());
         return record;
     }
 

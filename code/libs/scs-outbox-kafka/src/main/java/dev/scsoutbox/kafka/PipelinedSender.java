@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.springframework.kafka.core.ProducerFactory;
 
@@ -31,14 +30,12 @@ final class PipelinedSender implements Sender {
     /** Only the destinations that need smaller batches. */
     private final Map<String, Integer> batchSizes = new ConcurrentHashMap<>();
 
-    PipelinedSender(ProducerPool pool, ProducerFactory<?, ?> template, ProducerSettings settings) {
+    PipelinedSender(ProducerPool pool, KafkaBinding binding, ProducerSettings settings) {
         this.pool = pool;
-        this.template = template;
+        this.template = binding.producerFactory();
         this.config = settings.pipelined();
         this.chosenBatchSize = settings.batchSize();
-        this.ignoresKeys =
-                Boolean.parseBoolean(String.valueOf(config.get(ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG))
-                        .strip());
+        this.ignoresKeys = binding.ignoresKeys();
     }
 
     @Override

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.binder.Delivery;
+import dev.scsoutbox.binder.SendFailure;
+import dev.scsoutbox.store.Hold.Reason;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.stream.binder.BinderHeaders;
 import org.springframework.cloud.stream.binder.HeaderMode;
 import org.springframework.cloud.stream.binder.kafka.common.BinderHeaderMapper;
+import org.springframework.core.convert.ConversionException;
 import org.springframework.core.convert.support.DefaultConversionService;
 import org.springframework.integration.kafka.support.KafkaIntegrationHeaders;
 import org.springframework.kafka.support.KafkaHeaderMapper;
@@ -47,12 +50,27 @@ final class RecordFactory {
                 .add(OutboxMessage.DESTINATION_HEADER, destination.getBytes(UTF_8));
     }
 
-    static void trace(Headers headers, Delivery delivery) {
-        delivery.traceHeaders().forEach((name, value) -> headers.add(name, value.getBytes(UTF_8)));
+    static void trace(Headers headers, Map<String, String> traceHeaders) {
+        traceHeaders.forEach((name, value) -> headers.add(name, value.getBytes(UTF_8)));
     }
 
     /** {@code fallback} gives the partition, by topic and key, of a record that names none. */
     ProducerRecord<Object, Object> create(
+            Message<?> message,
+            UUID id,
+            String destination,
+            BiFunction<String, @Nullable Object, @Nullable Integer> fallback) {
+        try {
+            return build(message, id, destination, fallback);
+        } catch (IllegalArgumentException | ConversionException e) {
+            throw SendFailure.of(
+                    Reason.REFUSED,
+                    "Its record can't be built. A partition must be an Integer and a timestamp a Long, neither negative",
+                    e);
+        }
+    }
+
+    private ProducerRecord<Object, Object> build(
             Message<?> message,
             UUID id,
             String destination,

@@ -10,7 +10,7 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.test.context.TestPropertySource;
 
 /**
- * Turns off the relay's schedule, its wake-up and its lock, and supplies an {@link OutboxTester}. So nothing is published
+ * Turns off the relay's schedule, its wake-up, its lock and CDC, and supplies an {@link OutboxTester}. So nothing is published
  * until a test says so, and contexts that Spring has cached can't take each other's messages.
  */
 @Target(ElementType.TYPE)
@@ -20,6 +20,8 @@ import org.springframework.test.context.TestPropertySource;
 @ImportAutoConfiguration
 @TestPropertySource(
         properties = {
+            "scs-outbox.cdc.capture=false",
+            "scs-outbox.cdc.enabled=false",
             "scs-outbox.publishing.enabled=true",
             "scs-outbox.publishing.after-commit=false",
             "scs-outbox.publishing.scheduler.cron-expression=-",

@@ -3,6 +3,9 @@ package dev.scsoutbox.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.binder.Routes;
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.serialization.MessageCodec;
@@ -11,6 +14,7 @@ import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.trace.MessageTracer;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,6 +71,7 @@ final class Application implements AutoCloseable {
     private final BacklogStore database;
     private final Sink sink;
     private final Supplier<Optional<MessageTracer>> tracer = SingletonSupplier.of(this::findTracer);
+    private final Supplier<Routes> routes = SingletonSupplier.of(() -> bean(Routes.class));
     private final Supplier<StreamBridge> bridge = SingletonSupplier.of(() -> bean(StreamBridge.class));
 
     /** Takes settings as {@code name=value}. It starts paused. */
@@ -105,6 +110,14 @@ final class Application implements AutoCloseable {
 
     <T> T bean(Class<T> type) {
         return context.getBean(type);
+    }
+
+    <T> T bean(String name, Class<T> type) {
+        return context.getBean(name, type);
+    }
+
+    boolean isDrained() {
+        return bean(OutboxMessageRepository.class).backlog().pending().isEmpty();
     }
 
     void resume() {
@@ -156,7 +169,21 @@ final class Application implements AutoCloseable {
             capture.end(null);
         }
         MessageCodec.Encoded encoded = bean(MessageCodec.class).encode(headers, workload.value(number), null, trace);
-        return new NewMessage(newId(millis), destination, destination, encoded.headers(), encoded.payload());
+        String id = newId(millis);
+        byte[] record = routes.get()
+                .get(null, destination)
+                .recordWriter()
+                .map(writer -> writer.write(
+                        new OutboxMessage(
+                                UUID.fromString(id),
+                                destination,
+                                destination,
+                                Instant.ofEpochMilli(millis),
+                                headers,
+                                workload.value(number)),
+                        Map.of()))
+                .orElse(null);
+        return new NewMessage(id, destination, destination, encoded.headers(), encoded.payload(), record);
     }
 
     /** Like capture's, it begins with the time. */

@@ -2,11 +2,10 @@ package dev.scsoutbox.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.servers.ConnectCluster;
+import dev.scsoutbox.servers.Slot;
 import dev.scsoutbox.servers.SqlServer;
-import java.net.URI;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,7 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Debezium's outbox router, reading PostgreSQL's log. It deletes nothing. */
-record Debezium(Supplier<Connect> workers, boolean forLatency) implements Contender, LiveContender {
+record Debezium(Supplier<ConnectCluster> workers, boolean forLatency) implements Contender, LiveContender {
 
     private static final String COLUMNS = "outbox (id, aggregatetype, aggregateid, payload)";
 
@@ -24,7 +23,7 @@ record Debezium(Supplier<Connect> workers, boolean forLatency) implements Conten
     public Drain prepare(Workload workload, Sink sink) {
         Connector connector = new Connector();
         workers.get().tell(connector.name, "stop");
-        connector.awaitSlot(false);
+        connector.slot.awaitStreaming(false);
         workload.batches().forEach(numbers -> connector.insert(workload, sink, numbers));
         connector.store.settle();
         return new Drain() {
@@ -56,30 +55,18 @@ record Debezium(Supplier<Connect> workers, boolean forLatency) implements Conten
     private final class Connector {
 
         final SqlBacklog store = new SqlBacklog(SqlServer.POSTGRESQL);
-        final String name = "slot_" + Long.toHexString(System.nanoTime());
+        final Slot slot = Slot.in(store.database());
+        final String name = slot.name();
 
         Connector() {
             store.jdbc()
                     .execute(
                             "CREATE TABLE outbox (id uuid PRIMARY KEY, aggregatetype varchar(255) NOT NULL, aggregateid varchar(255) NOT NULL, payload bytea)");
-            URI url = URI.create(store.database().url().substring("jdbc:".length()));
             Map<String, String> config = new HashMap<>(Map.of(
                     "connector.class",
                     "io.debezium.connector.postgresql.PostgresConnector",
-                    "database.hostname",
-                    url.getHost(),
-                    "database.port",
-                    "" + url.getPort(),
-                    "database.dbname",
-                    url.getPath().substring(1),
-                    "database.user",
-                    store.database().username(),
                     "plugin.name",
                     "pgoutput",
-                    "slot.name",
-                    name,
-                    "topic.prefix",
-                    name,
                     "table.include.list",
                     "public.outbox",
                     "publication.autocreate.mode",
@@ -112,18 +99,8 @@ record Debezium(Supplier<Connect> workers, boolean forLatency) implements Conten
                     "262144",
                     "producer.override.linger.ms",
                     forLatency ? "0" : "20"));
-            workers.get().create(name, config);
-            awaitSlot(true);
-        }
-
-        void awaitSlot(boolean streaming) {
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> store.jdbc()
-                                    .queryForList(
-                                            "SELECT 1 FROM pg_replication_slots JOIN pg_stat_replication ON pid = active_pid WHERE slot_name = ? AND state <> 'startup'",
-                                            name)
-                                    .isEmpty()
-                            != streaming);
+            workers.get().create(name, store.database(), config);
+            slot.awaitStreaming(true);
         }
 
         void insert(Workload workload, Sink sink, List<Integer> numbers) {
@@ -140,9 +117,7 @@ record Debezium(Supplier<Connect> workers, boolean forLatency) implements Conten
 
         void close() {
             workers.get().delete(name);
-            await().atMost(Duration.ofMinutes(1))
-                    .ignoreExceptions()
-                    .untilAsserted(() -> store.jdbc().queryForList("SELECT pg_drop_replication_slot(?)", name));
+            slot.drop();
             store.close();
         }
     }

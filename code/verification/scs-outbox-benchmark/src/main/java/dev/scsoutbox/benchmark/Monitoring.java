@@ -51,8 +51,9 @@ final class Monitoring {
                 entry(
                         "health",
                         applications,
-                        application -> requireNonNull(
-                                        application.bean(HealthIndicator.class).health())
+                        application -> requireNonNull(application
+                                        .bean("outboxHealthIndicator", HealthIndicator.class)
+                                        .health())
                                 .getStatus()
                                 .equals(Status.UP)),
                 entry(

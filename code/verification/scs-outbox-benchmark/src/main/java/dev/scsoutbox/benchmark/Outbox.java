@@ -2,7 +2,6 @@ package dev.scsoutbox.benchmark;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.scsoutbox.OutboxMessageRepository;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -21,11 +20,7 @@ record Outbox(Supplier<BacklogStore> databases, String... settings) implements C
 
             @Override
             public void finish() {
-                await().until(() -> application
-                        .bean(OutboxMessageRepository.class)
-                        .backlog()
-                        .pending()
-                        .isEmpty());
+                await().until(application::isDrained);
             }
 
             @Override

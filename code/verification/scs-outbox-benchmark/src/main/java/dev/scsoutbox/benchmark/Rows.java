@@ -1,8 +1,10 @@
 package dev.scsoutbox.benchmark;
 
+import dev.scsoutbox.servers.ConnectCluster;
 import dev.scsoutbox.servers.SqlServer;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -16,14 +18,15 @@ final class Rows {
 
     private final Map<String, Row> rows = new LinkedHashMap<>();
     private final Servers servers;
-    private final Supplier<Connect> connect;
+    private final Supplier<ConnectCluster> connect;
     private final Drains kafka;
     private final Workload million;
     private final Workload usual;
 
     private Rows(Servers servers, double scale) {
         this.servers = servers;
-        this.connect = servers.lazily(() -> new Connect(servers.kafka()));
+        this.connect = servers.lazily(
+                () -> new ConnectCluster(servers.kafka(), List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC")).startWorkers(1));
         this.kafka = new Drains(() -> new Topics(servers.kafka()));
         this.million = Workload.of((int) (1_000_000 * scale));
         this.usual = Workload.of((int) (300_000 * scale));
@@ -50,6 +53,15 @@ final class Rows {
                                 million.withMessages(million.messages() / 50),
                                 new Namastack()),
                         kafka.of("bare loop", million, new BareLoop(POSTGRES))));
+        Workload half = million.withMessages(million.messages() / 2);
+        rows.put(
+                "cdc",
+                Row.of(
+                        "half a million messages, through Connect",
+                        RATE,
+                        kafka.of("Debezium's own router", half, new Debezium(connect, false)),
+                        kafka.of("CDC mode, from the log", half, new Cdc(connect, true)),
+                        kafka.of("CDC mode, from its snapshot", half, new Cdc(connect, false))));
         rows.put(
                 "shapes",
                 Row.of(
@@ -161,6 +173,7 @@ final class Rows {
                         "milliseconds",
                         traffic.latency("Debezium", new Debezium(connect, false)),
                         traffic.latency("Debezium, tuned for latency", new Debezium(connect, true)),
+                        traffic.latency("scs-outbox, CDC mode", new Cdc(connect, true)),
                         traffic.latency("scs-outbox", new LiveOutbox(false)),
                         traffic.latency("scs-outbox, not the holder", new LiveOutbox(true))));
         rows.put("capture", Captures.row(servers, 1));

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -56,16 +57,21 @@ final class SqlBacklog implements BacklogStore {
 
     @Override
     public void addToOutbox(List<NewMessage> messages) {
+        boolean cdc = messages.get(0).kafkaRecord() != null;
         insert(
-                "SCS_OUTBOX (CAPTURED_AT, ID, BINDING_NAME, DESTINATION, HEADERS, PAYLOAD)",
-                "(CURRENT_TIMESTAMP, ?, ?, ?, ?, ?)",
+                "SCS_OUTBOX (CAPTURED_AT, ID, BINDING_NAME, DESTINATION, HEADERS, PAYLOAD"
+                        + (cdc ? ", KAFKA_RECORD, TRANSACTION_ID)" : ")"),
+                "(CURRENT_TIMESTAMP, ?, ?, ?, ?, ?" + (cdc ? ", ?, pg_current_xact_id())" : ")"),
                 messages,
-                message -> List.of(
-                        message.id(),
-                        message.bindingName(),
-                        message.destination(),
-                        message.headers(),
-                        message.payload()));
+                message -> Stream.<Object>concat(
+                                Stream.of(
+                                        message.id(),
+                                        message.bindingName(),
+                                        message.destination(),
+                                        message.headers(),
+                                        message.payload()),
+                                Stream.ofNullable(message.kafkaRecord()))
+                        .toList());
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.scsoutbox.servers.KafkaBroker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A database, a broker in a process of its own, the application's instances, and a consumer. */
@@ -27,7 +28,7 @@ final class Cluster implements AutoCloseable {
                                 "spring.cloud.stream.kafka.binder.brokers=" + broker.address(),
                                 "spring.cloud.stream.kafka.binder.min-partition-count=4"))
                 .flatMap(List::stream)
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     Site site() {
@@ -56,8 +57,8 @@ final class Cluster implements AutoCloseable {
         return new Instance(settings);
     }
 
-    void startInstances() {
-        Stream.generate(this::launch).limit(3).forEach(instances::add);
+    void startInstances(int count) {
+        Stream.generate(this::launch).limit(count).forEach(instances::add);
         instances.forEach(Instance::awaitReady);
     }
 
@@ -71,6 +72,16 @@ final class Cluster implements AutoCloseable {
         instances.set(instances.indexOf(ended), next);
         ended.close();
         return next.awaitReady();
+    }
+
+    /** Replaces each instance in turn by one with this setting. */
+    void roll(String setting) {
+        settings.removeIf(old -> old.startsWith(setting.substring(0, setting.indexOf('=') + 1)));
+        settings.add(setting);
+        for (Instance instance : instances()) {
+            instance.terminate();
+            replace(instance);
+        }
     }
 
     void requireAlive() {

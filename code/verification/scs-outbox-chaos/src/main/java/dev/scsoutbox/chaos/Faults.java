@@ -38,7 +38,7 @@ final class Faults {
 
     void startWithoutABroker() {
         inject("instances start together on an empty database, with no broker", inFlight, () -> {
-            cluster.startInstances();
+            cluster.startInstances(3);
             String effect = businessGoesOn(Duration.ofSeconds(10));
             cluster.startBroker();
             return effect;
@@ -56,7 +56,7 @@ final class Faults {
             letPass(100);
             Assert.state(!first.isReady(), "The upgrade was over too soon");
             first.kill();
-            cluster.startInstances();
+            cluster.startInstances(3);
             backlog.awaitInOrder(cluster);
             return rows + " rows published in order";
         });
@@ -171,7 +171,7 @@ final class Faults {
         return injected;
     }
 
-    private void inject(String fault, long mayRepeat, Supplier<String> action) {
+    void inject(String fault, long mayRepeat, Supplier<String> action) {
         System.out.printf("  %3d. %-66s", ++injected, fault);
         Assert.state(cluster.ledger().duplicates() == duplicates, "A message was repeated between two faults");
         String effect = action.get();

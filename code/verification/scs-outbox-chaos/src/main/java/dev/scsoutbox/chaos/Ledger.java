@@ -31,6 +31,7 @@ final class Ledger implements AutoCloseable {
     private final long[] latest = new long[Books.ACCOUNTS];
     private final Map<Integer, Long> sentAt = new ConcurrentHashMap<>();
     private final AtomicLong duplicates = new AtomicLong();
+    private final AtomicLong arrived = new AtomicLong();
     private final AtomicLong worstLatency = new AtomicLong();
     private CompletableFuture<Void> reading = new CompletableFuture<>();
     private volatile boolean stopping;
@@ -55,6 +56,11 @@ final class Ledger implements AutoCloseable {
 
     long duplicates() {
         return duplicates.get();
+    }
+
+    /** How many different messages have come. */
+    long arrived() {
+        return arrived.get();
     }
 
     Duration takeWorstLatency() {
@@ -113,6 +119,7 @@ final class Ledger implements AutoCloseable {
             return;
         }
         Assert.state(entry.number() == ++latest[entry.account()], () -> entry + " is out of order");
+        arrived.incrementAndGet();
         sentAt.merge(entry.account() % Books.TOPICS.size(), entry.sentAt(), Math::max);
         worstLatency.accumulateAndGet(System.currentTimeMillis() - entry.sentAt(), Math::max);
     }

@@ -133,7 +133,22 @@ final class SqlSite implements Site {
         database.server().restart();
     }
 
-    private long count(String condition) {
+    SqlDatabase database() {
+        return database;
+    }
+
+    /** How many messages have been committed. */
+    long sent() {
+        return requireNonNull(jdbc.queryForObject("SELECT sum(last) FROM accounts", Long.class));
+    }
+
+    /** How many of those have left the outbox. */
+    long deleted() {
+        return requireNonNull(
+                jdbc.queryForObject("SELECT sum(last) - (SELECT count(*) FROM SCS_OUTBOX) FROM accounts", Long.class));
+    }
+
+    long count(String condition) {
         return requireNonNull(jdbc.queryForObject("SELECT count(*) FROM SCS_OUTBOX WHERE " + condition, Long.class));
     }
 }

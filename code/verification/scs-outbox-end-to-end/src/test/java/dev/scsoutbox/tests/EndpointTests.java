@@ -261,7 +261,7 @@ class EndpointTests extends EndToEnd {
 
     private static JsonNode json(App app, String path) {
         ResponseEntity<String> answer = app.get(path);
-        assertThat(answer.getStatusCode().value()).isEqualTo(200);
+        assertThat(answer.getStatusCode().value()).as(answer.getBody()).isEqualTo(200);
         assertThat(answer.getBody()).doesNotContain("hunter2", "aHVudGVyMg");
         return JsonMapper.shared().readTree(answer.getBody());
     }

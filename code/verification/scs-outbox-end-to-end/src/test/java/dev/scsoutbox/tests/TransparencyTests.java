@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.servers.Slot;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -30,6 +31,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.kafka.support.JsonKafkaHeaderMapper;
@@ -63,13 +66,24 @@ class TransparencyTests extends EndToEnd {
     /** A binding's producer properties, those of Kafka's after {@code kafka:}, and what is sent to it. */
     record Case(List<String> settings, List<?> messages) {
 
+        boolean suitsCdc() {
+            return !settings.contains(THROUGH_HANDLER) && !settings.contains("header-mode=embeddedHeaders");
+        }
+
         Case and(String setting) {
             return new Case(Stream.concat(settings.stream(), Stream.of(setting)).toList(), messages);
         }
     }
 
-    @Test
-    void namedCasesEqualDirectSends() {
+    /** What publishes the outbox's records. */
+    enum Mode {
+        RELAY,
+        CDC
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void namedCasesEqualDirectSends(Mode mode) {
         UUID id = UUID.fromString("7d264d5a-c776-15c2-92ec-60cbc63480f8");
         List<Purchase> purchases =
                 IntStream.range(0, 12).mapToObj(i -> new Purchase("p" + i, i)).toList();
@@ -134,13 +148,15 @@ class TransparencyTests extends EndToEnd {
                 of(List.of("header-mode=embeddedHeaders"), two));
 
         compare(
+                mode,
                 Stream.concat(cases.stream(), cases.stream().map(each -> each.and(THROUGH_HANDLER)))
                         .toList(),
                 app -> {});
     }
 
-    @Test
-    void aCustomHeaderMapperAndDeclaredOutputsEqualDirectSends() {
+    @ParameterizedTest
+    @EnumSource
+    void aCustomHeaderMapperAndDeclaredOutputsEqualDirectSends(Mode mode) {
         Message<?> message = text("x")
                 .setHeader("n", 5L)
                 .setHeader("list", new ArrayList<>(List.of("a", "b")))
@@ -148,9 +164,10 @@ class TransparencyTests extends EndToEnd {
         List<Purchase> purchases =
                 IntStream.range(0, 8).mapToObj(i -> new Purchase("p" + i, i)).toList();
         compare(
+                mode,
                 List.of(
                         of(List.of(), message),
-                        of(List.of(THROUGH_HANDLER), message),
+                        of(mode == Mode.CDC ? List.of() : List.of(THROUGH_HANDLER), message),
                         new Case(List.of(NATIVE, NATIVE_VALUES, "partition-key-expression=payload.id"), purchases),
                         new Case(List.of("partition-key-expression=payload.id"), purchases)),
                 app -> app.with("stream.output-bindings=b0;b2;b3")
@@ -208,15 +225,15 @@ class TransparencyTests extends EndToEnd {
         assertThat(seen.get("true")).isEqualTo(seen.get("false")).anyMatch(text -> text.startsWith("4"));
     }
 
-    static LongStream seeds() {
-        return LongStream.range(0, ALL ? 20 : 2);
+    static Stream<Arguments> seeds() {
+        return LongStream.range(0, ALL ? 40 : 3).mapToObj(seed -> Arguments.of(seed, Mode.values()[(int) seed % 2]));
     }
 
-    @ParameterizedTest(name = "seed {0}")
+    @ParameterizedTest(name = "seed {0}, {1}")
     @MethodSource("seeds")
-    void randomMessagesOnRandomBindingsEqualDirectSends(long seed) {
+    void randomMessagesOnRandomBindingsEqualDirectSends(long seed, Mode mode) {
         Random random = new Random(seed);
-        compare(Stream.generate(() -> randomCase(random)).limit(16).toList(), app -> {});
+        compare(mode, Stream.generate(() -> randomCase(random)).limit(16).toList(), app -> {});
     }
 
     private static Case randomCase(Random random) {
@@ -324,7 +341,11 @@ class TransparencyTests extends EndToEnd {
         return new Case(settings, List.of(messages));
     }
 
-    private void compare(List<Case> cases, java.util.function.Consumer<App.Builder> customizer) {
+    private void compare(Mode mode, List<Case> all, java.util.function.Consumer<App.Builder> customizer) {
+        List<Case> cases = all.stream()
+                .filter(each -> mode == Mode.RELAY || each.suitsCdc())
+                .toList();
+        Slot slot = Slot.in(((SqlStore) store()).database());
         Function<String, App.Builder> apps = side -> {
             // Directly, a binding that Stream evicts from its cache would lose its settings.
             App.Builder app = app().with("stream.dynamic-destination-cache-size=" + (side.equals("direct") ? 100 : 10));
@@ -337,8 +358,12 @@ class TransparencyTests extends EndToEnd {
                 }
             }
             customizer.accept(app);
-            return app;
+            return app.with("scs-outbox.cdc.enabled=" + (mode == Mode.CDC), "scs-outbox.cdc.slot-name=" + slot.name());
         };
+        // Under CDC everything is sent twice: once for the connector's snapshot, and once for its stream.
+        int rounds = mode == Mode.CDC ? 2 : 1;
+        java.util.function.Consumer<App> sendAll = app -> IntStream.range(0, cases.size())
+                .forEach(i -> app.commitAll("b" + i, cases.get(i).messages()));
         for (String side : List.of("direct", "outbox")) {
             IntStream.range(0, cases.size())
                     .forEach(i -> KAFKA.createTopic(topic + side + i, 4, Map.of("retention.ms", "-1")));
@@ -346,14 +371,18 @@ class TransparencyTests extends EndToEnd {
                     .captureOnly()
                     .with("scs-outbox.enabled=" + side.equals("outbox"))
                     .start()) {
-                IntStream.range(0, cases.size())
-                        .forEach(i -> app.commitAll("b" + i, cases.get(i).messages()));
+                IntStream.range(0, side.equals("direct") ? rounds : 1).forEach(round -> sendAll.accept(app));
             }
         }
         assertThat(store().pending())
                 .isEqualTo(
                         cases.stream().mapToInt(each -> each.messages().size()).sum());
-        apps.apply("outbox").start();
+        App publisher = apps.apply("outbox").start();
+        if (mode == Mode.CDC) {
+            closing(Connector.create(slot));
+            slot.awaitStreaming(true);
+            sendAll.accept(publisher);
+        }
         awaitPending(0);
 
         for (int i = 0; i < cases.size(); i++) {
@@ -367,7 +396,7 @@ class TransparencyTests extends EndToEnd {
             }
             assertThat(describe(relayed, partitioned))
                     .as("a binding with %s", each.settings())
-                    .hasSameSizeAs(each.messages())
+                    .hasSize(rounds * each.messages().size())
                     .isEqualTo(describe(records(topic + "direct" + i), partitioned));
         }
     }

@@ -11,7 +11,7 @@ final class SqlPrograms {
 
     private SqlPrograms() {}
 
-    static Process postgres(Workspace workspace, Path programs, int port) {
+    static Process postgres(Workspace workspace, Path programs, int port, String walLevel) {
         List<String> user = List.of();
         if (Workspace.AS_ROOT) {
             workspace.run(List.of("chown", "nobody", workspace.directory().toString()), Map.of());
@@ -26,8 +26,8 @@ final class SqlPrograms {
                     libraries(programs));
         }
         String options =
-                "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200 -c wal_level=logical -c dynamic_shared_memory_type=mmap"
-                        .formatted(port, Loopback.HOST);
+                "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200 -c wal_level=%s -c dynamic_shared_memory_type=mmap"
+                        .formatted(port, Loopback.HOST, walLevel);
         return workspace.start(command(user, programs.resolve("postgres"), options), libraries(programs));
     }
 

@@ -4,6 +4,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.springframework.util.StringUtils;
 
 /** The SQL servers, with their default durability. Each starts when it is first used. */
@@ -25,6 +26,13 @@ public enum SqlServer {
         }
         administration(running().port()).jdbc().execute("CREATE DATABASE " + name);
         return database(running().port(), name);
+    }
+
+    /** Starts a server apart from the shared one, and hands it over to be closed. */
+    public static SqlDatabase postgresWithoutLogicalDecoding(Consumer<AutoCloseable> owner) {
+        Running running = POSTGRESQL.launch("replica");
+        owner.accept(running.server());
+        return POSTGRESQL.administration(running.port());
     }
 
     public void drop(SqlDatabase database) {
@@ -49,19 +57,22 @@ public enum SqlServer {
     }
 
     private Running running() {
-        return RUNNING.computeIfAbsent(this, key -> {
-            int port = Loopback.freePort();
-            Running running = new Running(Containers.areWanted() ? container(port) : program(port), port);
-            start(running);
-            return running;
-        });
+        return RUNNING.computeIfAbsent(this, key -> launch("logical"));
+    }
+
+    private Running launch(String walLevel) {
+        int port = Loopback.freePort();
+        Running running =
+                new Running(Containers.areWanted() ? container(port, walLevel) : program(port, walLevel), port);
+        start(running);
+        return running;
     }
 
     private void start(Running running) {
         running.server().start(() -> administration(running.port()).jdbc().execute("SELECT 1"));
     }
 
-    private Server container(int port) {
+    private Server container(int port, String walLevel) {
         return switch (this) {
             case POSTGRESQL ->
                 Containers.prepare(
@@ -71,18 +82,18 @@ public enum SqlServer {
                         Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"),
                         "postgres",
                         "-c",
-                        "wal_level=logical");
+                        "wal_level=" + walLevel);
             case MARIADB ->
                 Containers.prepare("mariadb:11.4", 3306, port, Map.of("MARIADB_ALLOW_EMPTY_ROOT_PASSWORD", "1"));
             default -> Containers.prepare("mysql:8.4", 3306, port, Map.of("MYSQL_ALLOW_EMPTY_PASSWORD", "1"));
         };
     }
 
-    private Server program(int port) {
+    private Server program(int port, String walLevel) {
         return new Program(
                 name().toLowerCase(Locale.ROOT),
                 (workspace, programs) -> this == POSTGRESQL
-                        ? SqlPrograms.postgres(workspace, programs, port)
+                        ? SqlPrograms.postgres(workspace, programs, port, walLevel)
                         : SqlPrograms.mysql(workspace, programs, port, this == MARIADB));
     }
 

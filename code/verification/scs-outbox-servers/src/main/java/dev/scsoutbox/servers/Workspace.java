@@ -27,6 +27,12 @@ public final class Workspace implements AutoCloseable {
 
     public static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
 
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    /** Options for a JVM that favour a quick start. */
+    public static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
     private final Path directory;
     private final List<Process> processes = new CopyOnWriteArrayList<>();
     private final Runnable stopInProcessServer;
@@ -113,20 +119,13 @@ public final class Workspace implements AutoCloseable {
                 .get();
     }
 
-    /** The command for another JVM with this one's class path. It favours a quick start. */
+    /** The command for another JVM with this one's class path.  */
     public static List<String> java(String... arguments) {
         String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                 .map(entry -> Path.of(entry).toAbsolutePath().toString())
                 .collect(Collectors.joining(File.pathSeparator));
-        return Stream.concat(
-                        Stream.of(
-                                Path.of(System.getProperty("java.home"), "bin", "java")
-                                        .toString(),
-                                "-XX:TieredStopAtLevel=1",
-                                "-XX:+UseSerialGC",
-                                "-cp",
-                                classPath),
-                        Stream.of(arguments))
+        return Stream.of(List.of(JAVA), QUICK_START, List.of("-cp", classPath), List.of(arguments))
+                .flatMap(List::stream)
                 .toList();
     }
 

@@ -1,0 +1,2 @@
+-- If missing: scs_outbox
+CREATE PUBLICATION scs_outbox FOR TABLE SCS_OUTBOX (ID, PAYLOAD, KAFKA_RECORD) WITH (publish = 'insert');
