@@ -1,5 +1,6 @@
 package dev.scsoutbox.operations;
 
+import dev.scsoutbox.internal.operations.Expiry;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;

@@ -1,13 +1,13 @@
 package dev.scsoutbox.operations;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.publish.LocalRelay;
-import dev.scsoutbox.serialization.MessageCodec;
-import dev.scsoutbox.store.ArchiveReader;
+import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.operations.ChangeLog;
+import dev.scsoutbox.internal.relay.LocalRelay;
+import dev.scsoutbox.internal.store.ArchiveReader;
+import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.Summary;
 import dev.scsoutbox.store.Backlog;
-import dev.scsoutbox.store.ChangeLog;
-import dev.scsoutbox.store.OperationsStore;
-import dev.scsoutbox.store.Summary;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -1,14 +1,16 @@
 package dev.scsoutbox.operations;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.config.ConditionalOnOutbox;
-import dev.scsoutbox.config.OutboxLock;
-import dev.scsoutbox.config.OutboxProperties;
-import dev.scsoutbox.publish.LocalRelay;
-import dev.scsoutbox.serialization.MessageCodec;
-import dev.scsoutbox.store.ArchiveReader;
-import dev.scsoutbox.store.ChangeLog;
-import dev.scsoutbox.store.OperationsStore;
+import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.config.ConditionalOnOutbox;
+import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.operations.BackgroundReading;
+import dev.scsoutbox.internal.operations.ChangeLog;
+import dev.scsoutbox.internal.operations.Expiry;
+import dev.scsoutbox.internal.relay.LocalRelay;
+import dev.scsoutbox.internal.store.ArchiveReader;
+import dev.scsoutbox.internal.store.OperationsStore;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
@@ -20,13 +22,13 @@ import org.springframework.context.annotation.Bean;
 /** Wires operations and retention, where the store supports them. */
 @AutoConfiguration(
         afterName = {
-            "dev.scsoutbox.jdbc.JdbcOutboxAutoConfiguration",
-            "dev.scsoutbox.mongodb.MongoOutboxAutoConfiguration"
+            "dev.scsoutbox.internal.jdbc.JdbcOutboxAutoConfiguration",
+            "dev.scsoutbox.internal.mongodb.MongoOutboxAutoConfiguration"
         })
 @ConditionalOnOutbox
 @ConditionalOnBean(OperationsStore.class)
 @EnableConfigurationProperties(DeadLetterProperties.class)
-public final class OutboxOperationsAutoConfiguration {
+final class OutboxOperationsAutoConfiguration {
 
     @Bean
     OutboxOperations outboxOperations(

@@ -1,8 +1,8 @@
 package dev.scsoutbox.operations;
 
-import dev.scsoutbox.store.ArchiveReader;
+import dev.scsoutbox.internal.store.ArchiveReader;
+import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.store.NewMessage;
-import dev.scsoutbox.store.OperationsStore;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,9 +2,10 @@ package dev.scsoutbox.operations;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.config.OutboxLock;
-import dev.scsoutbox.config.SharedTask;
-import dev.scsoutbox.store.OperationsStore;
+import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.internal.config.SharedTask;
+import dev.scsoutbox.internal.operations.Expiry;
+import dev.scsoutbox.internal.store.OperationsStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

@@ -17,7 +17,7 @@ public final class GroupingKey {
         return new GroupingKey(requireNonNull(value, "A grouping key can't be null"));
     }
 
-    String value() {
+    public String getValue() {
         return value;
     }
 

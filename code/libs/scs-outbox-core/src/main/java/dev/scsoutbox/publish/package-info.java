@@ -1,4 +1,4 @@
-/** The relay, which publishes stored messages, and the interfaces through which an application takes part. */
+/** What an application can plug into publishing. */
 @NullMarked
 package dev.scsoutbox.publish;
 

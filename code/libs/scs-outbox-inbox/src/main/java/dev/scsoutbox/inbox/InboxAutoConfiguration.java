@@ -1,13 +1,13 @@
 package dev.scsoutbox.inbox;
 
-import dev.scsoutbox.capture.InputListener;
-import dev.scsoutbox.config.ConditionalOnOutbox;
-import dev.scsoutbox.config.OutboxConfigurationException;
-import dev.scsoutbox.jdbc.SqlDatabases;
-import dev.scsoutbox.jdbc.TableName;
-import dev.scsoutbox.mongodb.MongoDatabases;
-import dev.scsoutbox.operations.Expiry;
-import dev.scsoutbox.store.TransactionTracker;
+import dev.scsoutbox.internal.capture.InputListener;
+import dev.scsoutbox.internal.config.ConditionalOnOutbox;
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.jdbc.SqlDatabases;
+import dev.scsoutbox.internal.jdbc.TableName;
+import dev.scsoutbox.internal.mongodb.MongoDatabases;
+import dev.scsoutbox.internal.operations.Expiry;
+import dev.scsoutbox.internal.store.TransactionTracker;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -22,12 +22,12 @@ import org.springframework.core.env.Environment;
 /** Wires the inbox, in the outbox's own database. */
 @AutoConfiguration(
         afterName = {
-            "dev.scsoutbox.jdbc.JdbcOutboxAutoConfiguration",
-            "dev.scsoutbox.mongodb.MongoOutboxAutoConfiguration"
+            "dev.scsoutbox.internal.jdbc.JdbcOutboxAutoConfiguration",
+            "dev.scsoutbox.internal.mongodb.MongoOutboxAutoConfiguration"
         })
 @ConditionalOnOutbox(value = "inbox.enabled", byDefault = false)
 @EnableConfigurationProperties(InboxProperties.class)
-public final class InboxAutoConfiguration {
+final class InboxAutoConfiguration {
 
     @Bean
     Inbox outboxInbox(ObjectProvider<InboxStore> stores, ListableBeanFactory beans) {
@@ -56,7 +56,7 @@ public final class InboxAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnOutbox(value = "inbox.enabled", byDefault = false)
-    @ConditionalOnBean(type = "dev.scsoutbox.jdbc.SqlDatabases")
+    @ConditionalOnBean(type = "dev.scsoutbox.internal.jdbc.SqlDatabases")
     static class InSql {
 
         @Bean
@@ -77,7 +77,7 @@ public final class InboxAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnOutbox(value = "inbox.enabled", byDefault = false)
-    @ConditionalOnBean(type = "dev.scsoutbox.mongodb.MongoDatabases")
+    @ConditionalOnBean(type = "dev.scsoutbox.internal.mongodb.MongoDatabases")
     static class InMongo {
 
         @Bean

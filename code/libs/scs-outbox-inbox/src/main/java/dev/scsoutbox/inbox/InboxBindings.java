@@ -1,10 +1,10 @@
 package dev.scsoutbox.inbox;
 
-import dev.scsoutbox.capture.BindingPatterns;
-import dev.scsoutbox.capture.DeclaredBindings;
-import dev.scsoutbox.capture.InputDecorator;
-import dev.scsoutbox.capture.InputListener;
-import dev.scsoutbox.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.capture.BindingPatterns;
+import dev.scsoutbox.internal.capture.DeclaredBindings;
+import dev.scsoutbox.internal.capture.InputDecorator;
+import dev.scsoutbox.internal.capture.InputListener;
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

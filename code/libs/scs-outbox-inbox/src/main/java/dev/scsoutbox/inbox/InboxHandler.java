@@ -1,6 +1,6 @@
 package dev.scsoutbox.inbox;
 
-import dev.scsoutbox.capture.InputListener;
+import dev.scsoutbox.internal.capture.InputListener;
 import java.util.List;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageChannel;

@@ -1,10 +1,10 @@
 package dev.scsoutbox.inbox;
 
-import static dev.scsoutbox.config.OutboxConfigurationException.check;
+import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
 
 import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.config.OutboxProperties;
-import dev.scsoutbox.operations.Expiry;
+import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.operations.Expiry;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;

@@ -1,6 +1,6 @@
 package dev.scsoutbox.inbox;
 
-import dev.scsoutbox.store.Erasable;
+import dev.scsoutbox.internal.store.Erasable;
 import java.time.Instant;
 
 /** Where the ids of processed messages are kept. */

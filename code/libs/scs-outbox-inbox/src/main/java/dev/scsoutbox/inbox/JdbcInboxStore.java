@@ -1,8 +1,8 @@
 package dev.scsoutbox.inbox;
 
-import dev.scsoutbox.jdbc.SqlDatabases;
-import dev.scsoutbox.jdbc.TableName;
-import dev.scsoutbox.store.TransactionTracker;
+import dev.scsoutbox.internal.jdbc.SqlDatabases;
+import dev.scsoutbox.internal.jdbc.TableName;
+import dev.scsoutbox.internal.store.TransactionTracker;
 import java.time.Instant;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.scsoutbox.inbox;
 
-import dev.scsoutbox.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import java.util.List;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;

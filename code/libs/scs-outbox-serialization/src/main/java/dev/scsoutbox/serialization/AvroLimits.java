@@ -1,5 +1,6 @@
 package dev.scsoutbox.serialization;
 
+import dev.scsoutbox.internal.serialization.CodecException;
 import java.io.IOException;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;

@@ -2,6 +2,8 @@ package dev.scsoutbox.serialization;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.scsoutbox.internal.serialization.AvroSupport;
+import dev.scsoutbox.internal.serialization.CodecException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

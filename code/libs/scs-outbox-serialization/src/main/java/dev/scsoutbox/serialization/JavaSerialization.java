@@ -1,5 +1,7 @@
 package dev.scsoutbox.serialization;
 
+import dev.scsoutbox.internal.serialization.AvroSupport;
+import dev.scsoutbox.internal.serialization.CodecException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -3,6 +3,8 @@ package dev.scsoutbox.serialization;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.scsoutbox.internal.serialization.AvroSupport;
+import dev.scsoutbox.internal.serialization.CodecException;
 import java.util.Collection;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

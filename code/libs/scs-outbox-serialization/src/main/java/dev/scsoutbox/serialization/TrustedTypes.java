@@ -1,5 +1,7 @@
 package dev.scsoutbox.serialization;
 
+import dev.scsoutbox.internal.serialization.AvroSupport;
+import dev.scsoutbox.internal.serialization.CodecException;
 import java.io.Serializable;
 import java.lang.reflect.Modifier;
 import java.util.Collection;

@@ -3,6 +3,7 @@ package dev.scsoutbox.serialization;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.scsoutbox.internal.serialization.CodecException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;

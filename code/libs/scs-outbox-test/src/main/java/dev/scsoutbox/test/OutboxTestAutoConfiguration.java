@@ -1,11 +1,11 @@
 package dev.scsoutbox.test;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.config.OutboxLock;
-import dev.scsoutbox.publish.LocalRelay;
-import dev.scsoutbox.serialization.MessageCodec;
-import dev.scsoutbox.store.Erasable;
-import dev.scsoutbox.store.OperationsStore;
+import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.internal.relay.LocalRelay;
+import dev.scsoutbox.internal.store.Erasable;
+import dev.scsoutbox.internal.store.OperationsStore;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -18,7 +18,7 @@ import org.springframework.messaging.converter.MessageConverter;
 
 /** Wires what {@link AutoConfigureOutboxTest} promises. */
 @AutoConfiguration
-public final class OutboxTestAutoConfiguration {
+final class OutboxTestAutoConfiguration {
 
     @Bean
     @Primary

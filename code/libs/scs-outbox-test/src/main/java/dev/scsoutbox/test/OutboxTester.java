@@ -5,13 +5,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.publish.LocalRelay;
-import dev.scsoutbox.serialization.MessageCodec;
+import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.relay.LocalRelay;
+import dev.scsoutbox.internal.store.Erasable;
+import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.store.Backlog;
-import dev.scsoutbox.store.Erasable;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.NewMessage;
-import dev.scsoutbox.store.OperationsStore;
 import dev.scsoutbox.store.StoredMessage;
 import java.time.Duration;
 import java.util.List;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.NewMessage;

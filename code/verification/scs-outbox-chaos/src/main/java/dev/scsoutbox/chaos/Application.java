@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.config.OutboxThreads;
+import dev.scsoutbox.internal.config.OutboxThreads;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -30,7 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The application under test: one writer that commits and rolls back steadily, or else one of two consumers. */
 @EnableAutoConfiguration
-public class Application implements OutboxMessagePublisherInterceptor {
+public class Application {
 
     static final String BURST = "Publishing a burst";
     static final String STOPPED = "The writer has stopped";
@@ -73,8 +74,13 @@ public class Application implements OutboxMessagePublisherInterceptor {
         return entry -> Books.apply(context, entry);
     }
 
-    @Override
-    public void postSend(OutboxMessage message) {
+    @Bean
+    @ConditionalOnBooleanProperty(name = "scs-outbox.cdc.enabled", havingValue = false, matchIfMissing = true)
+    OutboxMessagePublisherInterceptor counter() {
+        return this::count;
+    }
+
+    private void count(OutboxMessage message) {
         published.incrementAndGet();
         if (message.getHeaders().get(Books.BURST_HEADER) instanceof String transaction && !transaction.equals(burst)) {
             burst = transaction;

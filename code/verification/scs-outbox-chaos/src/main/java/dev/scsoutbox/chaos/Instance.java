@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
-import dev.scsoutbox.config.OutboxThreads;
+import dev.scsoutbox.internal.config.OutboxThreads;
 import dev.scsoutbox.servers.Workspace;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.scsoutbox.chaos;
 
-import dev.scsoutbox.config.OutboxThreads;
+import dev.scsoutbox.internal.config.OutboxThreads;
 import dev.scsoutbox.servers.Loopback;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.servers.Loopback;
 import dev.scsoutbox.servers.Technology;
-import dev.scsoutbox.test.OpenTransaction;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import dev.scsoutbox.servers.Loopback;
@@ -12,7 +13,6 @@ import dev.scsoutbox.servers.Slot;
 import dev.scsoutbox.servers.SqlDatabase;
 import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
-import dev.scsoutbox.test.OpenTransaction;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

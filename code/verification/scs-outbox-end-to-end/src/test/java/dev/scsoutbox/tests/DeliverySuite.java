@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
+import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
-import dev.scsoutbox.test.OpenTransaction;
 import dev.scsoutbox.tests.Store.OriginalRow;
 import java.sql.Timestamp;
 import java.time.Instant;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.inbox.Inbox;
+import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
-import dev.scsoutbox.test.OpenTransaction;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;

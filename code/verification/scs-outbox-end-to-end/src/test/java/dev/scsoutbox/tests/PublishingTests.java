@@ -7,9 +7,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import dev.scsoutbox.servers.SqlServer;
-import dev.scsoutbox.test.OpenTransaction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -130,7 +130,7 @@ class SettingsTests extends EndToEnd {
 
     @Test
     void aCustomizerThatGivesUpTheAcknowledgementFailsStartUp() {
-        ProducerConfigCustomizer customizer = (config, binding, destination) -> config.put("acks", "1");
+        ProducerConfigCustomizer customizer = (config, binding, destination) -> config.put("acks", "0");
 
         assertThat(app().bean("customizer", ProducerConfigCustomizer.class, customizer)
                         .failure())

@@ -1,7 +1,7 @@
 package dev.scsoutbox.tests;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.publish.SimulatedStore;
+import dev.scsoutbox.internal.relay.SimulatedStore;
 import org.springframework.integration.transaction.PseudoTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 

@@ -1,0 +1,19 @@
+package dev.scsoutbox.internal.actuator;
+
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import java.time.Duration;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The settings of the health indicator.
+ *
+ * @param maxAge Age of the oldest message that isn't paused, past which the outbox is DEGRADED.
+ */
+@ConfigurationProperties("scs-outbox.health")
+record HealthProperties(@DefaultValue("5m") Duration maxAge) {
+
+    HealthProperties {
+        OutboxConfigurationException.check(maxAge.toSeconds() >= 1, "health.max-age", maxAge, "1s or more");
+    }
+}

@@ -1,0 +1,34 @@
+package dev.scsoutbox.internal.actuator;
+
+import dev.scsoutbox.operations.OutboxOperations;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
+import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ImportRuntimeHints;
+
+/** Wires the endpoint and the page, each only where it is exposed. */
+@AutoConfiguration(afterName = "dev.scsoutbox.operations.OutboxOperationsAutoConfiguration")
+@ConditionalOnClass({ConditionalOnAvailableEndpoint.class, WebEndpoint.class})
+@ConditionalOnBean(OutboxOperations.class)
+@ImportRuntimeHints(EndpointHints.class)
+public final class OutboxEndpointAutoConfiguration {
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    OutboxEndpoint outboxEndpoint(OutboxOperations operations) {
+        return new OutboxEndpoint(operations);
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    OutboxPageEndpoint outboxPageEndpoint(
+            ObjectProvider<PathMappedEndpoints> paths, ObjectProvider<EndpointAccessResolver> access) {
+        return new OutboxPageEndpoint(paths::getObject, access::getObject);
+    }
+}

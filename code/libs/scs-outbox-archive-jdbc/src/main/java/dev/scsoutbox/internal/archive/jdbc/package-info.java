@@ -1,0 +1,5 @@
+/** The archive in a SQL database. */
+@NullMarked
+package dev.scsoutbox.internal.archive.jdbc;
+
+import org.jspecify.annotations.NullMarked;

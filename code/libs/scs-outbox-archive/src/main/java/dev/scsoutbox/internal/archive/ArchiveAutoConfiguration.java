@@ -1,0 +1,33 @@
+package dev.scsoutbox.internal.archive;
+
+import dev.scsoutbox.internal.config.ConditionalOnOutbox;
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.operations.Expiry;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+
+/** Wires the archive to the relay. */
+@AutoConfiguration
+@ConditionalOnOutbox(value = "publishing.archive.enabled", byDefault = false)
+@EnableConfigurationProperties(ArchiveProperties.class)
+public final class ArchiveAutoConfiguration {
+
+    @Bean
+    Archiver outboxArchiver(
+            ObjectProvider<ArchiveStore> stores, ArchiveProperties properties, ConfigurableListableBeanFactory beans) {
+        ArchiveStore store = stores.getIfAvailable(() -> {
+            throw new OutboxConfigurationException(
+                    "scs-outbox.publishing.archive.enabled is true, but the outbox's store has no archive.",
+                    "Use the store of one of the starters, or turn the archive off.");
+        });
+        return new Archiver(store, properties.jsonPayloadEnabled() ? new JsonForms(beans)::of : message -> null);
+    }
+
+    @Bean
+    Expiry outboxArchiveExpiry(ObjectProvider<ArchiveStore> store, ArchiveProperties properties) {
+        return new Expiry(properties.retention(), before -> store.getObject().deleteBefore(before, Expiry.BATCH));
+    }
+}

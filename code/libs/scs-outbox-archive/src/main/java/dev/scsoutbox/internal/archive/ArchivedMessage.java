@@ -1,0 +1,28 @@
+package dev.scsoutbox.internal.archive;
+
+import dev.scsoutbox.store.StoredMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the archive keeps of a message.
+ *
+ * @param stored the outbox's row, unchanged, so that it can be sent again
+ * @param contentType its content type, if it has one
+ * @param serialization the engine that wrote the payload, or {@code none}
+ * @param json the payload as JSON, with no NUL character, if it has such a form
+ */
+public record ArchivedMessage(
+        StoredMessage stored,
+        @Nullable String contentType,
+        String serialization,
+        @Nullable String json) {
+
+    ArchivedMessage withoutJson() {
+        return new ArchivedMessage(stored, contentType, serialization, null);
+    }
+
+    @Override
+    public String toString() {
+        return "ArchivedMessage " + stored.id();
+    }
+}

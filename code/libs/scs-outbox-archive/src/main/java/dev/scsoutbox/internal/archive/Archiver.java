@@ -1,0 +1,73 @@
+package dev.scsoutbox.internal.archive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.internal.relay.PublishedMessage;
+import dev.scsoutbox.internal.relay.RelayListener;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.DuplicateKeyException;
+import org.springframework.messaging.MessageHeaders;
+
+/** Archives each page in one go, and message by message only if one of them is refused. */
+final class Archiver implements RelayListener {
+
+    private static final int MAX_CONTENT_TYPE = 256;
+
+    private final ArchiveStore store;
+    private final Function<OutboxMessage, @Nullable String> jsonForms;
+
+    Archiver(ArchiveStore store, Function<OutboxMessage, @Nullable String> jsonForms) {
+        this.store = store;
+        this.jsonForms = jsonForms;
+    }
+
+    @Override
+    public void published(List<PublishedMessage> published) {
+        List<ArchivedMessage> messages = published.stream().map(this::describe).toList();
+        try {
+            store.insert(messages);
+        } catch (DataIntegrityViolationException ofPage) {
+            DataIntegrityViolationException failure = null;
+            for (ArchivedMessage message : messages) {
+                try {
+                    insertAlone(message);
+                } catch (DataIntegrityViolationException e) {
+                    failure = e;
+                }
+            }
+            if (failure != null) {
+                throw failure;
+            }
+        }
+    }
+
+    private void insertAlone(ArchivedMessage message) {
+        try {
+            store.insert(List.of(message));
+        } catch (DuplicateKeyException redelivered) {
+            // It was archived with its first delivery.
+        } catch (DataIntegrityViolationException e) {
+            if (message.json() == null) {
+                throw e;
+            }
+            // Databases limit the depth, the size and the numbers of JSON.
+            insertAlone(message.withoutJson());
+        }
+    }
+
+    private ArchivedMessage describe(PublishedMessage published) {
+        Object header = published.message().getHeaders().get(MessageHeaders.CONTENT_TYPE);
+        String contentType = null;
+        if (header != null) {
+            String text = header instanceof byte[] bytes ? new String(bytes, UTF_8) : header.toString();
+            contentType =
+                    text.substring(0, Math.min(text.length(), MAX_CONTENT_TYPE)).replace('\0', '\uFFFD');
+        }
+        return new ArchivedMessage(
+                published.stored(), contentType, published.engine(), jsonForms.apply(published.message()));
+    }
+}

@@ -1,5 +1,0 @@
-/** How the outbox reaches a broker through a binder. For the library's own binder modules; applications don't use these types. */
-@NullMarked
-package dev.scsoutbox.binder;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.scsoutbox.capture;
-
-/** Stands between a binder and an input binding's channel. For the library's own modules. */
-public interface InputDecorator {
-
-    /** Returns what the binder should deliver to: the target itself, or a channel in front of it. */
-    Object decorate(String binding, Object target);
-}

@@ -1,5 +1,0 @@
-/** Stores what an application sends in its transaction, in place of sending it. */
-@NullMarked
-package dev.scsoutbox.capture;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Settings and wiring that the library's modules share. Applications don't use these types. */
-@NullMarked
-package dev.scsoutbox.config;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,14 @@
+package dev.scsoutbox.internal.binder;
+
+/** Makes routes for the bindings of one kind of binder. */
+public interface BinderAdapter {
+
+    boolean supports(OutputBinding binding);
+
+    /**
+     * Returns the binding's route, without contacting the broker.
+     *
+     * @throws OutboxConfigurationException if the binding's settings could lose a message
+     */
+    Route route(OutputBinding binding);
+}

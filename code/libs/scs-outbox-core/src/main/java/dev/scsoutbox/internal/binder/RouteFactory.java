@@ -1,0 +1,119 @@
+package dev.scsoutbox.internal.binder;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.internal.config.OutboxProperties;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cloud.stream.binder.Binder;
+import org.springframework.cloud.stream.binder.BinderFactory;
+import org.springframework.cloud.stream.binder.ExtendedPropertiesBinder;
+import org.springframework.cloud.stream.binder.ProducerProperties;
+import org.springframework.cloud.stream.binding.NewDestinationBindingCallback;
+import org.springframework.cloud.stream.config.BinderProperties;
+import org.springframework.cloud.stream.config.BindingProperties;
+import org.springframework.cloud.stream.config.BindingServiceProperties;
+import org.springframework.cloud.stream.messaging.DirectWithAttributesChannel;
+import org.springframework.context.ApplicationContext;
+import org.springframework.messaging.MessageChannel;
+import org.springframework.util.StringUtils;
+
+/** Reads a binding's settings as {@code BindingService} would, and has its binder's adapter make the route. */
+final class RouteFactory {
+
+    private static final String TEST_BINDER = "org.springframework.cloud.stream.binder.test.TestChannelBinder";
+
+    private final ApplicationContext context;
+    private final BinderFactory binderFactory;
+    private final BinderContexts binders;
+    private final List<BinderAdapter> adapters;
+    private final OutboxProperties.Bindings settings;
+    private final boolean cdc;
+
+    RouteFactory(
+            ApplicationContext context,
+            BinderFactory binderFactory,
+            BinderContexts binders,
+            List<BinderAdapter> adapters,
+            OutboxProperties properties) {
+        this.context = context;
+        this.binderFactory = binderFactory;
+        this.binders = binders;
+        this.adapters = adapters;
+        this.settings = properties.bindings();
+        this.cdc = properties.cdc().capture();
+        if (!settings.enforceProducerSync()) {
+            LogFactory.getLog(Routes.class)
+                    .warn("scs-outbox.bindings.enforce-producer-sync is false: a message may leave the outbox before "
+                            + "the broker has stored it, and be lost");
+        }
+    }
+
+    Route create(@Nullable String binderName, String name) {
+        BindingServiceProperties stream = context.getBean(BindingServiceProperties.class);
+        OutputBinding binding = describe(binderName, name, stream.getBindingProperties(name));
+        Optional<Route> adapted = adapters.stream()
+                .filter(adapter -> adapter.supports(binding))
+                .findFirst()
+                .map(adapter -> adapter.route(binding));
+        if (cdc && adapted.flatMap(Route::recordWriter).isEmpty()) {
+            throw binding.beyondCdc("it doesn't go to Kafka");
+        }
+        if (adapted.isPresent()) {
+            return adapted.get();
+        }
+        if (settings.enforceProducerSync() && !isSynchronous(binding, stream)) {
+            throw binding.unacknowledged(
+                    "it can't tell whether that binder waits for the broker's acknowledgement",
+                    "Add %s to scs-outbox.bindings.synchronous-binders if it does".formatted(binding.binderName()));
+        }
+        return new SynchronousRoute(binding, new ChannelSender(binding));
+    }
+
+    private OutputBinding describe(@Nullable String binderName, String name, BindingProperties declared) {
+        Binder<?, ?, ?> binder =
+                binderFactory.getBinder(binderName != null ? binderName : declared.getBinder(), MessageChannel.class);
+        ProducerProperties properties = OutputBinding.copy(
+                requireNonNullElse(declared.getProducer(), new ProducerProperties()),
+                binder instanceof ExtendedPropertiesBinder<?, ?, ?> extended
+                        ? extended.getExtendedProducerProperties(name)
+                        : null);
+        properties.populateBindingName(name);
+        if (!context.containsBean(name)) {
+            applyCallback(name, properties);
+        }
+        BinderContexts.Origin origin = binders.of(binder);
+        boolean handlesErrors =
+                properties.isErrorChannelEnabled() || StringUtils.hasText(declared.getErrorHandlerDefinition());
+        return new OutputBinding(
+                name,
+                declared.getDestination(),
+                origin.name(),
+                binder,
+                origin.environment(),
+                properties,
+                handlesErrors);
+    }
+
+    /** Only StreamBridge calls it, and after a restart the relay may come first. */
+    @SuppressWarnings("unchecked") // The callback is written for this binder's extension.
+    private void applyCallback(String name, ProducerProperties properties) {
+        NewDestinationBindingCallback<@Nullable Object> callback =
+                context.getBeanProvider(NewDestinationBindingCallback.class).getIfAvailable();
+        if (callback != null) {
+            callback.configure(
+                    name, new DirectWithAttributesChannel(), properties, OutputBinding.extensionOf(properties));
+        }
+    }
+
+    private boolean isSynchronous(OutputBinding binding, BindingServiceProperties stream) {
+        BinderProperties declared = stream.getBinders().get(binding.binderName());
+        String type = declared != null ? declared.getType() : null;
+        return binding.binder().getClass().getName().equals(TEST_BINDER)
+                || settings.synchronousBinders().stream()
+                        .anyMatch(listed ->
+                                listed.equalsIgnoreCase(binding.binderName()) || listed.equalsIgnoreCase(type));
+    }
+}

@@ -1,0 +1,23 @@
+package dev.scsoutbox.internal.binder;
+
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** Hands messages to a broker and waits for its acknowledgements. It is called from several threads. */
+public interface Sender {
+
+    /** Whether {@link #send} takes many messages. If so, none overtakes a failed one of its group. */
+    boolean pipelines();
+
+    /**
+     * Sends messages of one destination, in order, and returns when nothing is in flight any more. It acknowledges
+     * each delivery that the broker has stored durably.
+     *
+     * @param permitted asked before each message; once it says no, the rest stay unsent
+     * @throws SendFailure at the first failure. Among several messages, a refusal says nothing about which is at fault.
+     */
+    void send(List<Delivery> deliveries, BooleanSupplier permitted);
+
+    /** Drops its connections without waiting for what is in flight. A later send opens new ones. */
+    void disconnect();
+}

@@ -1,0 +1,15 @@
+package dev.scsoutbox.internal.binder;
+
+/** The route through a binder that has no adapter, and is known or declared to wait for acknowledgements. */
+record SynchronousRoute(OutputBinding binding, ChannelSender sender) implements Route {
+
+    @Override
+    public int provision() {
+        return sender.channel(binding.destination()).partitionCount();
+    }
+
+    @Override
+    public String describe() {
+        return "one message at a time per group, through the binder";
+    }
+}

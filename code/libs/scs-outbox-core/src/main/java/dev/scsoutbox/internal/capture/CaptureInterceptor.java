@@ -1,0 +1,90 @@
+package dev.scsoutbox.internal.capture;
+
+import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.internal.binder.Delivery;
+import dev.scsoutbox.internal.binder.Route;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.integration.channel.AbstractSubscribableChannel;
+import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageChannel;
+import org.springframework.messaging.support.ChannelInterceptor;
+import org.springframework.messaging.support.ErrorMessage;
+import org.springframework.util.function.SingletonSupplier;
+
+/** The global interceptor that stores what is sent to a covered binding's channel. */
+final class CaptureInterceptor implements ChannelInterceptor {
+
+    private record Target(Route route, @Nullable String binder) {}
+
+    // A channel stays captured for as long as anyone can reach it: StreamBridge unbinds ones that are still in use.
+    private final Map<MessageChannel, Target> targets = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Supplier<MessageWriter> writer;
+
+    CaptureInterceptor(Supplier<MessageWriter> writer) {
+        this.writer = SingletonSupplier.of(writer);
+    }
+
+    /** From now on the channel's messages are stored, and its sends return true without reaching the broker. */
+    void capture(AbstractSubscribableChannel channel, Route route, @Nullable String binder) {
+        if (targets.put(channel, new Target(route, binder)) != null) {
+            return;
+        }
+        // A channel made while the context was starting has no global interceptors, and would drop everything.
+        if (!channel.getInterceptors().contains(this)) {
+            channel.addInterceptor(this);
+        }
+        route.firstStep().ifPresent(step -> channel.addInterceptor(0, new FirstStep(route, step)));
+        channel.subscribe(message -> {});
+    }
+
+    // Not preSend: Spring Cloud Stream appends its partitioning interceptor after the global ones.
+    @Override
+    public void postSend(Message<?> message, MessageChannel channel, boolean sent) {
+        Target target = channel instanceof AbstractSubscribableChannel ? targets.get(channel) : null;
+        if (target == null || !sent) {
+            return;
+        }
+        try {
+            if (message instanceof ErrorMessage) {
+                sendDirectly(target.route(), message);
+            } else {
+                writer.get().write(target.route(), target.binder(), message);
+            }
+        } catch (RuntimeException e) {
+            throw new CaptureException(target.route().binding(), e);
+        }
+    }
+
+    /** An error is reported whether or not a transaction commits. */
+    private static void sendDirectly(Route route, Message<?> error) {
+        Message<?> prepared = route.prepare(error);
+        OutboxMessage message = new OutboxMessage(
+                UUID.randomUUID(),
+                route.binding().name(),
+                route.destination(prepared),
+                Instant.now(),
+                prepared.getHeaders(),
+                prepared.getPayload());
+        route.sender().send(List.of(new Delivery(message, 0, message.getId(), route)), () -> true);
+    }
+
+    private record FirstStep(Route route, UnaryOperator<Message<?>> step) implements ChannelInterceptor {
+
+        @Override
+        public Message<?> preSend(Message<?> message, MessageChannel channel) {
+            try {
+                return step.apply(message);
+            } catch (RuntimeException e) {
+                throw new CaptureException(route.binding(), e);
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.scsoutbox.internal.capture;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.binder.Routes;
+import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.config.ConditionalOnOutbox;
+import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.trace.MessageTracer;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.Ordered;
+import org.springframework.integration.config.GlobalChannelInterceptor;
+
+/** Wires capture. */
+@AutoConfiguration
+@ConditionalOnOutbox
+public final class OutboxCaptureAutoConfiguration {
+
+    @Bean
+    static StreamBeansReplacer outboxStreamBeansReplacer() {
+        return new StreamBeansReplacer();
+    }
+
+    // The writer is looked up late: the store may depend on beans that depend on StreamBridge.
+    @Bean
+    @GlobalChannelInterceptor(order = Ordered.LOWEST_PRECEDENCE)
+    CaptureInterceptor outboxChannelInterceptor(ObjectProvider<MessageWriter> writer) {
+        return new CaptureInterceptor(writer::getObject);
+    }
+
+    @Bean
+    @Lazy(false)
+    MessageWriter outboxMessageWriter(
+            OutboxMessageRepository repository,
+            MessageCodec codec,
+            OutboxProperties properties,
+            ObjectProvider<CaptureListener> listeners,
+            ObjectProvider<MessageTracer> tracer) {
+        return new MessageWriter(
+                repository,
+                codec,
+                properties.maxMessageSize(),
+                listeners.orderedStream().toList(),
+                tracer.getIfAvailable());
+    }
+
+    @Bean
+    PartitionCounts outboxPartitionCounts() {
+        return new PartitionCounts();
+    }
+
+    @Bean
+    OutputCapture outboxOutputCapture(
+            ApplicationContext context,
+            OutboxProperties properties,
+            Routes routes,
+            CaptureInterceptor interceptor,
+            PartitionCounts partitionCounts) {
+        Coverage coverage = new Coverage(properties.bindings(), () -> DeclaredBindings.find(context));
+        return new OutputCapture(context, coverage, routes, interceptor, partitionCounts);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.scsoutbox.internal.config;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.springframework.context.annotation.Conditional;
+
+/** Matches if {@code scs-outbox.enabled}, and the given switch if there is one, are on. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.TYPE, ElementType.METHOD})
+@Conditional(OnOutboxCondition.class)
+public @interface ConditionalOnOutbox {
+
+    /** A further boolean property, without {@code scs-outbox.}. */
+    String value() default "enabled";
+
+    /** Its value where it isn't set. */
+    boolean byDefault() default true;
+
+    /** What {@code scs-outbox.cdc.enabled} must be. */
+    Cdc cdc() default Cdc.EITHER;
+
+    /** The choices for {@link #cdc}. */
+    enum Cdc {
+        ON,
+        OFF,
+        EITHER
+    }
+}

@@ -1,0 +1,60 @@
+package dev.scsoutbox.internal.config;
+
+import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.store.TransactionTracker;
+import dev.scsoutbox.serialization.SerializationEngine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
+import org.springframework.boot.autoconfigure.AutoConfigureOrder;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
+
+/** Wires what capture and the relay share. It goes first, so that Boot's conditions overlook the named beans. */
+@AutoConfiguration
+@AutoConfigureOrder(Ordered.HIGHEST_PRECEDENCE)
+@Import(NamedBeansRegistrar.class)
+public final class OutboxAutoConfiguration {
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnOutbox
+    @EnableConfigurationProperties(OutboxProperties.class)
+    static class Enabled {
+
+        @Bean
+        static ConfigurationPropertiesBindHandlerAdvisor outboxLenientUnits(Environment environment) {
+            return parent -> new LenientUnits(parent, environment);
+        }
+
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static TransactionTracker outboxTransactionTracker() {
+            return new TransactionTracker();
+        }
+
+        @Bean
+        MessageCodec outboxMessageCodec(
+                OutboxProperties properties, ObjectProvider<SerializationEngine> custom, BeanFactory beanFactory) {
+            List<String> trusted = new ArrayList<>(properties.serialization().trustedPackages());
+            if (AutoConfigurationPackages.has(beanFactory)) {
+                trusted.addAll(AutoConfigurationPackages.get(beanFactory));
+            }
+            BuiltInEngines builtIn = new BuiltInEngines(trusted);
+            return new MessageCodec(
+                    custom.getIfAvailable(
+                            () -> builtIn.get(properties.serialization().engine())),
+                    Stream.concat(builtIn.all(), custom.stream()).toList());
+        }
+    }
+}

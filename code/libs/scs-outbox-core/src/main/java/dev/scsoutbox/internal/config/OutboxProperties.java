@@ -1,0 +1,121 @@
+package dev.scsoutbox.internal.config;
+
+import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
+
+import java.util.List;
+import java.util.Locale;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.StringUtils;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The settings of capture.
+ *
+ * @param enabled Whether to use the outbox. If false, every message is sent directly.
+ * @param maxMessageSize Largest message accepted, payload and headers together.
+ * @param bindings Which bindings the outbox covers.
+ * @param serialization How payloads other than bytes are stored.
+ * @param cdc Publishing by Debezium on Kafka Connect.
+ */
+@ConfigurationProperties("scs-outbox")
+public record OutboxProperties(
+        @DefaultValue("true") boolean enabled,
+        @DefaultValue("15MB") DataSize maxMessageSize,
+        @DefaultValue Bindings bindings,
+        @DefaultValue Serialization serialization,
+        @DefaultValue Cdc cdc) {
+
+    public OutboxProperties {
+        check(maxMessageSize.toBytes() > 0, "max-message-size", maxMessageSize, "a positive size, such as 15MB");
+    }
+
+    /** Drops the spaces and empty entries that hand-written lists have. */
+    public static List<String> tidy(List<String> entries) {
+        return entries.stream().map(String::strip).filter(StringUtils::hasText).toList();
+    }
+
+    /**
+     * Which bindings the outbox covers.
+     *
+     * @param inclusions Bindings to capture, as names or as "regex:" and a pattern. If empty, all are captured.
+     * @param exclusions Bindings to send directly, as names or as "regex:" and a pattern. Wins over the inclusions.
+     * @param enforceProducerSync Whether to refuse binders and settings that don't wait for the broker's
+     *     acknowledgement.
+     * @param synchronousBinders Names or types of other binders whose send returns only after the broker's
+     *     acknowledgement.
+     */
+    public record Bindings(
+            @DefaultValue List<String> inclusions,
+            @DefaultValue List<String> exclusions,
+            @DefaultValue("true") boolean enforceProducerSync,
+            @DefaultValue List<String> synchronousBinders) {
+
+        public Bindings {
+            inclusions = tidy(inclusions);
+            exclusions = tidy(exclusions);
+            synchronousBinders = tidy(synchronousBinders);
+        }
+    }
+
+    /**
+     * How payloads other than bytes are stored.
+     *
+     * @param engine Engine for new messages. A SerializationEngine bean wins.
+     * @param trustedPackages Packages whose classes may be stored, besides the application's own. Subpackages are
+     *     included.
+     */
+    public record Serialization(
+            @DefaultValue("java") Engine engine,
+            @DefaultValue List<String> trustedPackages) {
+
+        public Serialization {
+            trustedPackages = tidy(trustedPackages).stream()
+                    .map(name -> name.replaceFirst("\\.\\**$", ""))
+                    .toList();
+            for (String name : trustedPackages) {
+                check(
+                        name.matches("[\\p{javaJavaIdentifierPart}.]+"),
+                        "serialization.trusted-packages",
+                        name,
+                        "package names, such as com.example.events");
+            }
+        }
+    }
+
+    /**
+     * Publishing by Debezium on Kafka Connect.
+     *
+     * @param capture Whether rows also carry their finished Kafka record. The relay can still publish them.
+     * @param enabled Whether to leave publishing to the connector, and only delete what it has confirmed. Implies capture.
+     * @param slotName Name of the connector's replication slot, and of the outbox's publication.
+     */
+    public record Cdc(
+            @DefaultValue("false") boolean capture,
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue("scs_outbox") String slotName) {
+
+        public Cdc {
+            capture |= enabled;
+            slotName = slotName.strip().toLowerCase(Locale.ROOT);
+            check(
+                    slotName.matches("[a-z0-9_]{1,63}"),
+                    "cdc.slot-name",
+                    slotName,
+                    "up to 63 letters, digits and underscores");
+        }
+
+        /** The failure for something that CDC can't work with. */
+        public static OutboxConfigurationException unsupported(String problem, String cure) {
+            return new OutboxConfigurationException(
+                    problem + ".", cure + ", or remove the properties under scs-outbox.cdc.");
+        }
+    }
+
+    /** The built-in serialization engines. */
+    public enum Engine {
+        JAVA,
+        JSON,
+        AVRO
+    }
+}

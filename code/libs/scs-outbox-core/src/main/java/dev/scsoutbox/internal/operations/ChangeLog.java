@@ -1,0 +1,9 @@
+package dev.scsoutbox.internal.operations;
+
+import dev.scsoutbox.operations.OutboxStatus;
+
+/** The log of a store that CDC can read. */
+public interface ChangeLog {
+
+    OutboxStatus.Slot slot();
+}

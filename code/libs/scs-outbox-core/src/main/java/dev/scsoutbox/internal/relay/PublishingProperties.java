@@ -1,0 +1,143 @@
+package dev.scsoutbox.internal.relay;
+
+import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.internal.config.OutboxProperties;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.scheduling.Trigger;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.support.CronExpression;
+import org.springframework.scheduling.support.CronTrigger;
+import org.springframework.scheduling.support.PeriodicTrigger;
+import org.springframework.util.StringUtils;
+
+/**
+ * The settings of the relay.
+ *
+ * @param enabled Whether this instance publishes. If false, it only captures.
+ * @param batchSize Most messages loaded at a time. Refreshable.
+ * @param groupingStrategy Which messages keep their order and wait for each other.
+ * @param paused Whether to stop all publishing by this instance. Capture goes on. Refreshable.
+ * @param pausedDestinations Destinations to which this instance doesn't publish. Refreshable.
+ * @param afterCommit Whether a commit wakes the relay, ahead of the next poll.
+ * @param retry The back-off after a failure.
+ * @param scheduler The schedule and the lock.
+ */
+@ConfigurationProperties(PublishingProperties.PREFIX)
+record PublishingProperties(
+        @DefaultValue("true") boolean enabled,
+        @DefaultValue("1000") int batchSize,
+        @DefaultValue("DESTINATION") Strategy groupingStrategy,
+        @DefaultValue("false") boolean paused,
+        @DefaultValue List<String> pausedDestinations,
+        @DefaultValue("false") boolean afterCommit,
+        @DefaultValue Retry retry,
+        @DefaultValue Scheduler scheduler) {
+
+    static final String PREFIX = "scs-outbox.publishing";
+
+    PublishingProperties {
+        check(batchSize > 0, "publishing.batch-size", batchSize, "1 or more");
+        pausedDestinations = OutboxProperties.tidy(pausedDestinations);
+    }
+
+    boolean isPaused(String destination) {
+        return paused || pausedDestinations.contains(destination);
+    }
+
+    private static void checkPositive(Duration value, String property) {
+        check(value.toMillis() > 0, "publishing." + property, value, "a positive duration, such as 5s");
+    }
+
+    enum Strategy {
+        DESTINATION,
+        KAFKA_MESSAGE_KEY,
+        CUSTOM_GROUPING_KEY
+    }
+
+    /**
+     * The back-off after a failure.
+     *
+     * @param initialDelay Wait after a group's first failure. It doubles with each further one.
+     * @param maxDelay Longest wait between attempts.
+     * @param maxAttempts Refusals after which a message is parked, which gives up its order. If not set, it never is.
+     */
+    record Retry(
+            @DefaultValue("1s") Duration initialDelay,
+            @DefaultValue("30s") Duration maxDelay,
+            @Nullable Integer maxAttempts) {
+
+        Retry {
+            check(maxAttempts == null || maxAttempts > 0, "publishing.retry.max-attempts", maxAttempts, "1 or more");
+            checkPositive(initialDelay, "retry.initial-delay");
+            check(
+                    maxDelay.compareTo(initialDelay) >= 0,
+                    "publishing.retry.max-delay",
+                    maxDelay,
+                    "at least scs-outbox.publishing.retry.initial-delay");
+        }
+    }
+
+    /**
+     * The schedule and the lock.
+     *
+     * @param taskName Name of the ShedLock lock.
+     * @param fixedRate Time between polls. A bare number is milliseconds.
+     * @param cronExpression Cron expression that replaces the fixed rate. "-" turns the schedule off.
+     * @param initialDelay Wait before the first poll, with a fixed rate only.
+     * @param lockAtMostFor Longest that one instance keeps the lock in a row.
+     * @param lease How long the lock is taken for between renewals, and so how soon a dead holder is replaced.
+     */
+    record Scheduler(
+            @DefaultValue("outboxPublishingTask") String taskName,
+            @DefaultValue("5000") Duration fixedRate,
+            @Nullable String cronExpression,
+            @Nullable Duration initialDelay,
+            @DefaultValue("5m") Duration lockAtMostFor,
+            @DefaultValue("10s") Duration lease) {
+
+        Scheduler {
+            taskName = taskName.strip();
+            check(
+                    !taskName.isEmpty() && taskName.length() <= 64,
+                    "publishing.scheduler.task-name",
+                    taskName,
+                    "a name of 1 to 64 characters");
+            checkPositive(fixedRate, "scheduler.fixed-rate");
+            check(lease.toSeconds() >= 1, "publishing.scheduler.lease", lease, "1s or more");
+            check(lockAtMostFor.toSeconds() >= 1, "publishing.scheduler.lock-at-most-for", lockAtMostFor, "1s or more");
+            cronExpression = StringUtils.hasText(cronExpression) ? cronExpression.strip() : null;
+            check(
+                    cronExpression == null
+                            || cronExpression.equals(Scheduled.CRON_DISABLED)
+                            || CronExpression.isValidExpression(cronExpression),
+                    "publishing.scheduler.cron-expression",
+                    cronExpression,
+                    "a Spring cron expression of six fields, or to - for no schedule");
+            check(
+                    initialDelay == null || (!initialDelay.isNegative() && cronExpression == null),
+                    "publishing.scheduler.initial-delay",
+                    initialDelay,
+                    "zero or more with a fixed rate, and remove it with a cron expression");
+        }
+
+        /** Empty if the schedule is off. */
+        Optional<Trigger> trigger() {
+            if (cronExpression != null) {
+                return Optional.of(cronExpression)
+                        .filter(cron -> !cron.equals(Scheduled.CRON_DISABLED))
+                        .map(CronTrigger::new);
+            }
+            // A poll only signals the relay, so a fixed delay is a fixed rate that has no burst after a pause.
+            PeriodicTrigger trigger = new PeriodicTrigger(fixedRate);
+            trigger.setInitialDelay(requireNonNullElse(initialDelay, Duration.ZERO));
+            return Optional.of(trigger);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.scsoutbox.internal.relay;
+
+import dev.scsoutbox.internal.config.LenientUnits;
+import java.util.function.Consumer;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.event.SmartApplicationListener;
+import org.springframework.core.env.Environment;
+
+/** Binds the relay's settings again when Spring Cloud Context reports a changed environment. */
+final class RefreshedProperties implements SmartApplicationListener {
+
+    private static final String CHANGE_EVENT = "org.springframework.cloud.context.environment.EnvironmentChangeEvent";
+
+    private final Environment environment;
+    private final Consumer<PublishingProperties> onChange;
+    private volatile PublishingProperties current;
+
+    RefreshedProperties(
+            PublishingProperties initial, Environment environment, Consumer<PublishingProperties> onChange) {
+        this.current = initial;
+        this.environment = environment;
+        this.onChange = onChange;
+    }
+
+    PublishingProperties current() {
+        return current;
+    }
+
+    @Override
+    public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
+        return type.getName().equals(CHANGE_EVENT);
+    }
+
+    /** A bad value fails the refresh and leaves the settings as they were. */
+    @Override
+    public void onApplicationEvent(ApplicationEvent event) {
+        PublishingProperties previous = current;
+        current = Binder.get(environment)
+                .bindOrCreate(
+                        PublishingProperties.PREFIX,
+                        Bindable.of(PublishingProperties.class),
+                        new LenientUnits(BindHandler.DEFAULT, environment));
+        if (!current.equals(previous)) {
+            onChange.accept(current);
+        }
+    }
+}

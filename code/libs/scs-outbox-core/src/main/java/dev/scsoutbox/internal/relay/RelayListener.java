@@ -1,0 +1,20 @@
+package dev.scsoutbox.internal.relay;
+
+import dev.scsoutbox.store.Hold;
+import java.util.List;
+
+/** Hears what the relay does, on its thread. */
+public interface RelayListener {
+
+    /** Called with some messages of one destination, before they are deleted. An exception is treated as an interceptor's. */
+    default void published(List<PublishedMessage> messages) {}
+
+    /** An interceptor, or a listener's {@link #published}, threw. */
+    default void postSendFailed(String interceptor, String destination) {}
+
+    /** A message has failed, and holds its group or its destination. */
+    default void held(Hold hold) {}
+
+    /** The relay has nothing left to send, after working for this long. */
+    default void idle(long nanos) {}
+}

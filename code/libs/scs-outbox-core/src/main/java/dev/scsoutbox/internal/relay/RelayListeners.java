@@ -1,0 +1,58 @@
+package dev.scsoutbox.internal.relay;
+
+import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.internal.codec.TraceContext;
+import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
+import dev.scsoutbox.store.Hold;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/** Tells the application's interceptors and the library's listeners, whose failures never reach the relay. */
+record RelayListeners(
+        List<OutboxMessagePublisherInterceptor> interceptors, List<RelayListener> listeners, FailureLog log) {
+
+    void published(String destination, List<PageEntry> entries) {
+        if (interceptors.isEmpty() && listeners.isEmpty()) {
+            return;
+        }
+        List<PublishedMessage> messages =
+                entries.stream().map(PageEntry::published).toList();
+        for (RelayListener listener : listeners) {
+            try {
+                listener.published(messages);
+            } catch (Throwable e) {
+                failed(listener, destination, "a page of " + messages.size(), e);
+            }
+        }
+        for (PublishedMessage published : messages) {
+            for (OutboxMessagePublisherInterceptor interceptor : interceptors) {
+                try {
+                    interceptor.postSend(published.message());
+                } catch (Throwable e) {
+                    failed(
+                            interceptor,
+                            destination,
+                            "message " + published.message().getId(),
+                            e);
+                }
+            }
+        }
+    }
+
+    void held(Hold hold, SendFailure failure, @Nullable TraceContext trace) {
+        log.held(hold, failure, trace);
+        listeners.forEach(listener -> listener.held(hold));
+    }
+
+    void idle(long nanos) {
+        listeners.forEach(listener -> listener.idle(nanos));
+    }
+
+    private void failed(Object interceptor, String destination, String what, Throwable error) {
+        // This also drops the suffix of a lambda or a proxy, which would differ on every instance.
+        String name = ClassUtils.getShortName(interceptor.getClass());
+        log.interceptorFailed(name, destination, what, error);
+        listeners.forEach(listener -> listener.postSendFailed(name, destination));
+    }
+}

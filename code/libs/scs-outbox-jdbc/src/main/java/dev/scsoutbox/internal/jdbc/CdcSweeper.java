@@ -1,0 +1,143 @@
+package dev.scsoutbox.internal.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.internal.config.SharedTask;
+import dev.scsoutbox.operations.OutboxStatus.Slot;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.NewMessage;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deletes the rows that the connector has provably published.
+ *
+ * <p>A slot's position proves nothing by itself: a new slot starts out confirmed. So this notes which transactions have
+ * committed, writes a marker to the log, and deletes their rows only once the <em>same connection</em> has moved the slot
+ * past that marker. The connector sends the whole table before it streams, leaves no gap between the two, and confirms in order.
+ */
+final class CdcSweeper extends SharedTask {
+
+    private static final Log logger = LogFactory.getLog(CdcSweeper.class);
+    private static final int BATCH = 5000;
+
+    /** Only records move the slot, so an idle outbox needs markers to let the server drop its log. */
+    private static final Duration IDLE_MARKERS = Duration.ofSeconds(10);
+
+    /** The row is deleted in the same transaction, so only the log ever has it. */
+    private static final String MARK = """
+            INSERT INTO %s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD, KAFKA_RECORD)
+            VALUES (?, '', CURRENT_TIMESTAMP, '', '', '', '')
+            RETURNING pg_current_wal_insert_lsn() - '0/0', SEQ, CAST(pg_current_snapshot() AS text)""";
+
+    /** A transaction id from the future was restored from another server's dump. */
+    private static final String DELETE = """
+            WITH deleted AS (
+              DELETE FROM %1$s WHERE ctid = ANY (ARRAY(
+                SELECT ctid FROM %1$s
+                WHERE (DESTINATION, PARKED, SEQ) > (?, ?, ?) AND SEQ < ?
+                  AND (pg_visible_in_snapshot(TRANSACTION_ID, (SELECT CAST(CAST(? AS text) AS pg_snapshot)))
+                       OR TRANSACTION_ID >= (SELECT pg_snapshot_xmax(pg_current_snapshot())))
+                ORDER BY DESTINATION, PARKED, SEQ LIMIT %2$d))
+              RETURNING DESTINATION, PARKED, SEQ)
+            SELECT *, count(*) OVER () FROM deleted ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC LIMIT 1""";
+
+    private static final String END_HOLDS = """
+            DELETE FROM %1$s%2$s hold WHERE NOT EXISTS (
+              SELECT FROM %1$s WHERE DESTINATION = hold.DESTINATION AND PARKED = GROUP_HASH AND (GROUP_HASH <> 0 OR ID = MESSAGE_ID))""";
+
+    private record Mark(String reader, long logPosition, long position, String committed) {}
+
+    private record Place(String destination, long mark, long position, int deleted) {}
+
+    private final Database database;
+    private final String table;
+    private final ReplicationSlot slot;
+    private Slot.State reported = Slot.State.STREAMING;
+    private @Nullable Mark mark;
+    private long markedAt = System.nanoTime();
+
+    CdcSweeper(Database database, TableName table, ReplicationSlot slot, Supplier<OutboxLock> lock) {
+        super("cdc", lock, Duration.ofSeconds(1), Duration.ofSeconds(15));
+        this.database = database;
+        this.table = table.toString();
+        this.slot = slot;
+    }
+
+    @Override
+    protected void run() {
+        ReplicationSlot.Reading now = slot.read();
+        report(now.state());
+        // A position beyond the log's end is an offset that Connect has kept from before a restore.
+        if (now.state() != Slot.State.STREAMING || now.confirmed() > now.end()) {
+            mark = null;
+            return;
+        }
+        if (mark != null && !mark.reader().equals(now.reader())) {
+            mark = null;
+        }
+        if (mark != null && mark.logPosition() <= now.confirmed()) {
+            delete(mark);
+            mark = null;
+        }
+        // The connector confirms a transaction only with a record of a later one, so markers go on meanwhile.
+        if (System.nanoTime() - markedAt > IDLE_MARKERS.toNanos() || hasRows()) {
+            Mark latest = writeMarker(now.reader());
+            mark = requireNonNullElse(mark, latest);
+        }
+    }
+
+    private void report(Slot.State state) {
+        if (state != reported && state != Slot.State.STREAMING) {
+            logger.warn(slot.problem(state));
+        }
+        reported = state;
+    }
+
+    private boolean hasRows() {
+        return database.call(() -> database.dialect().count(database.jdbc(), table + MessageTable.BACKWARDS, 1)) > 0;
+    }
+
+    private Mark writeMarker(String reader) {
+        markedAt = System.nanoTime();
+        String id = NewMessage.newId();
+        return database.call(() -> {
+            Mark written = database.jdbc()
+                    .query(
+                            MARK.formatted(table),
+                            (row, number) -> new Mark(reader, row.getLong(1), row.getLong(2), row.getString(3)),
+                            id)
+                    .get(0);
+            database.jdbc().update("DELETE FROM " + table + " WHERE ID = ?", id);
+            return written;
+        });
+    }
+
+    private void delete(Mark confirmed) {
+        Optional<Place> next = Optional.of(new Place("", Hold.NO_GROUP, Long.MIN_VALUE, 0));
+        while (next.isPresent() && isRunning()) {
+            Place after = next.get();
+            next = database
+                    .call(() -> database.jdbc()
+                            .query(
+                                    DELETE.formatted(table, BATCH),
+                                    (row, number) ->
+                                            new Place(row.getString(1), row.getLong(2), row.getLong(3), row.getInt(4)),
+                                    after.destination(),
+                                    after.mark(),
+                                    after.position(),
+                                    confirmed.position(),
+                                    confirmed.committed()))
+                    .stream()
+                    .filter(last -> last.deleted() == BATCH)
+                    .findAny();
+        }
+        // The relay may have left holds, and their messages are now published.
+        database.run(() -> database.jdbc().update(END_HOLDS.formatted(table, HoldTable.SUFFIX)));
+    }
+}

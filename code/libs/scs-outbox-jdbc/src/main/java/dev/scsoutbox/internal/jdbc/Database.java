@@ -1,0 +1,95 @@
+package dev.scsoutbox.internal.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.internal.config.TrainingRun;
+import java.sql.Connection;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcOperations;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** A pool, with the library's own templates and transactions. The application's are neither used nor changed. */
+final class Database {
+
+    private final DataSource dataSource;
+    private final Dialect dialect;
+    private final JdbcTemplate jdbc;
+    private final TransactionTemplate transactions;
+    private final TransactionTemplate autoCommits;
+
+    Database(DataSource dataSource) {
+        // A transaction manager binds its connection to the target of this proxy.
+        this.dataSource = dataSource instanceof TransactionAwareDataSourceProxy proxy
+                ? requireNonNull(proxy.getTargetDataSource())
+                : dataSource;
+        this.dialect = TrainingRun.isActive() ? new Dialect() : Dialect.of(this.dataSource);
+        this.jdbc = new JdbcTemplate(this.dataSource);
+        this.transactions = new TransactionTemplate(new DataSourceTransactionManager(this.dataSource));
+        transactions.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+        // A weaker default of the pool would show uncommitted messages, and a stronger one would lock gaps.
+        if (!TrainingRun.isActive()
+                && !Objects.equals(
+                        jdbc.execute((ConnectionCallback<Integer>) Connection::getTransactionIsolation),
+                        Connection.TRANSACTION_READ_COMMITTED)) {
+            transactions.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+        }
+        this.autoCommits = new TransactionTemplate(new AutoCommitManager(this.dataSource), transactions);
+    }
+
+    DataSource dataSource() {
+        return dataSource;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    JdbcTemplate jdbc() {
+        return jdbc;
+    }
+
+    /** Runs statements in a transaction of their own. */
+    void inTransaction(Runnable work) {
+        transactions.executeWithoutResult(status -> work.run());
+    }
+
+    /** Runs the relay's statements in a transaction of their own. */
+    <T> T call(Supplier<T> work) {
+        return requireNonNull(transactions.execute(status -> {
+            dialect.prepare(jdbc);
+            return work.get();
+        }));
+    }
+
+    void run(Runnable work) {
+        inTransaction(() -> {
+            dialect.prepare(jdbc);
+            work.run();
+        });
+    }
+
+    /** Runs statements that need not be atomic, in such a way that a frozen process leaves no row locked for long. */
+    void runUnlocked(Runnable work) {
+        unlocked(dialect::prepare, work);
+    }
+
+    /** The same, for the delete of published messages. */
+    void delete(Runnable work) {
+        unlocked(dialect::prepareDelete, work);
+    }
+
+    private void unlocked(Consumer<JdbcOperations> prepare, Runnable work) {
+        (dialect.endsIdleTransactions() ? transactions : autoCommits).executeWithoutResult(status -> {
+            prepare.accept(jdbc);
+            work.run();
+        });
+    }
+}

@@ -1,0 +1,191 @@
+package dev.scsoutbox.internal.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.Selection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.jdbc.DatabaseDriver;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcOperations;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** Standard SQL, for a database that isn't known. A subclass holds only what differs. */
+class Dialect {
+
+    /** A part of a statement, and its parameters. */
+    record Clause(String sql, List<?> parameters) {}
+
+    /** Below the length at which MariaDB turns a list into a join, and at which Oracle refuses it. */
+    static final int MAX_LIST_LENGTH = 500;
+
+    /** Well below the usual {@code max_allowed_packet}, which also counts escapes. */
+    private static final long MAX_STATEMENT_BYTES = 1 << 20;
+
+    static Dialect of(DataSource dataSource) {
+        String product = new JdbcTemplate(dataSource).execute((ConnectionCallback<String>)
+                connection -> connection.getMetaData().getDatabaseProductName());
+        return switch (DatabaseDriver.fromProductName(product)) {
+            case POSTGRESQL -> new PostgresDialect();
+            case MYSQL, MARIADB -> new MySqlDialect();
+            case H2 -> new H2Dialect();
+            default -> new Dialect();
+        };
+    }
+
+    /** The suffix of its DDL files; empty if there are none. */
+    Optional<String> platform() {
+        return Optional.empty();
+    }
+
+    /** Runs at the start of each of the relay's transactions. */
+    void prepare(JdbcOperations jdbc) {}
+
+    /** Takes the place of {@link #prepare} in a transaction that deletes published messages. */
+    void prepareDelete(JdbcOperations jdbc) {
+        prepare(jdbc);
+    }
+
+    /** Whether {@link #prepare} has the server end a transaction whose client has gone quiet. */
+    boolean endsIdleTransactions() {
+        return false;
+    }
+
+    /** Runs DDL, inside a transaction, while no other instance does. */
+    void exclusively(JdbcOperations jdbc, Runnable ddl) {
+        synchronized (Dialect.class) {
+            ddl.run();
+        }
+    }
+
+    String now() {
+        return "CURRENT_TIMESTAMP";
+    }
+
+    /** Ends an insert, where a duplicate key would otherwise abort the transaction. */
+    String unlessPresent() {
+        return "";
+    }
+
+    String size() {
+        return SqlDatabases.SIZE;
+    }
+
+    String limit(int rows) {
+        return "FETCH FIRST " + rows + " ROWS ONLY";
+    }
+
+    /** A query for the distinct values of the first column of a table's index. */
+    String destinations(String table) {
+        return "SELECT DISTINCT DESTINATION FROM " + table;
+    }
+
+    /** Runs a query for the columns {@code SEQ} and {@code BYTES}. */
+    Listing list(JdbcOperations jdbc, String query, Object... parameters) {
+        LongStream.Builder positions = LongStream.builder();
+        LongStream.Builder sizes = LongStream.builder();
+        jdbc.query(
+                query,
+                row -> {
+                    positions.add(row.getLong(1));
+                    sizes.add(row.getLong(2));
+                },
+                parameters);
+        return new Listing(positions.build().toArray(), sizes.build().toArray());
+    }
+
+    /** Counts exactly up to a limit. {@code rows} is what follows FROM, in an order that an index gives. */
+    long count(JdbcOperations jdbc, String rows, int limit, Object... parameters) {
+        return requireNonNull(jdbc.queryForObject(
+                "SELECT COUNT(*) FROM (SELECT SEQ FROM " + rows + " " + limit(limit) + ") counted",
+                Long.class,
+                parameters));
+    }
+
+    long estimateRows(JdbcOperations jdbc, String table) {
+        return requireNonNull(jdbc.queryForObject("SELECT COUNT(*) FROM " + table, Long.class));
+    }
+
+    /** What follows the column list of an insert, for many rows at a time, which no driver needs a setting for. */
+    <T> List<Clause> rowSources(List<Column<T>> columns, List<T> rows) {
+        List<Clause> sources = new ArrayList<>();
+        String placeholders = "(" + now() + ", ?".repeat(columns.size()) + ")";
+        List<@Nullable Object> values = new ArrayList<>();
+        long bytes = 0;
+        for (Iterator<T> left = rows.iterator(); left.hasNext(); ) {
+            T row = left.next();
+            for (Column<T> column : columns) {
+                Object value = column.value().apply(row);
+                values.add(value);
+                bytes += value instanceof byte[] binary
+                        ? binary.length
+                        : String.valueOf(value).length();
+            }
+            int count = values.size() / columns.size();
+            if (count == MAX_LIST_LENGTH || bytes > MAX_STATEMENT_BYTES || !left.hasNext()) {
+                sources.add(
+                        new Clause("VALUES " + String.join(", ", Collections.nCopies(count, placeholders)), values));
+                values = new ArrayList<>();
+                bytes = 0;
+            }
+        }
+        return sources;
+    }
+
+    /** The table as a read of one queue names it. */
+    String inQueueOrder(String table) {
+        return table;
+    }
+
+    /** The table as a statement on listed rows names it. */
+    String byPosition(String table) {
+        return table;
+    }
+
+    /** The order of a load, in the terms of the index that it reads. */
+    String positionOrder() {
+        return "DESTINATION, PARKED, SEQ";
+    }
+
+    String deleteFrom(String table) {
+        return "DELETE FROM " + table;
+    }
+
+    /** Conditions that together match exactly these positions, in order unless writing. */
+    List<Clause> matching(Selection messages, boolean writing) {
+        return messages.isContiguous()
+                ? List.of(between(messages.first(), messages.last()))
+                : lists("SEQ", messages.positions());
+    }
+
+    /** A condition, order and limit for a part of a list that is ordered by id. */
+    Clause page(String idColumn, @Nullable String destination, String afterId, int limit) {
+        String sql = idColumn + " > ? ORDER BY " + idColumn + " " + limit(limit);
+        return destination == null
+                ? new Clause(sql, List.of(afterId))
+                : new Clause("DESTINATION = ? AND " + sql, List.of(destination, afterId));
+    }
+
+    static Clause between(long first, long last) {
+        return new Clause("SEQ BETWEEN ? AND ?", List.of(first, last));
+    }
+
+    static List<Clause> lists(String column, long[] values) {
+        List<Clause> conditions = new ArrayList<>();
+        for (int start = 0; start < values.length; start += MAX_LIST_LENGTH) {
+            List<Long> part = Arrays.stream(values, start, Math.min(values.length, start + MAX_LIST_LENGTH))
+                    .boxed()
+                    .toList();
+            conditions.add(new Clause(column + " IN (" + "?, ".repeat(part.size() - 1) + "?)", part));
+        }
+        return conditions;
+    }
+}

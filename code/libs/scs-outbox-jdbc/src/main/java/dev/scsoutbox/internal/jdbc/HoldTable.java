@@ -1,0 +1,136 @@
+package dev.scsoutbox.internal.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.store.Hold;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** The statements on the table of holds. The caller supplies the transaction. */
+final class HoldTable {
+
+    static final String SUFFIX = "_HOLD";
+    static final String COLUMNS =
+            "DESTINATION, GROUP_HASH, STRATEGY, MESSAGE_ID, REASON, ERROR_CLASS, ATTEMPTS, HELD_SINCE, NEXT_ATTEMPT";
+
+    private static final String INSERT = """
+            INSERT INTO %s (STRATEGY, MESSAGE_ID, REASON, ERROR_CLASS, ATTEMPTS, HELD_SINCE, NEXT_ATTEMPT, DESTINATION, GROUP_HASH)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""";
+    private static final String UPDATE = """
+            UPDATE %s SET STRATEGY = ?, MESSAGE_ID = ?, REASON = ?, ERROR_CLASS = ?, ATTEMPTS = ?, HELD_SINCE = ?, NEXT_ATTEMPT = ?
+            WHERE DESTINATION = ? AND GROUP_HASH = ?""";
+
+    private final JdbcTemplate jdbc;
+    private final Dialect dialect;
+    private final String table;
+
+    HoldTable(Database database, TableName outbox) {
+        this.jdbc = database.jdbc();
+        this.dialect = database.dialect();
+        this.table = outbox + SUFFIX;
+    }
+
+    List<Hold> find(String destination, Collection<Long> groups) {
+        List<Hold> found = new ArrayList<>();
+        long[] numbers = groups.stream().mapToLong(Long::longValue).toArray();
+        for (Dialect.Clause some : Dialect.lists("GROUP_HASH", numbers)) {
+            found.addAll(select(
+                    "DESTINATION = ? AND " + some.sql(),
+                    Stream.concat(Stream.of(destination), some.parameters().stream())
+                            .toArray()));
+        }
+        return found;
+    }
+
+    Optional<Hold> nextGroupHold(String destination) {
+        return select(
+                        "DESTINATION = ? AND GROUP_HASH <> 0 ORDER BY DESTINATION, NEXT_ATTEMPT " + dialect.limit(1),
+                        destination)
+                .stream()
+                .findFirst();
+    }
+
+    List<Hold> list(@Nullable String destination, String afterId, int limit) {
+        Dialect.Clause page = dialect.page("MESSAGE_ID", destination, afterId, limit);
+        return select(page.sql(), page.parameters().toArray());
+    }
+
+    List<Hold> naming(String destination, String messageId) {
+        return select("DESTINATION = ? AND MESSAGE_ID = ?", destination, messageId);
+    }
+
+    long count(String destination) {
+        return requireNonNull(jdbc.queryForObject(
+                "SELECT COUNT(*) FROM " + table + " WHERE DESTINATION = ?", Long.class, destination));
+    }
+
+    int makeDue(String destination, @Nullable String messageId, Instant time) {
+        String update = "UPDATE " + table + " SET NEXT_ATTEMPT = ? WHERE DESTINATION = ?";
+        return messageId == null
+                ? jdbc.update(update, new Parameters(time, destination))
+                : jdbc.update(update + " AND MESSAGE_ID = ?", new Parameters(time, destination, messageId));
+    }
+
+    /** A hold is updated in place, so that an operator's statement that waited for its row still finds it. */
+    void save(Collection<Hold> holds) {
+        holds.stream().collect(Collectors.groupingBy(Hold::destination)).forEach((destination, some) -> {
+            Set<Long> present = find(destination, some.stream().map(Hold::group).toList()).stream()
+                    .map(Hold::group)
+                    .collect(Collectors.toSet());
+            some.stream()
+                    .collect(Collectors.groupingBy(hold -> present.contains(hold.group()) ? UPDATE : INSERT))
+                    .forEach(
+                            (sql, rows) -> jdbc.batchUpdate(sql.formatted(table), rows, rows.size(), HoldTable::write));
+        });
+    }
+
+    private static void write(PreparedStatement statement, Hold hold) throws SQLException {
+        new Parameters(
+                        hold.strategy(),
+                        hold.messageId(),
+                        hold.reason().name(),
+                        hold.errorClass(),
+                        hold.attempts(),
+                        hold.since(),
+                        hold.nextAttempt(),
+                        hold.destination(),
+                        hold.group())
+                .setValues(statement);
+    }
+
+    void delete(String destination, long group) {
+        jdbc.update("DELETE FROM " + table + " WHERE DESTINATION = ? AND GROUP_HASH = ?", destination, group);
+    }
+
+    void deleteAll(String destination) {
+        jdbc.update("DELETE FROM " + table + " WHERE DESTINATION = ?", destination);
+    }
+
+    private List<Hold> select(String condition, Object... parameters) {
+        Calendar utc = SqlDatabases.utc();
+        return jdbc.query(
+                "SELECT " + COLUMNS + " FROM " + table + " WHERE " + condition,
+                (row, number) -> new Hold(
+                        row.getString(1),
+                        row.getLong(2),
+                        row.getString(3),
+                        row.getString(4),
+                        Hold.Reason.valueOf(row.getString(5)),
+                        row.getString(6),
+                        row.getInt(7),
+                        row.getTimestamp(8, utc).toInstant(),
+                        row.getTimestamp(9, utc).toInstant()),
+                parameters);
+    }
+}

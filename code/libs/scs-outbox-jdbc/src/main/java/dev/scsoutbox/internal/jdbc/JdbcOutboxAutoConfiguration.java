@@ -1,0 +1,74 @@
+package dev.scsoutbox.internal.jdbc;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.config.ConditionalOnOutbox;
+import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.TransactionTracker;
+import javax.sql.DataSource;
+import net.javacrumbs.shedlock.core.LockProvider;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.sql.init.dependency.DatabaseInitializationDependencyConfigurer;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
+
+/** Wires the SQL store, after Flyway, Liquibase and Boot's own scripts have run. */
+@AutoConfiguration(after = DataSourceAutoConfiguration.class)
+@ConditionalOnOutbox
+@ConditionalOnMissingBean(OutboxMessageRepository.class)
+@EnableConfigurationProperties(JdbcOutboxProperties.class)
+@Import(DatabaseInitializationDependencyConfigurer.class)
+@ImportRuntimeHints(JdbcHints.class)
+public final class JdbcOutboxAutoConfiguration {
+
+    @Bean
+    @DependsOnDatabaseInitialization
+    SqlDatabases outboxSqlDatabases(DataSource dataSource, BeanFactory beans, JdbcOutboxProperties properties) {
+        DataSource dedicated = beans.containsBean(SqlDatabases.DEDICATED_POOL)
+                ? beans.getBean(SqlDatabases.DEDICATED_POOL, DataSource.class)
+                : null;
+        return new SqlDatabases(dataSource, dedicated, properties.initializeSchema());
+    }
+
+    @Bean
+    OutboxMessageRepository jdbcOutboxMessageRepository(
+            SqlDatabases databases,
+            TransactionTracker transactions,
+            JdbcOutboxProperties properties,
+            OutboxProperties outbox,
+            ObjectProvider<LockProvider> lockProvider) {
+        return new SqlOutbox(databases, properties.table())
+                .open(transactions, lockProvider.getIfUnique() == null, outbox.cdc());
+    }
+
+    @Bean
+    @DependsOn("jdbcOutboxMessageRepository")
+    OperationsStore jdbcOutboxOperationsStore(SqlDatabases databases, JdbcOutboxProperties properties) {
+        return new JdbcOperationsStore(databases, properties.table());
+    }
+
+    @Bean
+    ReplicationSlot outboxReplicationSlot(SqlDatabases databases, OutboxProperties outbox) {
+        return new ReplicationSlot(databases, outbox.cdc().slotName());
+    }
+
+    @Bean
+    @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.ON)
+    @DependsOn("jdbcOutboxMessageRepository")
+    CdcSweeper outboxCdcSweeper(
+            SqlDatabases databases,
+            JdbcOutboxProperties properties,
+            ReplicationSlot slot,
+            ObjectProvider<OutboxLock> lock) {
+        return new CdcSweeper(databases.relay(), properties.table(), slot, lock::getObject);
+    }
+}

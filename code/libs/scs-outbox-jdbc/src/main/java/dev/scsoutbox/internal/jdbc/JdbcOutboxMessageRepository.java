@@ -1,0 +1,150 @@
+package dev.scsoutbox.internal.jdbc;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.ClaimLostException;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.StoredMessage;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import net.javacrumbs.shedlock.core.LockProvider;
+import net.javacrumbs.shedlock.provider.jdbctemplate.JdbcTemplateLockProvider;
+import net.javacrumbs.shedlock.support.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** The outbox in a SQL database. Capture uses the application's pool, and the relay its own if it has one. */
+final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
+
+    private static final int UNMARKED_AT_A_TIME = 10_000;
+
+    private final MessageInserter inserter;
+    private final Database relay;
+    private final MessageTable messages;
+    private final HoldTable holds;
+    private final StateTable state;
+    private final SurveyQuery survey;
+
+    JdbcOutboxMessageRepository(MessageInserter inserter, Database relay, TableName table) {
+        this.inserter = inserter;
+        this.relay = relay;
+        this.messages = new MessageTable(relay, table);
+        this.holds = new HoldTable(relay, table);
+        this.state = new StateTable(relay, table);
+        this.survey = new SurveyQuery(relay, table);
+    }
+
+    @Override
+    public void save(NewMessage message) {
+        inserter.inCurrentTransaction(message);
+    }
+
+    @Override
+    public void saveAndCommit(NewMessage message) {
+        inserter.inOwnTransaction(message);
+    }
+
+    @Override
+    public long count(int exactUpTo) {
+        return relay.call(() -> messages.count(exactUpTo));
+    }
+
+    @Override
+    public Backlog backlog() {
+        return relay.call(survey::run);
+    }
+
+    @Override
+    public Listing list(String destination, long mark, int limit) {
+        return relay.call(() -> messages.list(destination, mark, limit));
+    }
+
+    @Override
+    public List<StoredMessage> load(Selection selection) {
+        return relay.call(() -> messages.load(selection));
+    }
+
+    @Override
+    public void delete(Selection selection) {
+        relay.delete(() -> messages.delete(selection));
+    }
+
+    @Override
+    public void checkClaim(String claimant) {
+        if (!relay.call(state::claimants).contains(claimant)) {
+            throw new ClaimLostException();
+        }
+    }
+
+    @Override
+    public void claim(String claimant) {
+        relay.runUnlocked(() -> state.claim(claimant));
+    }
+
+    @Override
+    public void hold(@Nullable String claimant, Collection<Hold> newHolds, Map<Long, Selection> marks) {
+        relay.run(() -> {
+            state.lockClaim(claimant);
+            if (!newHolds.isEmpty()) {
+                holds.save(newHolds);
+            }
+            marks.forEach((mark, selection) -> messages.mark(selection, mark));
+        });
+    }
+
+    @Override
+    public List<Hold> holds(String destination, Collection<Long> groups) {
+        return relay.call(() -> holds.find(destination, groups));
+    }
+
+    @Override
+    public Optional<Hold> nextGroupHold(String destination) {
+        return relay.call(() -> holds.nextGroupHold(destination));
+    }
+
+    @Override
+    public void endHold(@Nullable String claimant, String destination, long group) {
+        relay.run(() -> {
+            state.lockClaim(claimant);
+            if (group == Hold.NO_GROUP || messages.list(destination, group, 1).positions().length == 0) {
+                holds.delete(destination, group);
+            }
+        });
+    }
+
+    /** Goes by position, since an update by range could wait for a business transaction's new row. */
+    @Override
+    public void clearHolds(@Nullable String claimant, String destination) {
+        relay.run(() -> {
+            state.lockClaim(claimant);
+            for (var mark = messages.anyMark(destination); mark.isPresent(); mark = messages.anyMark(destination)) {
+                long[] positions = messages.list(destination, mark.get(), UNMARKED_AT_A_TIME)
+                        .positions();
+                if (positions.length > 0) {
+                    messages.mark(new Selection(destination, mark.get(), positions), Hold.NO_GROUP);
+                }
+            }
+            holds.deleteAll(destination);
+        });
+    }
+
+    @Override
+    public Optional<LockProvider> lockProvider() {
+        JdbcTemplateLockProvider.Configuration.Builder configuration = JdbcTemplateLockProvider.Configuration.builder()
+                .withJdbcTemplate(relay.jdbc())
+                .withTransactionManager(new AutoCommitManager(relay.dataSource()))
+                // The host name alone would let two instances on one host renew and release each other's lock.
+                .withLockedByValue(Utils.getHostname() + "/" + UUID.randomUUID());
+        if (relay.dialect().platform().isPresent()) {
+            configuration.usingDbTime();
+        } else {
+            configuration.forceUtcTimeZone();
+        }
+        return Optional.of(new JdbcTemplateLockProvider(configuration.build()));
+    }
+}

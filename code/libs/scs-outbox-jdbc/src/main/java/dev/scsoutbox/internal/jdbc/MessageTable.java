@@ -1,0 +1,136 @@
+package dev.scsoutbox.internal.jdbc;
+
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.StoredMessage;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
+
+/** The relay's statements on the outbox table. The caller supplies the transaction. */
+final class MessageTable {
+
+    static final String COLUMNS = "SEQ, ID, BINDING_NAME, CAPTURED_AT, HEADERS, PAYLOAD";
+
+    private static final String QUEUE = " WHERE DESTINATION = ? AND PARKED = ?";
+    private static final String QUEUE_ORDER = " ORDER BY DESTINATION, PARKED, SEQ ";
+
+    /** For counting, because the index entries of deleted rows are at the front. */
+    static final String BACKWARDS = " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC";
+
+    private final JdbcTemplate jdbc;
+    private final Dialect dialect;
+    private final String table;
+
+    MessageTable(Database database, TableName table) {
+        this.jdbc = database.jdbc();
+        this.dialect = database.dialect();
+        this.table = table.toString();
+    }
+
+    long count(int exactUpTo) {
+        long counted = dialect.count(jdbc, dialect.inQueueOrder(table) + BACKWARDS, exactUpTo + 1);
+        return counted <= exactUpTo ? counted : Math.max(counted, dialect.estimateRows(jdbc, table));
+    }
+
+    long count(String destination, int upTo) {
+        return dialect.count(
+                jdbc, dialect.inQueueOrder(table) + " WHERE DESTINATION = ?" + BACKWARDS, upTo, destination);
+    }
+
+    /** The oldest is the first message of the queue or of a held group. */
+    Optional<Instant> oldest(String destination) {
+        RowMapper<Optional<Instant>> time = (row, number) ->
+                Optional.ofNullable(row.getTimestamp(1, SqlDatabases.utc())).map(Timestamp::toInstant);
+        String first = "SELECT CAPTURED_AT FROM " + dialect.inQueueOrder(table)
+                + " WHERE DESTINATION = ? AND PARKED = %s" + QUEUE_ORDER + dialect.limit(1);
+        return Stream.of(
+                        jdbc.query(first.formatted(Hold.NO_GROUP), time, destination),
+                        jdbc.query(
+                                "SELECT MIN((" + first.formatted("h.GROUP_HASH") + ")) FROM " + table + HoldTable.SUFFIX
+                                        + " h WHERE DESTINATION = ?",
+                                time,
+                                destination,
+                                destination))
+                .flatMap(List::stream)
+                .flatMap(Optional::stream)
+                .min(Comparator.naturalOrder());
+    }
+
+    Listing list(String destination, long mark, int limit) {
+        return dialect.list(
+                jdbc,
+                "SELECT SEQ, " + dialect.size() + " AS BYTES FROM " + dialect.inQueueOrder(table) + QUEUE + QUEUE_ORDER
+                        + dialect.limit(limit),
+                destination,
+                mark);
+    }
+
+    List<StoredMessage> load(Selection messages) {
+        List<StoredMessage> loaded = new ArrayList<>(messages.positions().length);
+        Calendar utc = SqlDatabases.utc();
+        for (Dialect.Clause positions : dialect.matching(messages, false)) {
+            jdbc.query(
+                    "SELECT " + COLUMNS + " FROM " + dialect.byPosition(table) + QUEUE + " AND " + positions.sql()
+                            + " ORDER BY " + dialect.positionOrder(),
+                    row -> {
+                        loaded.add(toMessage(row, messages.destination(), utc));
+                    },
+                    parameters(messages, positions));
+        }
+        return loaded;
+    }
+
+    /** Reads {@link #COLUMNS}. */
+    static StoredMessage toMessage(ResultSet row, String destination, Calendar utc) throws SQLException {
+        return new StoredMessage(
+                row.getLong(1),
+                row.getString(2),
+                row.getString(3),
+                destination,
+                row.getTimestamp(4, utc).toInstant(),
+                row.getString(5),
+                row.getBytes(6));
+    }
+
+    void delete(Selection messages) {
+        change(dialect.deleteFrom(table), messages);
+    }
+
+    void mark(Selection messages, long mark) {
+        change("UPDATE " + dialect.byPosition(table) + " SET PARKED = " + mark, messages);
+    }
+
+    /** Returns a mark that some message of the destination has. */
+    Optional<Long> anyMark(String destination) {
+        return jdbc
+                .query(
+                        "SELECT PARKED FROM " + dialect.inQueueOrder(table) + " WHERE DESTINATION = ? AND PARKED > 0"
+                                + QUEUE_ORDER + dialect.limit(1),
+                        (row, number) -> row.getLong(1),
+                        destination)
+                .stream()
+                .findFirst();
+    }
+
+    private void change(String statement, Selection messages) {
+        for (Dialect.Clause positions : dialect.matching(messages, true)) {
+            jdbc.update(statement + QUEUE + " AND " + positions.sql(), parameters(messages, positions));
+        }
+    }
+
+    private static Object[] parameters(Selection messages, Dialect.Clause positions) {
+        return Stream.concat(Stream.of(messages.destination(), messages.mark()), positions.parameters().stream())
+                .toArray();
+    }
+}

@@ -1,0 +1,151 @@
+package dev.scsoutbox.internal.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.Selection;
+import java.sql.Array;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcOperations;
+
+/** PostgreSQL. */
+final class PostgresDialect extends Dialect {
+
+    private static final long MAX_BITS_PER_ROW = 1024;
+    private static final long MAX_BITS = 1 << 24;
+
+    /**
+     * The table swings between empty and huge, so its statistics are always wrong, and a plan made for an empty table
+     * would read or sort a whole backlog for each page. Every statement of the relay has an index that gives its order.
+     */
+    private static final String PREPARE = """
+            SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+                set_config('enable_sort', 'off', true), set_config('jit', 'off', true),
+                set_config('idle_in_transaction_session_timeout', '5s', true)""";
+
+    @Override
+    Optional<String> platform() {
+        return Optional.of("postgresql");
+    }
+
+    @Override
+    void prepare(JdbcOperations jdbc) {
+        jdbc.execute(PREPARE);
+    }
+
+    @Override
+    String unlessPresent() {
+        return " ON CONFLICT DO NOTHING";
+    }
+
+    @Override
+    boolean endsIdleTransactions() {
+        return true;
+    }
+
+    /** Waiting for the disk would take a quarter of the relay's time, and only a crash of the server can undo the delete. */
+    @Override
+    void prepareDelete(JdbcOperations jdbc) {
+        jdbc.execute(PREPARE + ", set_config('synchronous_commit', 'off', true)");
+    }
+
+    @Override
+    void exclusively(JdbcOperations jdbc, Runnable ddl) {
+        jdbc.execute("SELECT pg_advisory_xact_lock(hashtext('scs-outbox-schema'))");
+        ddl.run();
+    }
+
+    /** As one row, which takes half the time. An aggregate gets a subquery's rows in their order. */
+    @Override
+    Listing list(JdbcOperations jdbc, String query, Object... parameters) {
+        return jdbc.query(
+                        "SELECT array_agg(SEQ), array_agg(BYTES) FROM (" + query + ") listed",
+                        (row, number) -> new Listing(numbers(row.getArray(1)), numbers(row.getArray(2))),
+                        parameters)
+                .get(0);
+    }
+
+    private static long[] numbers(@Nullable Array array) throws SQLException {
+        return array == null
+                ? new long[0]
+                : Stream.of((Number[]) array.getArray())
+                        .mapToLong(Number::longValue)
+                        .toArray();
+    }
+
+    /** A running count that commits keep up, with no ANALYZE. */
+    @Override
+    long estimateRows(JdbcOperations jdbc, String table) {
+        return requireNonNull(
+                jdbc.queryForObject("SELECT pg_stat_get_live_tuples(CAST(? AS regclass))", Long.class, table));
+    }
+
+    /** An array for each column, since the server sets up a long list of values anew each time. */
+    @Override
+    <T> List<Clause> rowSources(List<Column<T>> columns, List<T> rows) {
+        StringBuilder sql = new StringBuilder("SELECT " + now());
+        List<Object> arrays = new ArrayList<>();
+        for (Column<T> column : columns) {
+            sql.append(
+                    switch (column.type()) {
+                        case JSON -> ", CAST(unnest(?) AS jsonb)";
+                        case TIME -> ", timestamptz 'epoch' + unnest(?) * interval '1 microsecond'";
+                        default -> ", unnest(?)";
+                    });
+            Stream<@Nullable Object> values = rows.stream().map(column.value());
+            arrays.add(
+                    switch (column.type()) {
+                        case TEXT, JSON -> values.toArray(String[]::new);
+                        case BYTES -> values.toArray(byte[][]::new);
+                        case NUMBER -> values.toArray(Long[]::new);
+                        case TIME ->
+                            values.mapToLong(time -> micros((Instant) requireNonNull(time)))
+                                    .toArray();
+                    });
+        }
+        return List.of(new Clause(sql.toString(), arrays));
+    }
+
+    private static long micros(Instant time) {
+        return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
+    }
+
+    /** Skips from one value to the next, backwards, because the deleted entries are at the front. */
+    @Override
+    String destinations(String table) {
+        return """
+                WITH RECURSIVE found AS (
+                    (SELECT DESTINATION FROM %1$s ORDER BY DESTINATION DESC LIMIT 1)
+                    UNION ALL
+                    SELECT (SELECT DESTINATION FROM %1$s WHERE DESTINATION < found.DESTINATION
+                        ORDER BY DESTINATION DESC LIMIT 1)
+                    FROM found WHERE found.DESTINATION IS NOT NULL)
+                SELECT DESTINATION FROM found WHERE DESTINATION IS NOT NULL""".formatted(table);
+    }
+
+    /** A scan of the range, filtered by a bitmap, saves a descent of the index for each position. */
+    @Override
+    List<Clause> matching(Selection messages, boolean writing) {
+        long first = messages.first();
+        Clause range = between(first, messages.last());
+        if (messages.isContiguous()) {
+            return List.of(range);
+        }
+        if (messages.last() - first > Math.min(MAX_BITS, MAX_BITS_PER_ROW * messages.positions().length)) {
+            return List.of(new Clause("SEQ = ANY (?)", List.of((Object) messages.positions())));
+        }
+        BitSet listed = new BitSet();
+        Arrays.stream(messages.positions()).forEach(position -> listed.set((int) (position - first)));
+        return List.of(new Clause(
+                range.sql() + " AND get_bit(?, CAST(SEQ - ? AS integer)) = 1",
+                List.of(first, messages.last(), listed.toByteArray(), first)));
+    }
+}

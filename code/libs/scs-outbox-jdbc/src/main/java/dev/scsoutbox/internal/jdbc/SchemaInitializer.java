@@ -1,0 +1,140 @@
+package dev.scsoutbox.internal.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
+import org.springframework.boot.sql.init.DatabaseInitializationMode;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.Resource;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.BadSqlGrammarException;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.datasource.init.ScriptUtils;
+
+/** Creates missing tables and upgrades older ones, or says what SQL would. It runs no DDL when nothing is missing. */
+final class SchemaInitializer {
+
+    private static final Log logger = LogFactory.getLog(SchemaInitializer.class);
+
+    private final Database database;
+    private final DatabaseInitializationMode mode;
+
+    SchemaInitializer(Database database, DatabaseInitializationMode mode) {
+        this.database = database;
+        this.mode = mode;
+    }
+
+    /** Applies what is missing of the class path's files {@code <name>-<platform>.sql}. */
+    void apply(List<String> files, String defaultName, TableName table) {
+        apply(steps(files, defaultName, table), this::isMissing);
+    }
+
+    List<SchemaStep> steps(List<String> files, String defaultName, TableName table) {
+        return database.dialect().platform().stream()
+                .flatMap(platform -> files.stream().map(name -> file(name, platform)))
+                .flatMap(file -> SchemaStep.read(file, defaultName, table).stream())
+                .toList();
+    }
+
+    void apply(List<SchemaStep> steps, Predicate<SchemaStep> isMissing) {
+        Supplier<List<SchemaStep>> stillMissing =
+                () -> steps.stream().filter(isMissing).toList();
+        List<SchemaStep> missing = stillMissing.get();
+        if (missing.isEmpty()) {
+            return;
+        }
+        if (!mayChange()) {
+            throw outdated(
+                    missing,
+                    "scs-outbox.jdbc.initialize-schema is " + mode.name().toLowerCase(Locale.ROOT),
+                    null);
+        }
+        try {
+            // Another instance may have done the work while this one waited for the lock.
+            database.inTransaction(() -> database.dialect()
+                    .exclusively(database.jdbc(), () -> stillMissing.get().forEach(this::run)));
+        } catch (DataAccessException e) {
+            throw outdated(
+                    stillMissing.get(),
+                    "changing it failed: " + e.getMostSpecificCause().getMessage(),
+                    e);
+        }
+    }
+
+    /** Fails unless the table has these columns. */
+    void verify(String table, String columns) {
+        if (!exists(table, columns)) {
+            throw new OutboxConfigurationException(
+                    "The outbox can't read the columns %s of table %s.".formatted(columns, table),
+                    "Create the table after the DDL files under dev/scsoutbox in the library's jars, and let the "
+                            + "application's user select, insert, update and delete in it.");
+        }
+    }
+
+    private static Resource file(String name, String platform) {
+        return new ClassPathResource(name + "-" + platform + ".sql", SchemaInitializer.class.getClassLoader());
+    }
+
+    private boolean mayChange() {
+        return switch (mode) {
+            case ALWAYS -> true;
+            case EMBEDDED -> EmbeddedDatabaseConnection.isEmbedded(database.dataSource());
+            case NEVER -> false;
+        };
+    }
+
+    private boolean isMissing(SchemaStep step) {
+        return step.column() == null
+                ? !exists(step.table(), "1")
+                : exists(step.table(), "1") && !exists(step.table(), step.column());
+    }
+
+    private void run(SchemaStep step) {
+        logger.info((step.column() == null ? "Creating " : "Upgrading ") + step.table());
+        database.jdbc().execute((ConnectionCallback<Boolean>) connection -> {
+            ScriptUtils.executeSqlScript(
+                    connection, new ByteArrayResource(step.sql().getBytes(UTF_8)));
+            return true;
+        });
+    }
+
+    /** Asks by a query, which resolves names exactly as the later statements will. */
+    private boolean exists(String table, String columns) {
+        return Boolean.TRUE.equals(database.jdbc().execute((ConnectionCallback<Boolean>) connection -> {
+            // In PostgreSQL a failed statement would end the transaction.
+            Savepoint savepoint = connection.getAutoCommit() ? null : connection.setSavepoint();
+            try (Statement statement = connection.createStatement()) {
+                return statement.execute("SELECT " + columns + " FROM " + table + " WHERE 1 = 0");
+            } catch (SQLException e) {
+                if (!(database.jdbc().getExceptionTranslator().translate("", null, e)
+                        instanceof BadSqlGrammarException)) {
+                    throw e;
+                }
+                if (savepoint != null) {
+                    connection.rollback(savepoint);
+                }
+                return false;
+            }
+        }));
+    }
+
+    private static OutboxConfigurationException outdated(
+            List<SchemaStep> missing, String why, @Nullable Throwable cause) {
+        String sql = missing.stream().map(SchemaStep::sql).collect(Collectors.joining("\n\n"));
+        return new OutboxConfigurationException(
+                "The outbox's schema is missing or out of date, and " + why + ".", "Run this SQL:\n\n" + sql, cause);
+    }
+}

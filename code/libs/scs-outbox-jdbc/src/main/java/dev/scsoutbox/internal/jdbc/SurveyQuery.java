@@ -1,0 +1,39 @@
+package dev.scsoutbox.internal.jdbc;
+
+import dev.scsoutbox.store.Backlog;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
+
+/** Asks all three tables with one statement, since this is the whole cost of an idle poll. */
+final class SurveyQuery {
+
+    private final JdbcTemplate jdbc;
+    private final String sql;
+
+    SurveyQuery(Database database, TableName table) {
+        this.jdbc = database.jdbc();
+        this.sql = """
+                SELECT 'pending', DESTINATION FROM (%s) pending
+                UNION ALL SELECT 'held', DESTINATION FROM (%s) held
+                UNION ALL SELECT KIND, CONTENT FROM %s""".formatted(
+                        database.dialect().destinations(table.toString()),
+                        database.dialect().destinations(table + HoldTable.SUFFIX),
+                        table + StateTable.SUFFIX);
+    }
+
+    Backlog run() {
+        Map<String, Set<String>> found = new HashMap<>();
+        jdbc.query(sql, (RowCallbackHandler)
+                row -> found.computeIfAbsent(row.getString(1).strip(), kind -> new HashSet<>())
+                        .add(row.getString(2)));
+        return new Backlog(
+                found.getOrDefault("pending", Set.of()),
+                found.getOrDefault("held", Set.of()),
+                found.getOrDefault("paused", Set.of()),
+                found.getOrDefault("relay", Set.of()).stream().findAny().orElse(null));
+    }
+}

@@ -1,0 +1,146 @@
+package dev.scsoutbox.internal.kafka;
+
+import dev.scsoutbox.internal.binder.Delivery;
+import dev.scsoutbox.store.Hold;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pipelined send, in which no record overtakes a failed one on its partition.
+ *
+ * <p>Idempotence doesn't give that: when the broker refuses a batch, the client goes on with the next. So the producer
+ * has one request in flight, and the first failure closes it from its own thread, before it can send another.
+ */
+final class Burst {
+
+    /** The client logs each split, so a loop must be noticed soon. */
+    private static final long WATCH_MILLIS = 20;
+
+    private final PooledProducer producer;
+    private final ScheduledExecutorService watchdog;
+    private final Thread caller = Thread.currentThread();
+    private final Semaphore outcomes = new Semaphore(0);
+    private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    private boolean single;
+    private volatile boolean batchesTooLarge;
+
+    Burst(PooledProducer producer, ScheduledExecutorService watchdog) {
+        this.producer = producer;
+        this.watchdog = watchdog;
+    }
+
+    /** Returns false if it gave up because the topic accepts only smaller batches. */
+    boolean send(
+            List<Delivery> deliveries,
+            Function<Delivery, ProducerRecord<Object, Object>> records,
+            BooleanSupplier permitted) {
+        single = deliveries.size() == 1;
+        Future<?> watch =
+                watchdog.scheduleWithFixedDelay(new SplitWatch(), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+        try {
+            awaitOutcomes(handOver(deliveries, records, permitted));
+        } finally {
+            watch.cancel(false);
+        }
+        Exception first = failure.get();
+        if (first != null && !batchesTooLarge) {
+            throw KafkaFailures.classify(first);
+        }
+        return !batchesTooLarge;
+    }
+
+    /** Returns how many records the producer took, each of which gets one callback. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.
+    private int handOver(
+            List<Delivery> deliveries,
+            Function<Delivery, ProducerRecord<Object, Object>> records,
+            BooleanSupplier permitted) {
+        int taken = 0;
+        try {
+            for (Delivery delivery : deliveries) {
+                // Building the record may wait for metadata, so ask afterwards.
+                ProducerRecord<Object, Object> record = records.apply(delivery);
+                if (failure.get() != null || !permitted.getAsBoolean()) {
+                    break;
+                }
+                producer.get().send(record, (metadata, error) -> onOutcome(delivery, error));
+                taken++;
+            }
+        } catch (RuntimeException e) {
+            failure.compareAndSet(null, e);
+        }
+        return taken;
+    }
+
+    private void onOutcome(Delivery delivery, @Nullable Exception error) {
+        if (error == null) {
+            delivery.acknowledge();
+        } else {
+            // The innocent records of a refused batch get a bare KafkaException, and the one at fault says why.
+            failure.accumulateAndGet(
+                    error,
+                    (first, next) -> first == null
+                                    || (first.getClass() == KafkaException.class
+                                            && KafkaFailures.classify(error).reason() == Hold.Reason.REFUSED)
+                            ? error
+                            : first);
+            // A failure on the caller's thread is the client's own, and nothing has been queued behind it.
+            if (!single && !Thread.currentThread().equals(caller) && !producer.isBroken()) {
+                producer.abort();
+            }
+        }
+        outcomes.release();
+    }
+
+    private void awaitOutcomes(int expected) {
+        try {
+            producer.get().flush();
+            // A flush doesn't wait for the parts of a batch that was split.
+            while (!producer.isBroken() && !outcomes.tryAcquire(expected, WATCH_MILLIS, TimeUnit.MILLISECONDS)) {
+                producer.get().flush();
+            }
+        } catch (InterruptedException | RuntimeException e) {
+            failure.compareAndSet(null, e);
+            producer.abort();
+        }
+        Exception first = failure.get();
+        if (first != null && KafkaFailures.classify(first).reason() == Hold.Reason.UNREACHABLE) {
+            // Some errors, such as a refused login, leave a producer useless for good.
+            producer.retire();
+        }
+        if (producer.isBroken()) {
+            producer.dispose();
+        }
+    }
+
+    /**
+     * Up to Kafka 4.1 the client splits a batch that is too large for its topic into batches of the same size, and so
+     * sends it again and again until it expires (KAFKA-8350). That shows as splits without outcomes.
+     */
+    private final class SplitWatch implements Runnable {
+
+        private long splits = -1;
+        private int settled = -1;
+
+        @Override
+        public void run() {
+            long splitsNow = producer.splits();
+            int settledNow = outcomes.availablePermits();
+            if (settledNow == settled && splitsNow > splits + 1) {
+                batchesTooLarge = true;
+                producer.abort();
+            }
+            splits = splitsNow;
+            settled = settledNow;
+        }
+    }
+}

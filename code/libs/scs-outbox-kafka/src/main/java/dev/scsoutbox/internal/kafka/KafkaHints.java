@@ -1,0 +1,24 @@
+package dev.scsoutbox.internal.kafka;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.MemberCategory;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.cloud.stream.binder.AbstractMessageChannelBinder;
+import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
+import org.springframework.kafka.support.KafkaNull;
+
+/** What {@link KafkaBinding} and the codec reach by reflection. */
+class KafkaHints implements RuntimeHintsRegistrar {
+
+    @Override
+    public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
+        hints.reflection()
+                .registerType(
+                        KafkaMessageChannelBinder.class,
+                        MemberCategory.ACCESS_DECLARED_FIELDS,
+                        MemberCategory.INVOKE_DECLARED_METHODS)
+                .registerType(AbstractMessageChannelBinder.class, MemberCategory.ACCESS_DECLARED_FIELDS)
+                .registerType(KafkaNull.class, MemberCategory.ACCESS_PUBLIC_FIELDS);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.scsoutbox.internal.kafka;
+
+import dev.scsoutbox.internal.config.ConditionalOnOutbox;
+import dev.scsoutbox.internal.config.OutboxProperties;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ImportRuntimeHints;
+
+/** Wires the Kafka senders, where the application has the Kafka binder. */
+@AutoConfiguration
+@ConditionalOnOutbox
+@ConditionalOnClass(KafkaMessageChannelBinder.class)
+@ImportRuntimeHints(KafkaHints.class)
+public final class KafkaOutboxAutoConfiguration {
+
+    @Bean
+    KafkaBinderAdapter outboxKafkaBinderAdapter(ApplicationContext context, OutboxProperties properties) {
+        return new KafkaBinderAdapter(context, properties);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.scsoutbox.internal.kafka;
+
+import dev.scsoutbox.internal.binder.Delivery;
+import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.internal.binder.Sender;
+import dev.scsoutbox.store.Hold.Reason;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.springframework.kafka.core.ProducerFactory;
+
+/** Sends a page's records without waiting between them, with a producer of the relay's own. */
+final class PipelinedSender implements Sender {
+
+    private static final int MAX_BATCH_SIZE = 256 * 1024;
+    private static final int MIN_BATCH_SIZE = 16 * 1024;
+
+    /** A producer allocates a whole batch for each partition that it writes to. */
+    private static final int BUFFER_BUDGET = 4 * 1024 * 1024;
+
+    private final ProducerPool pool;
+    private final ProducerFactory<?, ?> template;
+    private final Map<String, Object> config;
+    private final OptionalInt chosenBatchSize;
+    private final boolean ignoresKeys;
+
+    /** Only the destinations that need smaller batches. */
+    private final Map<String, Integer> batchSizes = new ConcurrentHashMap<>();
+
+    PipelinedSender(ProducerPool pool, KafkaBinding binding, ProducerSettings settings) {
+        this.pool = pool;
+        this.template = binding.producerFactory();
+        this.config = settings.pipelined();
+        this.chosenBatchSize = settings.batchSize();
+        this.ignoresKeys = binding.ignoresKeys();
+    }
+
+    @Override
+    public boolean pipelines() {
+        return true;
+    }
+
+    @Override
+    public void send(List<Delivery> deliveries, BooleanSupplier permitted) {
+        try {
+            deliveries.forEach(delivery -> routeOf(delivery).provisionFor(delivery.message()));
+            List<Delivery> remaining = deliveries;
+            while (!sendOnce(remaining, permitted)) {
+                remaining = remaining.stream()
+                        .filter(delivery -> !delivery.isAcknowledged())
+                        .toList();
+            }
+        } catch (RuntimeException e) {
+            SendFailure failure = KafkaFailures.classify(e);
+            if (failure.reason() == Reason.UNREACHABLE) {
+                deliveries.forEach(delivery -> routeOf(delivery).forgetProvisioning(delivery.message()));
+            }
+            throw failure;
+        }
+    }
+
+    @Override
+    public void disconnect() {
+        pool.disconnect();
+    }
+
+    /** Returns false if the rest must go again, in smaller batches. */
+    private boolean sendOnce(List<Delivery> deliveries, BooleanSupplier permitted) {
+        if (deliveries.isEmpty() || !permitted.getAsBoolean()) {
+            return true;
+        }
+        String destination = deliveries.get(0).message().getDestination();
+        int batchSize = batchSizes.getOrDefault(destination, chosenBatchSize.orElse(MAX_BATCH_SIZE));
+        PooledProducer producer = pool.borrow(
+                new ProducerPool.Kind(this, batchSize), () -> new PooledProducer(template, config, batchSize));
+        try {
+            Partitions partitions = new Partitions(producer, ignoresKeys);
+            Burst burst = new Burst(producer, pool.watchdog());
+            boolean fits =
+                    burst.send(deliveries, delivery -> partitions.recordFor(routeOf(delivery), delivery), permitted);
+            int affordable = Math.max(MIN_BATCH_SIZE, Integer.highestOneBit(BUFFER_BUDGET / partitions.count()));
+            if (!fits) {
+                batchSizes.put(destination, batchSize / 4);
+            } else if (chosenBatchSize.isEmpty() && affordable < batchSize) {
+                batchSizes.put(destination, affordable);
+            }
+            return fits;
+        } catch (SendFailure e) {
+            if (e.errorClass().equals(TimeoutException.class.getName())) {
+                pool.dropIdle(this);
+            }
+            throw e;
+        } finally {
+            pool.giveBack(producer);
+        }
+    }
+
+    private static KafkaRoute routeOf(Delivery delivery) {
+        return (KafkaRoute) delivery.route();
+    }
+}

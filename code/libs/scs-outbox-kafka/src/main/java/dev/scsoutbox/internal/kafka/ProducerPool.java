@@ -1,0 +1,100 @@
+package dev.scsoutbox.internal.kafka;
+
+import dev.scsoutbox.internal.binder.Sender;
+import dev.scsoutbox.internal.config.OutboxThreads;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Lends each send a producer for itself. So closing one after a failure touches no other destination, and the number of
+ * producers follows the sender threads, not the destinations.
+ */
+final class ProducerPool implements AutoCloseable {
+
+    private static final int MAX_IDLE = 16;
+
+    /** Producers of the same kind are interchangeable. */
+    record Kind(Sender owner, int batchSize) {}
+
+    private record Idle(Kind kind, PooledProducer producer) {}
+
+    private final Deque<Idle> idle = new ArrayDeque<>();
+    private final Map<PooledProducer, Kind> lent = new HashMap<>();
+    private final ScheduledThreadPoolExecutor watchdog =
+            new ScheduledThreadPoolExecutor(1, OutboxThreads.named("kafka"));
+
+    ProducerPool() {
+        watchdog.setRemoveOnCancelPolicy(true);
+    }
+
+    ScheduledExecutorService watchdog() {
+        return watchdog;
+    }
+
+    PooledProducer borrow(Kind kind, Supplier<PooledProducer> factory) {
+        PooledProducer producer = takeIdle(kind).orElseGet(factory);
+        synchronized (this) {
+            lent.put(producer, kind);
+        }
+        return producer;
+    }
+
+    void giveBack(PooledProducer producer) {
+        PooledProducer surplus = producer;
+        synchronized (this) {
+            Kind kind = lent.remove(producer);
+            if (kind != null && producer.isReusable()) {
+                idle.addFirst(new Idle(kind, producer));
+                surplus = idle.size() > MAX_IDLE ? idle.removeLast().producer() : null;
+            }
+        }
+        if (surplus != null) {
+            surplus.dispose();
+        }
+    }
+
+    /** Closes a sender's idle producers, which may know only brokers that have gone. */
+    void dropIdle(Sender owner) {
+        List<Idle> dropped;
+        synchronized (this) {
+            dropped = idle.stream()
+                    .filter(each -> each.kind().owner().equals(owner))
+                    .toList();
+            idle.removeAll(dropped);
+        }
+        dropped.forEach(each -> each.producer().dispose());
+    }
+
+    /** Closes every producer, those in use too. */
+    void disconnect() {
+        List<PooledProducer> all;
+        synchronized (this) {
+            all = Stream.concat(idle.stream().map(Idle::producer), lent.keySet().stream())
+                    .toList();
+            idle.clear();
+            lent.clear();
+        }
+        all.forEach(PooledProducer::dispose);
+    }
+
+    @Override
+    public void close() {
+        disconnect();
+        watchdog.shutdownNow();
+    }
+
+    private synchronized Optional<PooledProducer> takeIdle(Kind kind) {
+        Optional<Idle> found =
+                idle.stream().filter(candidate -> candidate.kind().equals(kind)).findFirst();
+        found.ifPresent(idle::remove);
+        return found.map(Idle::producer);
+    }
+}

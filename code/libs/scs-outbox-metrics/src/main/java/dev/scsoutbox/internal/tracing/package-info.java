@@ -1,0 +1,5 @@
+/** The outbox's observations. */
+@NullMarked
+package dev.scsoutbox.internal.tracing;
+
+import org.jspecify.annotations.NullMarked;

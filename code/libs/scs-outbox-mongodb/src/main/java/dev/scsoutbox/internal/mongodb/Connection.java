@@ -1,0 +1,65 @@
+package dev.scsoutbox.internal.mongodb;
+
+import com.mongodb.ClientSessionOptions;
+import com.mongodb.ReadConcern;
+import com.mongodb.ReadPreference;
+import com.mongodb.TransactionOptions;
+import com.mongodb.WriteConcern;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import dev.scsoutbox.internal.store.TransactionTracker;
+import dev.scsoutbox.store.UnusableTransaction;
+import java.util.function.Function;
+import org.bson.BsonDocument;
+import org.springframework.data.mongodb.MongoDatabaseFactory;
+import org.springframework.data.mongodb.MongoDatabaseUtils;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** A client's database, used with the library's own concerns and sessions, whatever the client's defaults are. */
+record Connection(MongoDatabaseFactory factory) {
+
+    private static final TransactionOptions TRANSACTION = TransactionOptions.builder()
+            .readPreference(ReadPreference.primary())
+            .readConcern(ReadConcern.SNAPSHOT)
+            .writeConcern(WriteConcern.MAJORITY)
+            .build();
+
+    MongoDatabase database() {
+        return factory.getMongoDatabase()
+                .withReadPreference(ReadPreference.primary())
+                .withReadConcern(ReadConcern.LOCAL)
+                .withWriteConcern(WriteConcern.MAJORITY);
+    }
+
+    MongoCollection<BsonDocument> collection(String name) {
+        return database().getCollection(name, BsonDocument.class);
+    }
+
+    /** Not through the application's template, which may be set to ignore transactions. */
+    MongoCollection<BsonDocument> asTheCaller(String name) {
+        return MongoDatabaseUtils.getDatabase(factory).getCollection(name, BsonDocument.class);
+    }
+
+    /** Throws unless a writable transaction of the caller's is in progress. */
+    MongoCollection<BsonDocument> inCurrentTransaction(TransactionTracker transactions, String name) {
+        transactions.requireUsable(factory);
+        if (!MongoDatabaseUtils.isTransactionActive(factory)) {
+            boolean bound = TransactionSynchronizationManager.hasResource(factory);
+            throw (bound ? UnusableTransaction.COMPLETED : UnusableTransaction.FOREIGN).exception();
+        }
+        return asTheCaller(name);
+    }
+
+    /** A session in which each read sees at least what the one before it saw. */
+    ClientSession session() {
+        return factory.getSession(
+                ClientSessionOptions.builder().causallyConsistent(true).build());
+    }
+
+    <T> T inTransaction(Function<ClientSession, T> work) {
+        try (ClientSession session = session()) {
+            return session.withTransaction(() -> work.apply(session), TRANSACTION);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.scsoutbox.internal.mongodb;
+
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.ReplaceOneModel;
+import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
+import dev.scsoutbox.store.Hold;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.bson.BsonDateTime;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonInt64;
+import org.bson.BsonString;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/** The collection of holds. */
+final class HoldCollection {
+
+    static final String SUFFIX = "_HOLD";
+
+    private static final String DESTINATION = "destination";
+    private static final String GROUP = "groupHash";
+    private static final String MESSAGE_ID = "messageId";
+    private static final String NEXT_ATTEMPT = "nextAttempt";
+
+    static final List<String> INDEX = List.of(DESTINATION, NEXT_ATTEMPT);
+
+    private final MongoCollection<BsonDocument> collection;
+
+    HoldCollection(MongoCollection<BsonDocument> collection) {
+        this.collection = collection;
+    }
+
+    Set<String> destinations() {
+        return collection.distinct(DESTINATION, String.class).into(new HashSet<>());
+    }
+
+    List<Hold> find(String destination, Collection<Long> groups) {
+        return collection
+                .find(Filters.in(
+                        "_id",
+                        groups.stream().map(group -> id(destination, group)).toList()))
+                .map(HoldCollection::toHold)
+                .into(new ArrayList<>());
+    }
+
+    Optional<Hold> nextGroupHold(String destination) {
+        return Optional.ofNullable(collection
+                        .find(Filters.and(Filters.eq(DESTINATION, destination), Filters.ne(GROUP, Hold.NO_GROUP)))
+                        .sort(Sorts.ascending(NEXT_ATTEMPT))
+                        .first())
+                .map(HoldCollection::toHold);
+    }
+
+    List<Hold> list(@Nullable String destination, String afterId, int limit) {
+        return collection
+                .find(Filters.and(
+                        destination != null ? Filters.eq(DESTINATION, destination) : Filters.empty(),
+                        Filters.gt(MESSAGE_ID, afterId)))
+                .sort(Sorts.ascending(MESSAGE_ID))
+                .limit(limit)
+                .map(HoldCollection::toHold)
+                .into(new ArrayList<>());
+    }
+
+    long count(String destination) {
+        return collection.countDocuments(Filters.eq(DESTINATION, destination));
+    }
+
+    Optional<Hold> naming(ClientSession session, String destination, String messageId) {
+        return Optional.ofNullable(
+                        collection.find(session, of(destination, messageId)).first())
+                .map(HoldCollection::toHold);
+    }
+
+    int makeDue(ClientSession session, String destination, @Nullable String messageId, Instant time) {
+        return (int) collection
+                .updateMany(session, of(destination, messageId), Updates.set(NEXT_ATTEMPT, time))
+                .getMatchedCount();
+    }
+
+    private static Bson of(String destination, @Nullable String messageId) {
+        return Filters.and(
+                Filters.eq(DESTINATION, destination),
+                messageId != null ? Filters.eq(MESSAGE_ID, messageId) : Filters.empty());
+    }
+
+    void save(ClientSession session, Collection<Hold> holds) {
+        collection.bulkWrite(
+                session,
+                holds.stream()
+                        .map(hold -> new ReplaceOneModel<>(
+                                Filters.eq("_id", id(hold.destination(), hold.group())),
+                                toDocument(hold),
+                                new ReplaceOptions().upsert(true)))
+                        .toList());
+    }
+
+    void delete(ClientSession session, String destination, long group) {
+        collection.deleteOne(session, Filters.eq("_id", id(destination, group)));
+    }
+
+    void deleteAll(ClientSession session, String destination) {
+        collection.deleteMany(session, Filters.eq(DESTINATION, destination));
+    }
+
+    private static String id(String destination, long group) {
+        return group + "/" + destination;
+    }
+
+    private static BsonDocument toDocument(Hold hold) {
+        return new BsonDocument(DESTINATION, new BsonString(hold.destination()))
+                .append(GROUP, new BsonInt64(hold.group()))
+                .append("strategy", new BsonString(hold.strategy()))
+                .append(MESSAGE_ID, new BsonString(hold.messageId()))
+                .append("reason", new BsonString(hold.reason().name()))
+                .append("errorClass", new BsonString(hold.errorClass()))
+                .append("attempts", new BsonInt32(hold.attempts()))
+                .append("heldSince", new BsonDateTime(hold.since().toEpochMilli()))
+                .append(NEXT_ATTEMPT, new BsonDateTime(hold.nextAttempt().toEpochMilli()));
+    }
+
+    private static Hold toHold(BsonDocument document) {
+        return new Hold(
+                document.getString(DESTINATION).getValue(),
+                document.getNumber(GROUP).longValue(),
+                document.getString("strategy").getValue(),
+                document.getString(MESSAGE_ID).getValue(),
+                Hold.Reason.valueOf(document.getString("reason").getValue()),
+                document.getString("errorClass").getValue(),
+                document.getNumber("attempts").intValue(),
+                Instant.ofEpochMilli(document.getDateTime("heldSince").getValue()),
+                Instant.ofEpochMilli(document.getDateTime(NEXT_ATTEMPT).getValue()));
+    }
+}

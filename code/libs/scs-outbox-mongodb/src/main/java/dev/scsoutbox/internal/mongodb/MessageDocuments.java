@@ -1,0 +1,87 @@
+package dev.scsoutbox.internal.mongodb;
+
+import dev.scsoutbox.internal.store.Summary;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.StoredMessage;
+import java.time.Instant;
+import org.bson.BsonBinary;
+import org.bson.BsonDateTime;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonInt64;
+import org.bson.BsonString;
+import org.bson.BsonTimestamp;
+
+/** Converts between messages and documents. */
+final class MessageDocuments {
+
+    private MessageDocuments() {}
+
+    /** The server replaces the empty timestamp by one that is unique and increasing, with no counter to conflict on. */
+    static BsonDocument toDocument(NewMessage message) {
+        return new BsonDocument("_id", new BsonString(message.id()))
+                .append(MessageCollection.POSITION, new BsonTimestamp())
+                .append("bindingName", new BsonString(message.bindingName()))
+                .append(MessageCollection.CAPTURED_AT, new BsonDateTime(System.currentTimeMillis()))
+                .append(MessageCollection.DESTINATION, new BsonString(message.destination()))
+                .append("headers", new BsonString(message.headers()))
+                .append("payload", new BsonBinary(message.payload()))
+                .append(MessageCollection.PARKED, new BsonInt64(Hold.NO_GROUP))
+                .append(MessageCollection.SIZE, new BsonInt32(message.headers().length() + message.payload().length));
+    }
+
+    /** A document that was spoilt by hand gets empty headers, so that the relay holds it as unreadable. */
+    static StoredMessage toMessage(BsonDocument document, String destination) {
+        boolean whole = document.isBinary("payload") && document.isDateTime(MessageCollection.CAPTURED_AT);
+        return new StoredMessage(
+                positionOf(document),
+                text(document, "_id"),
+                text(document, "bindingName"),
+                destination,
+                whole
+                        ? Instant.ofEpochMilli(document.getDateTime(MessageCollection.CAPTURED_AT)
+                                .getValue())
+                        : Instant.EPOCH,
+                whole ? text(document, "headers") : "",
+                whole ? document.getBinary("payload").getData() : new byte[0]);
+    }
+
+    private static String text(BsonDocument document, String field) {
+        return document.get(field) instanceof BsonString text ? text.getValue() : "";
+    }
+
+    static long positionOf(BsonDocument document) {
+        return document.getTimestamp(MessageCollection.POSITION).getValue() ^ Long.MIN_VALUE;
+    }
+
+    static NewMessage toNewMessage(BsonDocument document) {
+        return new NewMessage(
+                text(document, "_id"),
+                text(document, "bindingName"),
+                text(document, MessageCollection.DESTINATION),
+                document.isBinary("payload") ? text(document, "headers") : "",
+                document.getBinary("payload", new BsonBinary(new byte[0])).getData());
+    }
+
+    static Summary toSummary(BsonDocument document) {
+        return new Summary(
+                text(document, "_id"),
+                text(document, "bindingName"),
+                text(document, MessageCollection.DESTINATION),
+                time(document, MessageCollection.CAPTURED_AT),
+                text(document, "headers"),
+                document.getNumber(MessageCollection.SIZE).longValue());
+    }
+
+    /** By the server's clock, to the second. The original's documents have only the application's. */
+    static Instant storedAt(BsonDocument document) {
+        return document.get(MessageCollection.POSITION) instanceof BsonTimestamp position && position.getInc() >= 0
+                ? Instant.ofEpochSecond(Integer.toUnsignedLong(position.getTime()))
+                : time(document, MessageCollection.CAPTURED_AT);
+    }
+
+    static Instant time(BsonDocument document, String field) {
+        return document.get(field) instanceof BsonDateTime time ? Instant.ofEpochMilli(time.getValue()) : Instant.EPOCH;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.scsoutbox.internal.mongodb;
+
+import com.mongodb.client.ClientSession;
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.ClaimLostException;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.StoredMessage;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import net.javacrumbs.shedlock.core.LockProvider;
+import net.javacrumbs.shedlock.provider.mongo.MongoLockProvider;
+import org.jspecify.annotations.Nullable;
+
+/** The outbox in MongoDB. Capture uses the application's client, and the relay its own if it has one. */
+final class MongoOutboxMessageRepository implements OutboxMessageRepository {
+
+    /** MongoDB limits a transaction's time and size. */
+    private static final int UNMARKED_AT_A_TIME = 1000;
+
+    private final DocumentInserter inserter;
+    private final Connection relay;
+    private final MessageCollection messages;
+    private final OriginalDocuments originals;
+    private final HoldCollection holds;
+    private final StateCollection state;
+
+    MongoOutboxMessageRepository(DocumentInserter inserter, Connection relay, String name) {
+        this.inserter = inserter;
+        this.relay = relay;
+        this.messages = new MessageCollection(relay.collection(name));
+        this.originals = new OriginalDocuments(relay.collection(name));
+        this.holds = new HoldCollection(relay.collection(name + HoldCollection.SUFFIX));
+        this.state = new StateCollection(relay.collection(name + StateCollection.SUFFIX));
+    }
+
+    @Override
+    public void save(NewMessage message) {
+        inserter.inCurrentTransaction(message);
+    }
+
+    @Override
+    public void saveAndCommit(NewMessage message) {
+        inserter.inOwnTransaction(message);
+    }
+
+    @Override
+    public long count(int exactUpTo) {
+        return messages.count(exactUpTo);
+    }
+
+    @Override
+    public Backlog backlog() {
+        return state.complete(messages.destinations(), holds.destinations());
+    }
+
+    @Override
+    public Listing list(String destination, long mark, int limit) {
+        try (ClientSession session = relay.session()) {
+            // This read also makes the snapshot wait for every commit that the primary has seen.
+            originals.adopt(session, destination);
+            return messages.list(session, destination, mark, limit);
+        }
+    }
+
+    @Override
+    public List<StoredMessage> load(Selection selection) {
+        return messages.load(selection);
+    }
+
+    @Override
+    public void delete(Selection selection) {
+        messages.delete(selection);
+    }
+
+    @Override
+    public void checkClaim(String claimant) {
+        if (!claimant.equals(state.claimant())) {
+            throw new ClaimLostException();
+        }
+    }
+
+    @Override
+    public void claim(String claimant) {
+        state.claim(claimant);
+    }
+
+    @Override
+    public void hold(@Nullable String claimant, Collection<Hold> newHolds, Map<Long, Selection> marks) {
+        asClaimant(claimant, session -> {
+            if (!newHolds.isEmpty()) {
+                holds.save(session, newHolds);
+            }
+            marks.forEach((mark, selection) -> messages.mark(session, selection, mark));
+        });
+    }
+
+    @Override
+    public List<Hold> holds(String destination, Collection<Long> groups) {
+        return holds.find(destination, groups);
+    }
+
+    @Override
+    public Optional<Hold> nextGroupHold(String destination) {
+        return holds.nextGroupHold(destination);
+    }
+
+    @Override
+    public void endHold(@Nullable String claimant, String destination, long group) {
+        asClaimant(claimant, session -> {
+            if (group == Hold.NO_GROUP || !messages.hasMarked(session, destination, group)) {
+                holds.delete(session, destination, group);
+            }
+        });
+    }
+
+    /** From the back, so that after a failure a group's marked messages still come before its others. */
+    @Override
+    public void clearHolds(@Nullable String claimant, String destination) {
+        Stream.generate(() -> messages.lastMarked(destination, UNMARKED_AT_A_TIME))
+                .takeWhile(Optional::isPresent)
+                .forEach(last -> hold(claimant, List.of(), Map.of(Hold.NO_GROUP, last.orElseThrow())));
+        asClaimant(claimant, session -> holds.deleteAll(session, destination));
+    }
+
+    @Override
+    public Optional<LockProvider> lockProvider() {
+        return Optional.of(new MongoLockProvider(relay.database()));
+    }
+
+    private void asClaimant(@Nullable String claimant, Consumer<ClientSession> work) {
+        relay.inTransaction(session -> {
+            state.lockClaim(session, claimant);
+            work.accept(session);
+            return true;
+        });
+    }
+}

@@ -1,0 +1,75 @@
+package dev.scsoutbox.internal.mongodb;
+
+import static java.util.Objects.requireNonNull;
+
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.Updates;
+import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.ClaimLostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.bson.BsonDocument;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/** The small collection that instances share. */
+record StateCollection(MongoCollection<BsonDocument> collection) {
+
+    static final String SUFFIX = "_STATE";
+
+    private static final String CLAIM_ID = "relay/claim";
+    private static final Bson CLAIM = Filters.eq("_id", CLAIM_ID);
+
+    void claim(String relay) {
+        collection.updateOne(CLAIM, Updates.set("content", relay), new UpdateOptions().upsert(true));
+    }
+
+    /** Writes to the claim, because only a write makes the transaction conflict with a new one. */
+    void lockClaim(ClientSession session, @Nullable String relay) {
+        if (relay != null
+                && collection
+                                .updateOne(
+                                        session,
+                                        Filters.and(CLAIM, Filters.eq("content", relay)),
+                                        Updates.inc("uses", 1L))
+                                .getMatchedCount()
+                        == 0) {
+            throw new ClaimLostException();
+        }
+    }
+
+    @Nullable
+    String claimant() {
+        BsonDocument claim = collection.find(CLAIM).first();
+        return claim != null ? claim.getString("content").getValue() : null;
+    }
+
+    /** Adds the pauses and the claim, from one query, to what the other collections say. */
+    Backlog complete(Set<String> pending, Set<String> held) {
+        Map<Boolean, List<String>> byIsClaim = collection.find().into(new ArrayList<>()).stream()
+                .collect(Collectors.partitioningBy(
+                        state -> state.getString("_id").getValue().equals(CLAIM_ID),
+                        Collectors.mapping(state -> state.getString("content").getValue(), Collectors.toList())));
+        return new Backlog(
+                pending,
+                held,
+                Set.copyOf(requireNonNull(byIsClaim.get(false))),
+                requireNonNull(byIsClaim.get(true)).stream().findFirst().orElse(null));
+    }
+
+    boolean setPaused(String destination, boolean paused) {
+        Bson pause = Filters.eq("_id", "paused/" + destination);
+        return paused
+                ? collection
+                                .updateOne(pause, Updates.set("content", destination), new UpdateOptions().upsert(true))
+                                .getUpsertedId()
+                        != null
+                : collection.deleteOne(pause).getDeletedCount() > 0;
+    }
+}

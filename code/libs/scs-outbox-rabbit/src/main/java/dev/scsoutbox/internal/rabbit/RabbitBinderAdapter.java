@@ -1,0 +1,48 @@
+package dev.scsoutbox.internal.rabbit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.internal.binder.BinderAdapter;
+import dev.scsoutbox.internal.binder.OutputBinding;
+import dev.scsoutbox.internal.binder.Route;
+import java.util.List;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
+import org.springframework.cloud.stream.binder.rabbit.RabbitMessageChannelBinder;
+import org.springframework.cloud.stream.binder.rabbit.properties.RabbitProducerProperties;
+
+/** Makes the route of a binding that publishes over AMQP. RabbitMQ's stream protocol is left to the generic sender. */
+record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) implements BinderAdapter {
+
+    @Override
+    public boolean supports(OutputBinding binding) {
+        return binding.binder() instanceof RabbitMessageChannelBinder
+                && extensionOf(binding).getProducerType() == RabbitProducerProperties.ProducerType.AMQP;
+    }
+
+    @Override
+    public Route route(OutputBinding binding) {
+        RabbitProducerProperties extension = extensionOf(binding);
+        Expressions expressions =
+                new Expressions(extension, binding.properties().isPartitioned(), beans);
+        // From here on the properties are those of the relay's own binds.
+        expressions.replaceIn(extension);
+        // A batch would wait in memory, and a channel can't have both transactions and confirms.
+        extension.setBatchingEnabled(false);
+        extension.setTransacted(false);
+        String prefix = requireNonNullElse(extension.getPrefix(), "");
+        // A delayed exchange returns every message, since it routes only later.
+        boolean drops = extension.isDelayedExchange()
+                || dropUnroutable.contains(binding.destination())
+                || dropUnroutable.contains(prefix + binding.destination());
+        return new RabbitRoute(
+                binding,
+                prefix + binding.destination(),
+                expressions,
+                new ConfirmingSender(binding, prefix, expressions, drops));
+    }
+
+    private static RabbitProducerProperties extensionOf(OutputBinding binding) {
+        return (RabbitProducerProperties) ((ExtendedProducerProperties<?>) binding.properties()).getExtension();
+    }
+}

@@ -1,0 +1,111 @@
+package dev.scsoutbox.internal.relay;
+
+import dev.scsoutbox.internal.binder.Delivery;
+import dev.scsoutbox.internal.binder.OutputBinding;
+import dev.scsoutbox.internal.binder.Route;
+import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.internal.binder.Sender;
+import dev.scsoutbox.store.Hold;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+
+/** Does to a simulated broker what the real senders are tested to do to real ones. */
+record SimulatedSender(Simulation world, Instance instance, String binding) implements Sender {
+
+    /** One that sends a page at once like Kafka's, another producer of that kind, and one that blocks for each message. */
+    static final List<String> BINDINGS = List.of("pipelined", "second", "blocking");
+
+    static Map<String, Route> routes(Simulation world, Instance instance) {
+        return BINDINGS.stream()
+                .collect(Collectors.toMap(
+                        binding -> binding, binding -> new To(new SimulatedSender(world, instance, binding))));
+    }
+
+    @Override
+    public boolean pipelines() {
+        return !binding.equals("blocking");
+    }
+
+    @Override
+    public void send(List<Delivery> deliveries, BooleanSupplier permitted) {
+        int connection = instance.disconnects();
+        BooleanSupplier dropped = () -> connection != instance.disconnects() || !instance.isAlive();
+        List<Ledger.Attempt> inFlight = new ArrayList<>();
+        for (Delivery delivery : deliveries) {
+            world.interleave(instance, false);
+            if (!permitted.getAsBoolean()) {
+                break;
+            }
+            inFlight.add(world.ledger.handedOver(instance, delivery));
+            if (world.bug == Bug.DELETE_BEFORE_THE_ACKNOWLEDGEMENT) {
+                delivery.acknowledge();
+            }
+        }
+        boolean refused = false;
+        for (Ledger.Attempt attempt : inFlight) {
+            world.interleave(instance, false);
+            if (!world.awaitBroker(instance, attempt.entry().destination, dropped) || dropped.getAsBoolean()) {
+                // What was on the wire may still arrive.
+                if (world.strikes(2) && attempt.entry().defect != Writers.Defect.REFUSED) {
+                    world.ledger.delivered(attempt);
+                }
+                throw unreachable();
+            }
+            refused |= attempt.entry().defect == Writers.Defect.REFUSED;
+            if (refused && world.bug != Bug.SEND_ON_AFTER_A_REFUSAL) {
+                break;
+            }
+            if (attempt.entry().defect != Writers.Defect.REFUSED) {
+                deliver(attempt);
+            }
+        }
+        if (refused) {
+            throw SendFailure.refused("It is refused");
+        }
+    }
+
+    @Override
+    public void disconnect() {
+        throw new UnsupportedOperationException("The instance counts its disconnects");
+    }
+
+    private void deliver(Ledger.Attempt attempt) {
+        if (world.strikes(50)) {
+            world.note(instance.name + " can't reach the broker");
+            throw unreachable();
+        }
+        world.ledger.delivered(attempt);
+        world.interleave(instance, false);
+        if (world.strikes(40)) {
+            instance.fault("loses an acknowledgement");
+            throw unreachable();
+        }
+        attempt.delivery().acknowledge();
+    }
+
+    private static SendFailure unreachable() {
+        return SendFailure.quoting(Hold.Reason.UNREACHABLE, new TimeoutException());
+    }
+
+    private record To(Sender sender) implements Route {
+
+        @Override
+        public OutputBinding binding() {
+            throw new UnsupportedOperationException("Only capture asks");
+        }
+
+        @Override
+        public int provision() {
+            throw new UnsupportedOperationException("Only capture asks");
+        }
+
+        @Override
+        public String describe() {
+            return "simulated";
+        }
+    }
+}

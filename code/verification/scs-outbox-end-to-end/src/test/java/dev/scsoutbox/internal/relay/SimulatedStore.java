@@ -1,0 +1,283 @@
+package dev.scsoutbox.internal.relay;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.store.Repairs;
+import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.ClaimLostException;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.UnusableTransaction;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import net.javacrumbs.shedlock.core.LockProvider;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** An outbox in memory. As in a database, a position is handed out at insert and becomes visible at commit. */
+public final class SimulatedStore implements OutboxMessageRepository, Repairs {
+
+    static final class Row {
+        StoredMessage message;
+        long mark;
+        boolean committed;
+        boolean everParked;
+    }
+
+    private record HoldKey(String destination, long group) {}
+
+    private final NavigableMap<Long, Row> rows = new TreeMap<>();
+    private final Map<HoldKey, Hold> holds = new LinkedHashMap<>();
+    private final Map<String, Row> dead = new LinkedHashMap<>();
+    private final Set<String> paused = new HashSet<>();
+    private final SimulatedLock lock;
+    private long positions;
+    private String claimant;
+
+    public SimulatedStore(LongSupplier nanos) {
+        this.lock = new SimulatedLock(nanos);
+    }
+
+    SimulatedLock lock() {
+        return lock;
+    }
+
+    synchronized Row insert(NewMessage message) {
+        Row row = new Row();
+        row.message = new StoredMessage(
+                ++positions,
+                message.id(),
+                message.bindingName(),
+                message.destination(),
+                Instant.now(),
+                message.headers(),
+                message.payload());
+        rows.put(positions, row);
+        return row;
+    }
+
+    synchronized void end(List<Row> inserted, boolean commit) {
+        for (Row row : inserted) {
+            row.committed = commit;
+            if (!commit) {
+                rows.remove(row.message.position());
+            }
+        }
+    }
+
+    /** The committed rows, by position. */
+    synchronized List<Row> rows() {
+        return rows.values().stream().filter(row -> row.committed).toList();
+    }
+
+    @Override
+    public void save(NewMessage message) {
+        if (!TransactionSynchronizationManager.isActualTransactionActive()) {
+            throw UnusableTransaction.NONE.exception();
+        }
+        Row row = insert(message);
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCompletion(int status) {
+                end(List.of(row), status == STATUS_COMMITTED);
+            }
+        });
+    }
+
+    @Override
+    public void saveAndCommit(NewMessage message) {
+        end(List.of(insert(message)), true);
+    }
+
+    @Override
+    public long count(int exactUpTo) {
+        return rows().size();
+    }
+
+    @Override
+    public synchronized Backlog backlog() {
+        return new Backlog(
+                rows().stream().map(row -> row.message.destination()).collect(Collectors.toSet()),
+                holds.keySet().stream().map(HoldKey::destination).collect(Collectors.toSet()),
+                Set.copyOf(paused),
+                claimant);
+    }
+
+    @Override
+    public synchronized Listing list(String destination, long mark, int limit) {
+        List<StoredMessage> listed = rows.values().stream()
+                .filter(row -> isIn(row, destination, mark))
+                .limit(limit)
+                .map(row -> row.message)
+                .toList();
+        return new Listing(
+                listed.stream().mapToLong(StoredMessage::position).toArray(),
+                listed.stream()
+                        .mapToLong(message -> message.headers().length() + message.payload().length)
+                        .toArray());
+    }
+
+    @Override
+    public synchronized List<StoredMessage> load(Selection messages) {
+        return find(messages).stream().map(row -> row.message).toList();
+    }
+
+    @Override
+    public synchronized void delete(Selection messages) {
+        find(messages).forEach(row -> rows.remove(row.message.position()));
+    }
+
+    @Override
+    public synchronized void claim(String relay) {
+        claimant = relay;
+    }
+
+    @Override
+    public synchronized void hold(String relay, Collection<Hold> added, Map<Long, Selection> marks) {
+        checkClaim(relay);
+        added.forEach(hold -> holds.put(new HoldKey(hold.destination(), hold.group()), hold));
+        marks.forEach((mark, messages) -> find(messages).forEach(row -> row.mark = mark));
+    }
+
+    @Override
+    public synchronized List<Hold> holds(String destination, Collection<Long> groups) {
+        return groups.stream()
+                .map(group -> holds.get(new HoldKey(destination, group)))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    @Override
+    public synchronized Optional<Hold> nextGroupHold(String destination) {
+        return holds.values().stream()
+                .filter(hold -> hold.destination().equals(destination) && hold.group() != Hold.NO_GROUP)
+                .min(Comparator.comparing(Hold::nextAttempt));
+    }
+
+    @Override
+    public synchronized void endHold(String relay, String destination, long group) {
+        checkClaim(relay);
+        if (group == Hold.NO_GROUP || list(destination, group, 1).positions().length == 0) {
+            holds.remove(new HoldKey(destination, group));
+        }
+    }
+
+    @Override
+    public synchronized void clearHolds(String relay, String destination) {
+        checkClaim(relay);
+        rows.values().stream()
+                .filter(row -> row.message.destination().equals(destination))
+                .forEach(row -> row.mark = Hold.NO_GROUP);
+        holds.keySet().removeIf(key -> key.destination().equals(destination));
+    }
+
+    @Override
+    public Optional<LockProvider> lockProvider() {
+        return Optional.of(lock.provider(() -> {}, Supplier::get));
+    }
+
+    @Override
+    public synchronized void checkClaim(String relay) {
+        if (relay != null && !relay.equals(claimant)) {
+            throw new ClaimLostException();
+        }
+    }
+
+    @Override
+    public int retry(String destination, String messageId, Instant time) {
+        List<Hold> due = holds.values().stream()
+                .filter(hold -> hold.destination().equals(destination)
+                        && (messageId == null || hold.messageId().equals(messageId)))
+                .toList();
+        hold(
+                null,
+                due.stream()
+                        .map(old -> new Hold(
+                                destination,
+                                old.group(),
+                                old.strategy(),
+                                old.messageId(),
+                                old.reason(),
+                                old.errorClass(),
+                                old.attempts(),
+                                old.since(),
+                                time))
+                        .toList(),
+                Map.of());
+        return due.size();
+    }
+
+    @Override
+    public boolean park(String destination, String messageId, String reason, Instant time) {
+        Row row = rows().stream()
+                .filter(each -> each.message.id().equals(messageId))
+                .findFirst()
+                .orElse(null);
+        if (row == null || retry(destination, messageId, time) == 0) {
+            return false;
+        }
+        row.everParked = true;
+        dead.put(messageId, rows.remove(row.message.position()));
+        return true;
+    }
+
+    @Override
+    public int requeue(List<String> ids) {
+        List<Row> moved =
+                ids.stream().map(dead::remove).filter(Objects::nonNull).toList();
+        for (Row row : moved) {
+            StoredMessage old = row.message;
+            row.message = new StoredMessage(
+                    ++positions,
+                    old.id(),
+                    old.bindingName(),
+                    old.destination(),
+                    old.capturedAt(),
+                    old.headers(),
+                    old.payload());
+            row.mark = Hold.NO_GROUP;
+            rows.put(positions, row);
+        }
+        return moved.size();
+    }
+
+    @Override
+    public boolean setPaused(String destination, boolean pause) {
+        return pause ? paused.add(destination) : paused.remove(destination);
+    }
+
+    List<Hold> allHolds() {
+        return List.copyOf(holds.values());
+    }
+
+    List<String> deadIds() {
+        return List.copyOf(dead.keySet());
+    }
+
+    private List<Row> find(Selection messages) {
+        return Arrays.stream(messages.positions())
+                .mapToObj(rows::get)
+                .filter(row -> row != null && isIn(row, messages.destination(), messages.mark()))
+                .toList();
+    }
+
+    private static boolean isIn(Row row, String destination, long mark) {
+        return row.committed && row.mark == mark && row.message.destination().equals(destination);
+    }
+}
