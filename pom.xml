@@ -1,13 +1,16 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.scsoutbox</groupId>
-  <artifactId>scs-outbox-parent</artifactId>
+  <artifactId>scs-outbox-build</artifactId>
   <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
+  <name>${project.artifactId}</name>
   <description>A transactional outbox for Spring Cloud Stream</description>
+  <url>${repository.url}</url>
 
   <licenses>
     <license>
@@ -16,8 +19,21 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>The scs-outbox authors</name>
+    </developer>
+  </developers>
+
+  <!-- Whoever makes a release says where the source is. -->
+  <scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false">
+    <url>${repository.url}</url>
+    <connection>scm:git:${repository.url}</connection>
+  </scm>
+
   <modules>
     <module>code/starters/scs-outbox-bom</module>
+    <module>code</module>
     <module>code/libs/scs-outbox-serialization</module>
     <module>code/libs/scs-outbox-core</module>
     <module>code/libs/scs-outbox-jdbc</module>
@@ -38,6 +54,7 @@
     <module>code/verification/scs-outbox-end-to-end</module>
     <module>code/verification/scs-outbox-benchmark</module>
     <module>code/verification/scs-outbox-chaos</module>
+    <module>code/verification/scs-outbox-adopter</module>
     <module>code/demo</module>
   </modules>
 
@@ -45,6 +62,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <central.skipPublishing>true</central.skipPublishing>
 
     <spring-boot.version>4.0.10</spring-boot.version>
     <spring-cloud.version>2025.1.5</spring-cloud.version>
@@ -56,75 +75,6 @@
     <!-- Records carry payloads and positions as arrays, and are never compared. -->
     <error-prone.checks>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:ArrayRecordComponent:OFF</error-prone.checks>
   </properties>
-
-  <dependencyManagement>
-    <dependencies>
-      <dependency>
-        <groupId>dev.scsoutbox</groupId>
-        <artifactId>scs-outbox-bom</artifactId>
-        <version>${project.version}</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-      <dependency>
-        <groupId>org.springframework.boot</groupId>
-        <artifactId>spring-boot-dependencies</artifactId>
-        <version>${spring-boot.version}</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-      <dependency>
-        <groupId>org.springframework.cloud</groupId>
-        <artifactId>spring-cloud-dependencies</artifactId>
-        <version>${spring-cloud.version}</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-      <dependency>
-        <groupId>dev.scsoutbox</groupId>
-        <artifactId>scs-outbox-servers</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.apache.avro</groupId>
-        <artifactId>avro</artifactId>
-        <version>${avro.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>net.javacrumbs.shedlock</groupId>
-        <artifactId>shedlock-core</artifactId>
-        <version>${shedlock.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>net.javacrumbs.shedlock</groupId>
-        <artifactId>shedlock-spring</artifactId>
-        <version>${shedlock.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>net.javacrumbs.shedlock</groupId>
-        <artifactId>shedlock-provider-mongo</artifactId>
-        <version>${shedlock.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>net.javacrumbs.shedlock</groupId>
-        <artifactId>shedlock-provider-jdbc-template</artifactId>
-        <version>${shedlock.version}</version>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
-
-  <dependencies>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
 
   <build>
     <pluginManagement>
@@ -156,6 +106,31 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <configuration>
+            <excludedScopes>test</excludedScopes>
+            <excludedGroups>dev\.scsoutbox</excludedGroups>
+            <failOnMissing>true</failOnMissing>
+            <fileTemplate>${maven.multiModuleProjectDirectory}/scripts/third-party.ftl</fileTemplate>
+            <outputDirectory>${maven.multiModuleProjectDirectory}</outputDirectory>
+            <thirdPartyFilename>THIRD-PARTY.md</thirdPartyFilename>
+            <force>true</force>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -253,6 +228,106 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Sources, Javadoc, a bill of materials, and POMs that need no parent. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.8.0</version>
+            <configuration>
+              <flattenMode>ossrh</flattenMode>
+              <updatePomFile>true</updatePomFile>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-resources</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <notimestamp>true</notimestamp>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.3</version>
+            <configuration>
+              <outputFormat>json</outputFormat>
+              <skipNotDeployed>true</skipNotDeployed>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>makeBom</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Signs, and bundles for Maven Central. It uploads only with central.skipPublishing=false. -->
+    <profile>
+      <id>central</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <configuration>
+              <skipPublishing>${central.skipPublishing}</skipPublishing>
+              <excludeArtifacts>scs-outbox-build,scs-outbox-parent,scs-outbox-servers</excludeArtifacts>
+            </configuration>
+            <extensions>true</extensions>
           </plugin>
         </plugins>
       </build>

@@ -10,13 +10,22 @@ permissions:
 
 jobs:
   test:
+    name: ${{ matrix.command }}
     runs-on: ubuntu-latest
     timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { command: .ci/run, java: 17 }
+          - { command: scripts/matrix oldest, java: 17 }
+          - { command: scripts/matrix newest, java: 25 }
+          - { command: scripts/adopt, java: 17 }
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: 17
+          java-version: ${{ matrix.java }}
           cache: maven
-      - run: .ci/run
+      - run: ${{ matrix.command }}

@@ -7,10 +7,11 @@
     <groupId>dev.scsoutbox</groupId>
     <artifactId>scs-outbox-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../../pom.xml</relativePath>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>scs-outbox-archive</artifactId>
+  <name>${project.artifactId}</name>
   <description>Keeps a copy of each published message</description>
 
   <dependencies>

@@ -3,11 +3,17 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <!-- No parent: importing this BOM must not change an application's Spring versions. -->
-  <groupId>dev.scsoutbox</groupId>
+  <!-- Not scs-outbox-parent: importing this BOM must not change an application's Spring versions. -->
+  <parent>
+    <groupId>dev.scsoutbox</groupId>
+    <artifactId>scs-outbox-build</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../../pom.xml</relativePath>
+  </parent>
+
   <artifactId>scs-outbox-bom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
+  <name>${project.artifactId}</name>
   <description>The versions of the scs-outbox modules</description>
 
   <dependencyManagement>
@@ -94,4 +100,20 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <configuration>
+            <pomElements>
+              <dependencyManagement>resolve</dependencyManagement>
+            </pomElements>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>

@@ -7,15 +7,17 @@
     <groupId>dev.scsoutbox</groupId>
     <artifactId>scs-outbox-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../../pom.xml</relativePath>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>scs-outbox-benchmark</artifactId>
+  <name>${project.artifactId}</name>
   <description>The benchmark</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -7,15 +7,17 @@
     <groupId>dev.scsoutbox</groupId>
     <artifactId>scs-outbox-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../../pom.xml</relativePath>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>scs-outbox-servers</artifactId>
+  <name>${project.artifactId}</name>
   <description>Real databases and brokers on loopback, for tests, the benchmark and the demo</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
@@ -75,4 +77,12 @@
       <artifactId>testcontainers</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

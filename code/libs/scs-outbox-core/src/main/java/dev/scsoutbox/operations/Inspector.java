@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.codec.TraceContext;
-import dev.scsoutbox.internal.operations.ChangeLog;
 import dev.scsoutbox.internal.serialization.CodecException;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.Summary;
@@ -29,7 +28,7 @@ record Inspector(
         OperationsStore store,
         MessageCodec codec,
         Predicate<String> pausedByProperty,
-        @Nullable ChangeLog cdc) {
+        CdcMode cdc) {
 
     OutboxStatus status() {
         Backlog backlog = repository.backlog();
@@ -44,13 +43,14 @@ record Inspector(
                 .mapToLong(OutboxStatus.Destination::pending)
                 .sum();
         boolean exact = destinations.stream().noneMatch(OutboxStatus.Destination::more);
+        OutboxStatus.Slot slot = cdc.slot();
         return new OutboxStatus(
-                cdc == null ? backlog.claimant() : null,
+                slot == null ? backlog.claimant() : null,
                 backlog.isPaused(Backlog.ALL),
                 exact ? counted : Math.max(counted, repository.count(OutboxStatus.EXACT_UP_TO)),
                 store.countDead(OutboxStatus.EXACT_UP_TO),
                 destinations,
-                cdc != null ? cdc.slot() : null);
+                slot);
     }
 
     /** Leaves out a hold whose message has just gone, and goes on so that a short list means the end. */

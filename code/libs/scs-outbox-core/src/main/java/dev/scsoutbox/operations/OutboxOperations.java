@@ -2,7 +2,6 @@ package dev.scsoutbox.operations;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.codec.MessageCodec;
-import dev.scsoutbox.internal.operations.ChangeLog;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.ArchiveReader;
 import dev.scsoutbox.internal.store.OperationsStore;
@@ -28,6 +27,7 @@ public final class OutboxOperations {
     private final OutboxMessageRepository repository;
     private final OperationsStore store;
     private final Inspector inspector;
+    private final CdcMode cdc;
     private final @Nullable ArchiveReader archive;
     private final Supplier<@Nullable LocalRelay> relay;
 
@@ -36,12 +36,13 @@ public final class OutboxOperations {
             OperationsStore store,
             MessageCodec codec,
             @Nullable ArchiveReader archive,
-            @Nullable ChangeLog cdc,
+            CdcMode cdc,
             Supplier<@Nullable LocalRelay> relay) {
         this.repository = repository;
         this.store = store;
         this.inspector = new Inspector(repository, store, codec, this::isPausedByProperty, cdc);
         this.archive = archive;
+        this.cdc = cdc;
         this.relay = relay;
     }
 
@@ -94,13 +95,13 @@ public final class OutboxOperations {
 
     /** Moves a dead letter to the back of the outbox. It keeps its id. */
     public void requeue(String id) {
-        requireTheRelay();
+        cdc.allowCopies();
         require(store.requeue(List.of(message(id).id())) > 0, "The message is not a dead letter.");
     }
 
     /** Requeues a destination's dead letters in their first order, and returns how many. */
     public int requeueAll(String destination) {
-        requireTheRelay();
+        cdc.allowCopies();
         List<String> ids = store.deadIds(Arguments.destination(destination));
         int requeued = 0;
         for (int start = 0; start < ids.size(); start += REQUEUED_AT_A_TIME) {
@@ -116,7 +117,7 @@ public final class OutboxOperations {
 
     /** Pauses a destination, or all with {@code *}, on every instance and across restarts. Returns whether it was running. */
     public boolean pause(String destination) {
-        requireTheRelay();
+        cdc.allowPause();
         return changed(store.setPaused(Arguments.destination(destination), true) ? 1 : 0) > 0;
     }
 
@@ -140,7 +141,7 @@ public final class OutboxOperations {
 
     /** Copies archived messages to the back of the outbox, in their first order. */
     public Replay.Result replay(Replay request) {
-        requireTheRelay();
+        cdc.allowCopies();
         if (archive == null) {
             throw OperationException.wrongState("There is no archive. Set scs-outbox.publishing.archive.enabled=true.");
         }
@@ -150,13 +151,6 @@ public final class OutboxOperations {
             return result;
         } catch (DuplicateKeyException e) {
             throw OperationException.wrongState("Another replay is copying the same messages.");
-        }
-    }
-
-    private void requireTheRelay() {
-        if (inspector.cdc() != null) {
-            throw OperationException.wrongState(
-                    "CDC can't pause, requeue or replay. Stop the connector, or switch to polling.");
         }
     }
 

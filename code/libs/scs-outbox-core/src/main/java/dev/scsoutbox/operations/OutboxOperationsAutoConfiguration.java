@@ -44,7 +44,7 @@ final class OutboxOperationsAutoConfiguration {
                 store,
                 codec,
                 archive.getIfAvailable(),
-                properties.cdc().enabled() ? log.getIfAvailable() : null,
+                new CdcMode(properties.cdc(), log.getIfAvailable()),
                 relay::getIfAvailable);
     }
 

@@ -1,5 +1,6 @@
 package dev.scsoutbox.debezium;
 
+import java.util.Arrays;
 import org.apache.kafka.connect.errors.DataException;
 
 /**
@@ -13,8 +14,10 @@ final class Continuity {
 
     private long anchor = NO_SNAPSHOT;
     private boolean anchored;
+    private byte[] publications = new byte[0];
 
-    void snapshot(long anchorPosition) {
+    void snapshot(long anchorPosition, byte[] currentPublications) {
+        publications = currentPublications;
         anchor = anchorPosition;
         anchored = false;
     }
@@ -31,6 +34,14 @@ final class Continuity {
         if (!anchored && position >= anchor) {
             throw new DataException(
                     "The replication slot was replaced during the snapshot. Nothing is lost: restart the connector.");
+        }
+    }
+
+    /** A marker lets the application delete rows, which a changed publication may have kept from the stream. */
+    void marker(byte[] currentPublications) {
+        if (!Arrays.equals(publications, currentPublications)) {
+            throw new DataException(
+                    "A publication of the outbox has changed since the snapshot. Nothing is lost: restart the connector.");
         }
     }
 }

@@ -74,10 +74,11 @@ public final class OutboxRouter<R extends ConnectRecord<R>> implements Transform
         if (operation.equals("c")) {
             continuity.insert(position(change));
         } else if (marker) {
-            continuity.snapshot(Long.parseLong(row.getString("id")));
+            continuity.snapshot(Long.parseLong(row.getString("id")), row.getBytes("payload"));
             return null;
         }
         if (marker) {
+            continuity.marker(row.getBytes("payload"));
             return event.newRecord(markerTopic, null, null, null, null, null, null, new ConnectHeaders());
         }
         if (stored == null) {

@@ -9,11 +9,14 @@ import dev.scsoutbox.servers.Loopback;
 import dev.scsoutbox.servers.Technology;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.Banner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
@@ -25,6 +28,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.ByteArrayResource;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -40,6 +45,7 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
     static final class Builder {
 
         private final Map<String, Object> properties = new LinkedHashMap<>();
+        private final Map<String, Object> variables = new HashMap<>();
         private final List<Class<?>> sources = new ArrayList<>(List.of(Plain.class));
         private final List<ApplicationContextInitializer<GenericApplicationContext>> beans = new ArrayList<>();
         private final Set<Technology> technologies = EnumSet.noneOf(Technology.class);
@@ -58,6 +64,11 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
                                 .replaceFirst("^stream\\.", "spring.cloud.stream."),
                         parts[1]);
             }
+            return this;
+        }
+
+        Builder withEnvironment(Map<String, Object> settings) {
+            variables.putAll(settings);
             return this;
         }
 
@@ -109,6 +120,9 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
             all.put(Technology.PROPERTY, technologies.toString());
             StandardEnvironment environment = new StandardEnvironment();
             environment.getPropertySources().addFirst(new MapPropertySource("test", all));
+            environment
+                    .getPropertySources()
+                    .addFirst(new SystemEnvironmentPropertySource("test-systemEnvironment", variables));
             SpringApplication application = new SpringApplication(sources.toArray(Class<?>[]::new));
             application.setEnvironment(environment);
             application.setBannerMode(Banner.Mode.OFF);
@@ -127,6 +141,14 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
             assertThat(failure).as("the start-up failure").isNotNull();
             return EndToEnd.textOf(failure);
         }
+    }
+
+    static Map<String, Object> yaml(String text) {
+        YamlPropertiesFactoryBean yaml = new YamlPropertiesFactoryBean();
+        yaml.setResources(new ByteArrayResource(text.getBytes(UTF_8)));
+        Map<String, Object> settings = new TreeMap<>();
+        yaml.getObject().forEach((name, value) -> settings.put((String) name, value));
+        return settings;
     }
 
     <T> T bean(Class<T> type) {

@@ -138,7 +138,7 @@ class CdcTests extends EndToEnd {
     }
 
     @Test
-    void aSlotThatIsReplacedDuringTheSnapshotStopsTheConnector() {
+    void aSlotThatIsReplacedDuringTheSnapshotOrAGapInThePublicationStopsTheConnector() {
         App app = cdc().start();
         slot.create();
         OpenTransaction first = closing(app.begin(() -> app.send("out", "in the snapshot")));
@@ -160,14 +160,28 @@ class CdcTests extends EndToEnd {
         connector.restart();
         assertThat(drained(topic).stream().distinct())
                 .containsExactly("in the snapshot", "in the gap", "in the stream");
+
+        jdbc.execute("ALTER PUBLICATION " + slot.name() + " DROP TABLE SCS_OUTBOX");
+        app.commit("out", "unpublished");
+        jdbc.execute("ALTER PUBLICATION " + slot.name() + " ADD TABLE SCS_OUTBOX (ID, PAYLOAD, KAFKA_RECORD)");
+        assertThat(connector.awaitFailure()).contains("publication of the outbox has changed");
+        connector.restart();
+        assertThat(drained(topic)).endsWith("unpublished");
     }
 
     @Test
     void theConnectorStopsAtARowThatItCannotReadOrSendAndLosesNothing() {
         KAFKA.createTopic(topic, 1, Map.of("max.message.bytes", "1000"));
-        app().captureOnly().start().commit("out", "without a record");
+        App before = app().captureOnly().start();
+        OpenTransaction open = closing(before.begin(() -> before.send("out", "without a record")));
+        CompletableFuture<App> starting = CompletableFuture.supplyAsync(cdc()::start, task -> new Thread(task).start());
+        await().until(() ->
+                !jdbc.queryForList("SELECT FROM pg_locks WHERE NOT granted").isEmpty());
+        // The new columns wait for the open transaction, and other sends don't wait with them.
+        before.begin(() -> before.send("out", "rolled back")).close();
+        open.commit();
+        App app = starting.join();
         String old = store().ids().get(0);
-        App app = cdc().start();
         app.commit("out", "damaged", "x".repeat(2000));
         String damaged = store().ids().get(1);
         jdbc.update("UPDATE SCS_OUTBOX SET KAFKA_RECORD = substr(KAFKA_RECORD, 1, 30) WHERE ID = ?", damaged);
@@ -205,6 +219,9 @@ class CdcTests extends EndToEnd {
                             .setHeader("traceparent", "inherited")
                             .build());
             await().until(() -> store().holds() == 1);
+            slot.create();
+            assertThatThrownBy(() -> relay.bean(OutboxOperations.class).requeueAll(topic))
+                    .hasMessageContaining("CDC can't requeue");
         }
         KAFKA.configureTopic(topic, "cleanup.policy", "delete");
         jdbc.execute(

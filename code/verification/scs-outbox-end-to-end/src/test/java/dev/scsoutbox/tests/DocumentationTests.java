@@ -9,17 +9,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.boot.env.YamlPropertySourceLoader;
-import org.springframework.core.env.EnumerablePropertySource;
-import org.springframework.core.io.ByteArrayResource;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import tools.jackson.databind.JsonNode;
@@ -96,28 +98,45 @@ class DocumentationTests extends EndToEnd {
 
     @ParameterizedTest(name = "{index}")
     @MethodSource("yaml")
-    void yamlExamplesUseRealPropertiesAndPublish(String example) throws IOException {
-        EnumerablePropertySource<?> settings = (EnumerablePropertySource<?>) new YamlPropertySourceLoader()
-                .load("example", new ByteArrayResource(example.getBytes(UTF_8)))
-                .get(0);
+    void yamlExamplesUseRealPropertiesAndPublishInEverySpelling(String example) throws IOException {
         if (example.contains("mongodb")) {
             store = MongoStore.create();
         } else if (example.contains("jdbc:mariadb")) {
             store = SqlStore.on(SqlServer.MARIADB);
         }
-        App.Builder app = app();
-        for (String name : settings.getPropertyNames()) {
-            if (name.startsWith("scs-outbox.")) {
-                assertThat(properties()).contains(name.replaceFirst("\\[\\d+]$", ""));
-            }
-            // The servers are the test's own.
-            if (!ADDRESS.matcher(name).matches()) {
-                app.with(name + "=" + settings.getProperty(name));
+        Map<String, Object> others = App.yaml(example);
+        // The servers are the test's own.
+        others.keySet().removeIf(ADDRESS.asMatchPredicate());
+        Map<String, Object> own = new HashMap<>(others);
+        own.keySet().removeIf(name -> !name.startsWith("scs-outbox."));
+        others.keySet().removeAll(own.keySet());
+        assertThat(own.keySet().stream().map(name -> name.replaceFirst("\\[\\d+]$", "")))
+                .isSubsetOf(properties());
+
+        App clean = app().with(others).with(own).start();
+        clean.commit("out", "0");
+        if (own.containsKey("scs-outbox.cdc.enabled")) {
+            assertThat(((SqlStore) store()).jdbc().queryForObject("SELECT KAFKA_RECORD FROM SCS_OUTBOX", byte[].class))
+                    .isNotEmpty();
+        } else {
+            assertThat(drained(topic)).containsExactly("0");
+        }
+
+        for (Spelling spelling : own.isEmpty() ? List.<Spelling>of() : List.of(Spelling.values())) {
+            App.Builder builder = app().with(others);
+            own.forEach((name, value) -> spelling.set(builder, name, value));
+            try (App app = builder.start()) {
+                assertThat(settingsOf(app)).as(spelling.name()).isEqualTo(settingsOf(clean));
             }
         }
-        app.start().commit("out", "0");
+    }
 
-        assertThat(drained(topic)).containsExactly("0");
+    /** A feature that is off has no bean for its settings. */
+    private static Set<Object> settingsOf(App app) {
+        return app.context().getBeansWithAnnotation(ConfigurationProperties.class).values().stream()
+                .filter(bean ->
+                        bean instanceof Record && bean.getClass().getName().startsWith("dev.scsoutbox"))
+                .collect(Collectors.toSet());
     }
 
     @Test

@@ -13,6 +13,8 @@ import org.springframework.core.env.Environment;
 public enum Technology {
     SQL("\\.(jdbc|sql)\\."),
     JPA("\\.(hibernate|jpa)\\."),
+    FLYWAY("boot\\.flyway\\."),
+    LIQUIBASE("boot\\.liquibase\\."),
     MONGODB("\\.mongodb\\."),
     NAMASTACK("io\\.namastack\\."),
     MODULITH("\\.modulith\\."),

@@ -5,12 +5,15 @@ import dev.scsoutbox.internal.binder.Routes;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.store.TransactionTracker;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Role;
 import org.springframework.core.Ordered;
 import org.springframework.integration.config.GlobalChannelInterceptor;
 
@@ -22,6 +25,12 @@ public final class OutboxCaptureAutoConfiguration {
     @Bean
     static StreamBeansReplacer outboxStreamBeansReplacer() {
         return new StreamBeansReplacer();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static TransactionTracker outboxTransactionTracker() {
+        return new TransactionTracker();
     }
 
     // The writer is looked up late: the store may depend on beans that depend on StreamBridge.

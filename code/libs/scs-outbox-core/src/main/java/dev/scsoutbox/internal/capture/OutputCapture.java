@@ -3,6 +3,8 @@ package dev.scsoutbox.internal.capture;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.Routes;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.config.TrainingRun;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -51,7 +53,8 @@ final class OutputCapture implements SmartInitializingSingleton {
 
     @Override
     public void afterSingletonsInstantiated() {
-        for (String binding : coverage.verify()) {
+        // A binder's own context would end a training run early.
+        for (String binding : TrainingRun.isActive() ? List.<String>of() : coverage.verify()) {
             defaultRoute(binding).filter(Route::provisionsAhead).ifPresent(partitionCounts::prefetch);
         }
     }

@@ -1,14 +1,12 @@
 package dev.scsoutbox.internal.config;
 
 import dev.scsoutbox.internal.codec.MessageCodec;
-import dev.scsoutbox.internal.store.TransactionTracker;
 import dev.scsoutbox.serialization.SerializationEngine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;
@@ -17,7 +15,6 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
-import org.springframework.context.annotation.Role;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
 
@@ -35,12 +32,6 @@ public final class OutboxAutoConfiguration {
         @Bean
         static ConfigurationPropertiesBindHandlerAdvisor outboxLenientUnits(Environment environment) {
             return parent -> new LenientUnits(parent, environment);
-        }
-
-        @Bean
-        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-        static TransactionTracker outboxTransactionTracker() {
-            return new TransactionTracker();
         }
 
         @Bean

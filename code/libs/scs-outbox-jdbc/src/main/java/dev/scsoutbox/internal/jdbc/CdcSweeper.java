@@ -1,7 +1,5 @@
 package dev.scsoutbox.internal.jdbc;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.config.SharedTask;
 import dev.scsoutbox.operations.OutboxStatus.Slot;
@@ -31,8 +29,8 @@ final class CdcSweeper extends SharedTask {
 
     /** The row is deleted in the same transaction, so only the log ever has it. */
     private static final String MARK = """
-            INSERT INTO %s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD, KAFKA_RECORD)
-            VALUES (?, '', CURRENT_TIMESTAMP, '', '', '', '')
+            INSERT INTO %1$s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD, KAFKA_RECORD)
+            VALUES (?, '', CURRENT_TIMESTAMP, '', '', %1$s_PUB(), '')
             RETURNING pg_current_wal_insert_lsn() - '0/0', SEQ, CAST(pg_current_snapshot() AS text)""";
 
     /** A transaction id from the future was restored from another server's dump. */
@@ -51,7 +49,7 @@ final class CdcSweeper extends SharedTask {
             DELETE FROM %1$s%2$s hold WHERE NOT EXISTS (
               SELECT FROM %1$s WHERE DESTINATION = hold.DESTINATION AND PARKED = GROUP_HASH AND (GROUP_HASH <> 0 OR ID = MESSAGE_ID))""";
 
-    private record Mark(String reader, long logPosition, long position, String committed) {}
+    private record Mark(long logPosition, long position, String committed) {}
 
     private record Place(String destination, long mark, long position, int deleted) {}
 
@@ -59,6 +57,7 @@ final class CdcSweeper extends SharedTask {
     private final String table;
     private final ReplicationSlot slot;
     private Slot.State reported = Slot.State.STREAMING;
+    private ReplicationSlot.@Nullable Reading first;
     private @Nullable Mark mark;
     private long markedAt = System.nanoTime();
 
@@ -73,12 +72,11 @@ final class CdcSweeper extends SharedTask {
     protected void run() {
         ReplicationSlot.Reading now = slot.read();
         report(now.state());
-        // A position beyond the log's end is an offset that Connect has kept from before a restore.
-        if (now.state() != Slot.State.STREAMING || now.confirmed() > now.end()) {
-            mark = null;
+        if (now.state() != Slot.State.STREAMING) {
             return;
         }
-        if (mark != null && !mark.reader().equals(now.reader())) {
+        if (first == null || !first.reader().equals(now.reader())) {
+            first = now;
             mark = null;
         }
         if (mark != null && mark.logPosition() <= now.confirmed()) {
@@ -87,8 +85,11 @@ final class CdcSweeper extends SharedTask {
         }
         // The connector confirms a transaction only with a record of a later one, so markers go on meanwhile.
         if (System.nanoTime() - markedAt > IDLE_MARKERS.toNanos() || hasRows()) {
-            Mark latest = writeMarker(now.reader());
-            mark = requireNonNullElse(mark, latest);
+            Mark latest = writeMarker();
+            // A connection's first move may be to an offset that Connect has kept from before a restore.
+            if (mark == null && now.confirmed() != first.confirmed()) {
+                mark = latest;
+            }
         }
     }
 
@@ -103,14 +104,14 @@ final class CdcSweeper extends SharedTask {
         return database.call(() -> database.dialect().count(database.jdbc(), table + MessageTable.BACKWARDS, 1)) > 0;
     }
 
-    private Mark writeMarker(String reader) {
+    private Mark writeMarker() {
         markedAt = System.nanoTime();
         String id = NewMessage.newId();
         return database.call(() -> {
             Mark written = database.jdbc()
                     .query(
                             MARK.formatted(table),
-                            (row, number) -> new Mark(reader, row.getLong(1), row.getLong(2), row.getString(3)),
+                            (row, number) -> new Mark(row.getLong(1), row.getLong(2), row.getString(3)),
                             id)
                     .get(0);
             database.jdbc().update("DELETE FROM " + table + " WHERE ID = ?", id);

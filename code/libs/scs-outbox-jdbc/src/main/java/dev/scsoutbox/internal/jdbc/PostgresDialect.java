@@ -60,6 +60,8 @@ final class PostgresDialect extends Dialect {
     @Override
     void exclusively(JdbcOperations jdbc, Runnable ddl) {
         jdbc.execute("SELECT pg_advisory_xact_lock(hashtext('scs-outbox-schema'))");
+        // Every send queues behind DDL that waits for the table.
+        jdbc.execute("SET LOCAL lock_timeout = '500ms'");
         ddl.run();
     }
 

@@ -9,7 +9,7 @@ record ReplicationSlot(SqlDatabases databases, String name) implements ChangeLog
 
     private static final String QUERY = """
             SELECT CASE WHEN database IS DISTINCT FROM current_database() THEN 'FOREIGN'
-                        WHEN wal_status = 'lost' THEN 'LOST'
+                        WHEN wal_status = 'lost' OR confirmed_flush_lsn > pg_current_wal_insert_lsn() THEN 'LOST'
                         WHEN active_pid IS NULL OR confirmed_flush_lsn IS NULL THEN 'INACTIVE'
                         ELSE 'STREAMING' END,
                    concat(active_pid, '@', extract(epoch FROM pg_postmaster_start_time())),
@@ -55,7 +55,8 @@ record ReplicationSlot(SqlDatabases databases, String name) implements ChangeLog
             case MISSING -> "is missing. Create the connector from the shipped file, or restart it";
             case INACTIVE ->
                 "is not being read. Unless the connector is still taking its snapshot, see its status in Connect";
-            case LOST -> "has lost its log. Drop it with pg_drop_replication_slot, and restart the connector";
+            case LOST ->
+                "has lost its place in the log. Stop the connector, reset its offsets, drop the slot and resume";
             case FOREIGN ->
                 "belongs to another database. Choose another scs-outbox.cdc.slot-name, for the connector too";
         };

@@ -6,6 +6,7 @@ import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
@@ -16,9 +17,12 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 import org.springframework.boot.sql.init.DatabaseInitializationMode;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
+import org.springframework.core.retry.RetryPolicy;
+import org.springframework.core.retry.RetryTemplate;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.BadSqlGrammarException;
 import org.springframework.jdbc.core.ConnectionCallback;
@@ -28,6 +32,16 @@ import org.springframework.jdbc.datasource.init.ScriptUtils;
 final class SchemaInitializer {
 
     private static final Log logger = LogFactory.getLog(SchemaInitializer.class);
+
+    /** PostgreSQL's state for a lock that was not granted in time. */
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
+
+    private static final RetryTemplate WHILE_THE_TABLE_IS_BUSY = new RetryTemplate(RetryPolicy.builder()
+            .predicate(failure -> NestedExceptionUtils.getMostSpecificCause(failure) instanceof SQLException cause
+                    && LOCK_NOT_AVAILABLE.equals(cause.getSQLState()))
+            .maxRetries(60)
+            .delay(Duration.ofSeconds(1))
+            .build());
 
     private final Database database;
     private final DatabaseInitializationMode mode;
@@ -64,8 +78,8 @@ final class SchemaInitializer {
         }
         try {
             // Another instance may have done the work while this one waited for the lock.
-            database.inTransaction(() -> database.dialect()
-                    .exclusively(database.jdbc(), () -> stillMissing.get().forEach(this::run)));
+            WHILE_THE_TABLE_IS_BUSY.invoke(() -> database.inTransaction(() -> database.dialect()
+                    .exclusively(database.jdbc(), () -> stillMissing.get().forEach(this::run))));
         } catch (DataAccessException e) {
             throw outdated(
                     stillMissing.get(),

@@ -1,0 +1,5 @@
+package com.example.shop;
+
+import java.io.Serializable;
+
+record Order(String id) implements Serializable {}

@@ -1,0 +1,5 @@
+/** A shop that knows only the README. */
+@NullMarked
+package com.example.shop;
+
+import org.jspecify.annotations.NullMarked;
