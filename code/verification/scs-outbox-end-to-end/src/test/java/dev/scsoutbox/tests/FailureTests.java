@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.servers.KafkaBroker;
@@ -13,6 +14,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -24,6 +26,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.serialization.Serializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -313,5 +317,36 @@ class FailureTests extends EndToEnd {
         KAFKA.configureTopic(topic, "max.message.bytes", "1000000");
         awaitPending(0);
         awaitValues(topic, "0", "1", "2");
+    }
+
+    /** Fails as Spring Kafka's serializer for Jackson 2 does. */
+    public static class Jackson2Serializer implements Serializer<Object> {
+        @Override
+        public byte[] serialize(String topic, Object value) {
+            try {
+                return new ObjectMapper().writeValueAsBytes(value);
+            } catch (IOException e) {
+                throw new SerializationException(e);
+            }
+        }
+    }
+
+    @Test
+    void aValueThatJackson2CannotMapHoldsOnlyItsKey() {
+        App app = app().with(
+                        "scs-outbox.publishing.grouping-strategy=KAFKA_MESSAGE_KEY",
+                        "stream.bindings.out.producer.use-native-encoding=true",
+                        "spring.kafka.producer.value-serializer=" + Jackson2Serializer.class.getName())
+                .start();
+
+        app.commit(
+                "out",
+                Instant.EPOCH,
+                MessageBuilder.withPayload(1)
+                        .setHeader(KafkaHeaders.KEY, new byte[1])
+                        .build());
+
+        awaitValues(topic, "1");
+        awaitPending(1);
     }
 }

@@ -115,4 +115,12 @@ class SchemaTests extends EndToEnd {
                 .equals(List.of("REFUSED")));
         awaitPending(1);
     }
+
+    @Test
+    void aCachedSequenceFailsStartUp() {
+        app().start().close();
+        jdbc().execute("ALTER TABLE SCS_OUTBOX ALTER SEQ SET CACHE 20");
+
+        assertThat(app().failure()).contains("would reorder messages", "ALTER SEQUENCE scs_outbox_seq_seq CACHE 1");
+    }
 }

@@ -3,7 +3,11 @@ package dev.scsoutbox.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.mongodb.ServerApi;
+import com.mongodb.ServerApiVersion;
+import dev.scsoutbox.inbox.Inbox;
 import dev.scsoutbox.servers.Loopback;
+import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.servers.Workspace;
 import java.io.IOException;
@@ -13,12 +17,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.mongodb.autoconfigure.MongoClientSettingsBuilderCustomizer;
+import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.io.ClassPathResource;
 
@@ -137,5 +145,48 @@ class SurroundingsTests extends EndToEnd {
             SpringApplication.run(Trainee.class, args);
             throw new IllegalStateException("A training run ends before it starts");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "POSTGRESQL, preferQueryMode=simple",
+        "POSTGRESQL, reWriteBatchedInserts=true&prepareThreshold=0",
+        "MARIADB, useServerPrepStmts=true&useAffectedRows=true",
+        "MYSQL, useServerPrepStmts=true&rewriteBatchedStatements=true&connectionTimeZone=-09:00"
+    })
+    void worksWithCommonSettingsOfDriversAndProducers(SqlServer server, String options, CapturedOutput log) {
+        SqlStore store = SqlStore.on(server);
+        App.Builder builder = app().using(Technology.METRICS).with(EVERYTHING);
+        store.configure(builder);
+        App app = builder.with(
+                        "spring.datasource.url=" + store.database().url() + "?" + options,
+                        "scs-outbox.publishing.archive.json-payload-enabled=true",
+                        "spring.kafka.producer.properties.delivery.timeout.ms=30000")
+                .start();
+
+        // Two destinations take turns, so that neither has a contiguous range of positions.
+        app.inTransaction(() -> numbers(3)
+                .forEach(number -> List.of("out", topic + "-other").forEach(binding -> app.send(binding, number))));
+
+        awaitValues(topic, "0", "1", "2");
+        await().until(() -> store.pending() == 0 && store.archive().size() == 6);
+        assertThat(Stream.of(1, 2).map(delivery -> app.bean(Inbox.class).once("stock", "hunter2", () -> {})))
+                .containsExactly(true, false);
+        assertThat(log.getAll()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void aMongoClientThatIsLimitedToTheStableApiFailsStartUp() {
+        App.Builder app = new App.Builder(this::closing)
+                .bean(
+                        "strict",
+                        MongoClientSettingsBuilderCustomizer.class,
+                        settings -> settings.serverApi(ServerApi.builder()
+                                .version(ServerApiVersion.V1)
+                                .strict(true)
+                                .build()));
+        MongoStore.create().configure(app);
+
+        assertThat(app.failure()).contains("Remove strict(true)");
     }
 }

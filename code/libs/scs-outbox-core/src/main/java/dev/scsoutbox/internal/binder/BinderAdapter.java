@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.binder;
 
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
+
 /** Makes routes for the bindings of one kind of binder. */
 public interface BinderAdapter {
 

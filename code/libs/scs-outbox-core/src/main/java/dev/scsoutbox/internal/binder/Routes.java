@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.binder;
 
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -70,10 +70,13 @@ class Dialect {
         return "CURRENT_TIMESTAMP";
     }
 
-    /** Ends an insert, where a duplicate key would otherwise abort the transaction. */
-    String unlessPresent() {
-        return "";
+    /** An insert that skips a duplicate key, where that would abort the transaction or have the driver log the key. */
+    String insertUnlessPresent(String into) {
+        return "INSERT " + into;
     }
+
+    /** Throws if the table could give out positions in another order than that of the inserts. */
+    void verifyPositions(JdbcOperations jdbc, String table) {}
 
     String size() {
         return SqlDatabases.SIZE;

@@ -35,6 +35,11 @@ final class MySqlDialect extends Dialect {
     }
 
     @Override
+    String insertUnlessPresent(String into) {
+        return "INSERT IGNORE " + into;
+    }
+
+    @Override
     String now() {
         return "UTC_TIMESTAMP(6)";
     }

@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import java.sql.Array;
@@ -42,8 +43,22 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
-    String unlessPresent() {
-        return " ON CONFLICT DO NOTHING";
+    String insertUnlessPresent(String into) {
+        return "INSERT " + into + " ON CONFLICT DO NOTHING";
+    }
+
+    @Override
+    void verifyPositions(JdbcOperations jdbc, String table) {
+        List<String> cached = jdbc.queryForList(
+                "SELECT CAST(CAST(seqrelid AS regclass) AS text) FROM pg_sequence WHERE seqcache > 1 AND seqrelid = CAST(pg_get_serial_sequence(?, 'seq') AS regclass)",
+                String.class,
+                table);
+        if (!cached.isEmpty()) {
+            String sequence = cached.get(0);
+            throw new OutboxConfigurationException(
+                    "Each connection caches values of the sequence " + sequence + ", which would reorder messages.",
+                    "Run ALTER SEQUENCE " + sequence + " CACHE 1.");
+        }
     }
 
     @Override
@@ -98,9 +113,11 @@ final class PostgresDialect extends Dialect {
         for (Column<T> column : columns) {
             sql.append(
                     switch (column.type()) {
-                        case JSON -> ", CAST(unnest(?) AS jsonb)";
-                        case TIME -> ", timestamptz 'epoch' + unnest(?) * interval '1 microsecond'";
-                        default -> ", unnest(?)";
+                        case TEXT -> ", unnest(CAST(? AS varchar[]))";
+                        case JSON -> ", CAST(unnest(CAST(? AS varchar[])) AS jsonb)";
+                        case BYTES -> ", unnest(CAST(? AS bytea[]))";
+                        case NUMBER -> ", unnest(CAST(? AS bigint[]))";
+                        case TIME -> ", timestamptz 'epoch' + unnest(CAST(? AS bigint[])) * interval '1 microsecond'";
                     });
             Stream<@Nullable Object> values = rows.stream().map(column.value());
             arrays.add(

@@ -87,8 +87,8 @@ public final class SqlDatabases {
             return application
                             .jdbc()
                             .update(
-                                    "INSERT INTO " + table + " (" + columns + ") VALUES (" + "?, ".repeat(values.length)
-                                            + dialect.now() + ")" + dialect.unlessPresent(),
+                                    dialect.insertUnlessPresent("INTO " + table + " (" + columns + ") VALUES ("
+                                            + "?, ".repeat(values.length) + dialect.now() + ")"),
                                     values)
                     > 0;
         } catch (DuplicateKeyException present) {

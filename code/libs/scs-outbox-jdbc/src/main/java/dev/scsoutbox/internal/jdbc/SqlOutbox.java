@@ -41,6 +41,10 @@ record SqlOutbox(SqlDatabases databases, TableName table) {
                 table,
                 MessageTable.COLUMNS + ", DESTINATION, PARKED, "
                         + databases.application().dialect().size());
+        databases
+                .application()
+                .dialect()
+                .verifyPositions(databases.application().jdbc(), table.toString());
         schema.verify(table + HoldTable.SUFFIX, HoldTable.COLUMNS);
         schema.verify(table + StateTable.SUFFIX, StateTable.COLUMNS);
         schema.verify(table + JdbcOperationsStore.DEAD_SUFFIX, JdbcOperationsStore.DEAD_COLUMNS);

@@ -53,7 +53,9 @@ final class KafkaFailures {
 
     /** A schema registry that can't be reached causes an I/O error, and one that fails or denies access a REST client's. */
     private static boolean isFromARegistry(Throwable cause) {
-        return cause instanceof IOException
-                || cause.getClass().getName().matches("(?i).*(rest\\.?client|client\\.rest).*");
+        String name = cause.getClass().getName();
+        // Jackson 2 reports a value that it can't map as an I/O error too.
+        return (cause instanceof IOException && !name.startsWith("com.fasterxml.jackson.databind."))
+                || name.matches("(?i).*(rest\\.?client|client\\.rest).*");
     }
 }

@@ -70,7 +70,10 @@ final class ProducerSettings {
         config.putAll(overrides);
         if (!isChosen(LINGER_MS_CONFIG, "0", "batch-timeout")) {
             // Each page ends with a flush, so this only keeps a page from going out in small pieces.
-            config.put(LINGER_MS_CONFIG, "50");
+            // The client insists that it fits into the delivery timeout, beside a request.
+            long room = millis(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.MAX_VALUE)
+                    - millis(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 30_000);
+            config.put(LINGER_MS_CONFIG, String.valueOf(Math.max(0, Math.min(50, room))));
         }
         return config;
     }
@@ -125,6 +128,11 @@ final class ProducerSettings {
         return !binderDefault.equals(effective(setting))
                 || firstDeclared(Stream.concat(ofProducer(setting), ofBinding(bindingProperty)))
                         .isPresent();
+    }
+
+    private long millis(String setting, long byDefault) {
+        String value = effective(setting);
+        return value != null ? Long.parseLong(value) : byDefault;
     }
 
     private @Nullable String effective(String setting) {

@@ -109,6 +109,7 @@ public final class MongoDatabases {
     /** Brings the outbox's collections up to date, and opens the store on them. */
     OutboxMessageRepository openStore(String name, TransactionTracker transactions) {
         MongoCollection<BsonDocument> messages = application.collection(name);
+        TrainingRun.otherwise(() -> MongoRequirements.checkCommands(relay.collection(name)));
         TrainingRun.otherwise(() -> new CollectionIndex(messages, MessageCollection.INDEX)
                 .createIfMissing(() -> new OriginalDocuments(messages).takeOver()));
         prepare(name + HoldCollection.SUFFIX, HoldCollection.INDEX);

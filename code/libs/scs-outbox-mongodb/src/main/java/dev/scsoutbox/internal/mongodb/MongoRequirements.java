@@ -1,6 +1,9 @@
 package dev.scsoutbox.internal.mongodb;
 
+import com.mongodb.MongoCommandException;
+import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import org.bson.Document;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -24,6 +27,20 @@ final class MongoRequirements {
         if (hello.getInteger("maxWireVersion") < WIRE_VERSION_OF_MONGODB_5) {
             throw new OutboxConfigurationException(
                     "MongoDB is too old for the outbox's snapshot reads.", "Upgrade it to version 5 or later.");
+        }
+    }
+
+    static void checkCommands(MongoCollection<?> outbox) {
+        try {
+            outbox.distinct("_id", Filters.eq(""), String.class).first();
+        } catch (MongoCommandException e) {
+            if (!e.getErrorCodeName().equals("APIStrictError")) {
+                throw e;
+            }
+            throw new OutboxConfigurationException(
+                    "The MongoDB client is limited to the Stable API, which lacks the command distinct.",
+                    "Remove strict(true) from its ServerApi.",
+                    e);
         }
     }
 
