@@ -63,7 +63,7 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <central.skipPublishing>true</central.skipPublishing>
+    <central.skipUpload>true</central.skipUpload>
 
     <spring-boot.version>4.0.10</spring-boot.version>
     <spring-cloud.version>2025.1.5</spring-cloud.version>
@@ -303,7 +303,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- Signs, and bundles for Maven Central. It uploads only with central.skipPublishing=false. -->
+    <!-- Signs, and bundles for Maven Central. It uploads only with central.skipUpload=false. -->
     <profile>
       <id>central</id>
       <build>
@@ -324,7 +324,7 @@
             <artifactId>central-publishing-maven-plugin</artifactId>
             <version>0.12.0</version>
             <configuration>
-              <skipPublishing>${central.skipPublishing}</skipPublishing>
+              <skipUpload>${central.skipUpload}</skipUpload>
               <excludeArtifacts>scs-outbox-build,scs-outbox-parent,scs-outbox-servers</excludeArtifacts>
             </configuration>
             <extensions>true</extensions>
