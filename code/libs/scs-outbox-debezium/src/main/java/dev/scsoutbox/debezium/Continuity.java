@@ -1,6 +1,7 @@
 package dev.scsoutbox.debezium;
 
 import java.util.Arrays;
+import java.util.function.LongSupplier;
 import org.apache.kafka.connect.errors.DataException;
 
 /**
@@ -26,12 +27,12 @@ final class Continuity {
         anchored |= position == anchor;
     }
 
-    void insert(long position) {
+    void insert(LongSupplier position) {
         if (anchor == NO_SNAPSHOT) {
             throw new DataException(
                     "The connector streams without having read the outbox. Restore the snapshot settings of the shipped connector file.");
         }
-        if (!anchored && position >= anchor) {
+        if (!anchored && position.getAsLong() >= anchor) {
             throw new DataException(
                     "The replication slot was replaced during the snapshot. Nothing is lost: restart the connector.");
         }

@@ -72,7 +72,7 @@ public final class OutboxRouter<R extends ConnectRecord<R>> implements Transform
         byte[] stored = row.getBytes("kafka_record");
         boolean marker = stored != null && stored.length == 0;
         if (operation.equals("c")) {
-            continuity.insert(position(change));
+            continuity.insert(() -> position(change));
         } else if (marker) {
             continuity.snapshot(Long.parseLong(row.getString("id")), row.getBytes("payload"));
             return null;

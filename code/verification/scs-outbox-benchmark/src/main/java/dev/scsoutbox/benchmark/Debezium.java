@@ -14,8 +14,15 @@ import java.util.function.Supplier;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Debezium's outbox router, reading PostgreSQL's log. It deletes nothing. */
-record Debezium(Supplier<ConnectCluster> workers, boolean forLatency) implements Contender, LiveContender {
+/** Debezium's outbox router. It deletes nothing. */
+record Debezium(Supplier<ConnectCluster> workers, Mode mode) implements Contender, LiveContender {
+
+    /** It works from PostgreSQL's log. Only a connector that has never sent anything reads the table, in storage order. */
+    enum Mode {
+        LOG,
+        LOG_FOR_LATENCY,
+        FIRST_SNAPSHOT
+    }
 
     private static final String COLUMNS = "outbox (id, aggregatetype, aggregateid, payload)";
 
@@ -62,11 +69,14 @@ record Debezium(Supplier<ConnectCluster> workers, boolean forLatency) implements
             store.jdbc()
                     .execute(
                             "CREATE TABLE outbox (id uuid PRIMARY KEY, aggregatetype varchar(255) NOT NULL, aggregateid varchar(255) NOT NULL, payload bytea)");
+            boolean forLatency = mode == Mode.LOG_FOR_LATENCY;
             Map<String, String> config = new HashMap<>(Map.of(
                     "connector.class",
                     "io.debezium.connector.postgresql.PostgresConnector",
                     "plugin.name",
                     "pgoutput",
+                    "snapshot.mode",
+                    mode == Mode.FIRST_SNAPSHOT ? "initial" : "no_data",
                     "table.include.list",
                     "public.outbox",
                     "publication.autocreate.mode",

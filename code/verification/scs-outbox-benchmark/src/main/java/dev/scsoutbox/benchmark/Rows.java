@@ -46,12 +46,16 @@ final class Rows {
                 Row.of(
                         "a million messages",
                         RATE,
-                        kafka.of("Debezium", million, new Debezium(connect, false)),
+                        kafka.of("Debezium", million, new Debezium(connect, Debezium.Mode.LOG)),
                         kafka.of("scs-outbox", million, new Outbox(POSTGRES)),
                         kafka.of(
                                 "Namastack, 20,000 messages",
                                 million.withMessages(million.messages() / 50),
                                 new Namastack()),
+                        kafka.of(
+                                "Debezium's first snapshot",
+                                million,
+                                new Debezium(connect, Debezium.Mode.FIRST_SNAPSHOT)),
                         kafka.of("bare loop", million, new BareLoop(POSTGRES))));
         Workload half = million.withMessages(million.messages() / 2);
         rows.put(
@@ -59,7 +63,7 @@ final class Rows {
                 Row.of(
                         "half a million messages, through Connect",
                         RATE,
-                        kafka.of("Debezium's own router", half, new Debezium(connect, false)),
+                        kafka.of("Debezium's own router", half, new Debezium(connect, Debezium.Mode.LOG)),
                         kafka.of("CDC mode, from the log", half, new Cdc(connect, true)),
                         kafka.of("CDC mode, from its snapshot", half, new Cdc(connect, false))));
         rows.put(
@@ -171,8 +175,9 @@ final class Rows {
                 Row.of(
                         "p99 from commit to consumer, at 100 a second",
                         "milliseconds",
-                        traffic.latency("Debezium", new Debezium(connect, false)),
-                        traffic.latency("Debezium, tuned for latency", new Debezium(connect, true)),
+                        traffic.latency("Debezium", new Debezium(connect, Debezium.Mode.LOG)),
+                        traffic.latency(
+                                "Debezium, tuned for latency", new Debezium(connect, Debezium.Mode.LOG_FOR_LATENCY)),
                         traffic.latency("scs-outbox, CDC mode", new Cdc(connect, true)),
                         traffic.latency("scs-outbox", new LiveOutbox(false)),
                         traffic.latency("scs-outbox, not the holder", new LiveOutbox(true))));
