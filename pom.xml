@@ -101,6 +101,7 @@
           <version>3.5.4</version>
           <configuration>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <runOrder>alphabetical</runOrder>
           </configuration>
         </plugin>
         <plugin>

@@ -16,11 +16,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.Banner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
 import org.springframework.cloud.stream.function.StreamBridge;
 import org.springframework.context.ApplicationContextInitializer;
@@ -38,6 +40,13 @@ import org.springframework.web.client.RestClient;
 
 /** A real Spring Boot application with the starter, driven as its own code would drive it. */
 record App(ConfigurableApplicationContext context) implements AutoCloseable {
+
+    static {
+        // Boot would reset the JVM's one Logback context at every start, and two resets at once corrupt it.
+        System.setProperty(LoggingSystem.SYSTEM_PROPERTY, LoggingSystem.NONE);
+        SLF4JBridgeHandler.removeHandlersForRootLogger();
+        SLF4JBridgeHandler.install();
+    }
 
     @EnableAutoConfiguration
     static class Plain {}

@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MessageReaderTests {
 
     private static final int CASES = Boolean.getBoolean("tests.all") ? 200_000 : 5000;
-    private static final List<String> TRUSTED = List.of("dev.scsoutbox.publish");
+    private static final List<String> TRUSTED = List.of(Order.class.getPackageName());
     private static final List<SerializationEngine> ENGINES =
             List.of(new JavaSerialization(TRUSTED), new JsonSerialization(TRUSTED), new AvroSerialization());
     private static final List<String> TOKENS = List.of(
