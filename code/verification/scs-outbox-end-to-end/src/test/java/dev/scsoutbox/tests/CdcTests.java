@@ -263,7 +263,9 @@ class CdcTests extends EndToEnd {
             kafka.binder.producer-properties.partitioner.ignore.keys=true | it has partitioner.ignore.keys
             """)
     void anUnsupportedSettingFailsStartUp(String setting, String cure) {
-        assertThat(cdc().with(setting).failure()).contains(cure);
+        assertThat(cdc().with(setting, "kafka.binder.transaction.producer.configuration.acks=all")
+                        .failure())
+                .contains(cure);
     }
 
     @Test

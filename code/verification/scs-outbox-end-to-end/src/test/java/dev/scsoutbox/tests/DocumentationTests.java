@@ -11,8 +11,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -153,12 +155,23 @@ class DocumentationTests extends EndToEnd {
     @Test
     void linksLeadSomewhere() throws IOException {
         for (Path page : pages()) {
-            Pattern.compile("]\\(([^)#]+)")
-                    .matcher(Files.readString(page))
-                    .results()
-                    .forEach(link ->
-                            assertThat(page.resolveSibling(link.group(1))).exists());
+            Matcher link = Pattern.compile("]\\(([^)#]*)#?([^)]*)").matcher(Files.readString(page));
+            while (link.find()) {
+                Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                assertThat(target).exists();
+                if (!link.group(2).isEmpty()) {
+                    assertThat(anchorsOf(target)).as("anchors of %s", target).contains(link.group(2));
+                }
+            }
         }
+    }
+
+    private static Stream<String> anchorsOf(Path page) throws IOException {
+        return Files.readAllLines(page).stream()
+                .filter(line -> line.startsWith("#"))
+                .map(line -> line.toLowerCase(Locale.ROOT)
+                        .replaceAll("^#+ |[^\\w -]", "")
+                        .replace(' ', '-'));
     }
 
     /** The properties that an IDE offers, each of which must have its help. */

@@ -18,7 +18,7 @@ public enum Technology {
     MONGODB("\\.mongodb\\."),
     NAMASTACK("io\\.namastack\\."),
     MODULITH("\\.modulith\\."),
-    RABBIT("boot\\.amqp\\."),
+    RABBIT("boot\\.(amqp|rabbitmq)\\."),
     METRICS("boot\\.micrometer\\."),
     TRACING("boot\\.micrometer\\.tracing\\."),
     SECURITY("boot\\.security\\."),
