@@ -72,6 +72,8 @@ final class Rows {
                         "other shapes and features",
                         RATE,
                         kafka.of("the usual", usual, new Outbox(POSTGRES)),
+                        kafka.of(
+                                "pages of 5,000", usual, new Outbox(POSTGRES, "scs-outbox.publishing.batch-size=5000")),
                         kafka.of("one hot key", usual.withKeys(1), new Outbox(POSTGRES)),
                         kafka.of("50 destinations", usual.withDestinations(50), new Outbox(POSTGRES)),
                         kafka.of("grouped by key", usual, new Outbox(POSTGRES, GROUPING + "KAFKA_MESSAGE_KEY")),

@@ -92,11 +92,15 @@ class FailureTests extends EndToEnd {
     }
 
     @Test
-    void drainsToATopicWhoseLimitIsBelowTheBatchSize() {
-        KAFKA.createTopic(topic, 1, Map.of("max.message.bytes", "5000"));
-        app().start().commitAll("out", numbers(2000));
+    void drainsToATopicWhoseLimitIsBelowTheBatchSizeAndRepeatsNothing() {
+        App app = app().start();
+        for (int round = 0; round < 10; round++) {
+            String name = newTopic();
+            KAFKA.createTopic(name, 1, Map.of("max.message.bytes", "1000"));
+            app.commitAll(name, numbers(300));
 
-        assertThat(drained(topic)).isEqualTo(numbers(2000));
+            assertThat(drained(name)).isEqualTo(numbers(300));
+        }
     }
 
     @Test

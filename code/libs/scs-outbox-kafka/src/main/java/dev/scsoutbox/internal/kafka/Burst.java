@@ -38,7 +38,7 @@ final class Burst {
         this.watchdog = watchdog;
     }
 
-    /** Returns false if it gave up because the topic accepts only smaller batches. */
+    /** Returns false if the topic accepts only smaller batches. Some deliveries may then be unsent. */
     boolean send(
             List<Delivery> deliveries,
             Function<Delivery, ProducerRecord<Object, Object>> records,
@@ -137,7 +137,10 @@ final class Burst {
             int settledNow = outcomes.availablePermits();
             if (settledNow == settled && splitsNow > splits + 1) {
                 batchesTooLarge = true;
-                producer.abort();
+                // A client that gets through by itself would only repeat the part in flight.
+                if (!producer.halvesBatches()) {
+                    producer.abort();
+                }
             }
             splits = splitsNow;
             settled = settledNow;

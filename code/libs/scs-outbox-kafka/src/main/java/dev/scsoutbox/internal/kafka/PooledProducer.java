@@ -41,9 +41,7 @@ final class PooledProducer {
             created = postProcessor.apply(created);
         }
         this.producer = created;
-        this.splits = producer.metrics().values().stream()
-                .filter(metric -> metric.metricName().name().equals("batch-split-total"))
-                .findFirst();
+        this.splits = metric("batch-split-total");
         this.listeners = factory.getListeners();
         listeners.forEach(listener -> listener.producerAdded(id, producer));
     }
@@ -55,6 +53,19 @@ final class PooledProducer {
     /** How often the broker has found a batch too large. */
     long splits() {
         return splits.map(metric -> ((Number) metric.metricValue()).longValue()).orElse(0L);
+    }
+
+    /** From Kafka 4.2, a batch that is too large is halved until it fits. */
+    boolean halvesBatches() {
+        return metric("version")
+                .map(metric -> String.valueOf(metric.metricValue()).matches("4\\.([2-9]|\\d\\d)\\..*"))
+                .orElse(false);
+    }
+
+    private Optional<? extends Metric> metric(String name) {
+        return producer.metrics().values().stream()
+                .filter(metric -> metric.metricName().name().equals(name))
+                .findFirst();
     }
 
     /** Keeps it from being lent again, since what it knows of a topic may be out of date. */
