@@ -23,6 +23,7 @@ final class DestinationQueue {
     private final String destination;
     private final RelayParts parts;
     private final DestinationHolds holds;
+    private final ListLength listLength = new ListLength();
 
     private boolean hasNewMessages;
     private boolean expectsMessages;
@@ -155,7 +156,12 @@ final class DestinationQueue {
         long mark = next.getAsLong();
         probing = mark != NO_GROUP || holds.wholeIsOnTrial();
         int batchSize = parts.settings().get().batchSize();
-        Listing listing = parts.store().list(destination, mark, probing ? batchSize : Math.max(batchSize, listLimit));
+        int limit = probing ? batchSize : Math.max(batchSize, listLength.of(listLimit));
+        long start = parts.clock().nanos();
+        Listing listing = parts.store().list(destination, mark, limit);
+        if (!probing) {
+            listLength.listed(listing.positions().length, limit, parts.clock().nanos() - start);
+        }
         if (listing.positions().length > 0) {
             parts.claim().check(parts.store());
         }

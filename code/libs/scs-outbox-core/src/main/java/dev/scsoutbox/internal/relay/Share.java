@@ -5,7 +5,7 @@ import org.springframework.util.unit.DataSize;
 /**
  * One destination's part of the relay's memory.
  *
- * @param positions how many to list at a time; a long list pays once for the walk over deleted rows
+ * @param positions how many to list at a time, before {@link ListLength} has its say
  * @param pageBytes where a page ends, if its rows don't end it first
  */
 record Share(int positions, long pageBytes) {
