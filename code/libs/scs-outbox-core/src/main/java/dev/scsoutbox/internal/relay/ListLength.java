@@ -21,7 +21,7 @@ final class ListLength {
             growth = 1;
             return;
         }
-        double nanosPerRow = Math.max(1.0, nanos) / rows;
+        double nanosPerRow = Math.max(1, nanos) / (double) rows;
         leastNanosPerRow = Math.min(leastNanosPerRow, nanosPerRow);
         double walkToRows = nanosPerRow / leastNanosPerRow - 1;
         growth = Math.max(1, Math.min(MAX_GROWTH, growth * walkToRows));
