@@ -90,7 +90,7 @@ final class DestinationQueue {
         }
         guarded(() -> {
             if (cursor == null) {
-                list(share.positions());
+                list(share);
             }
             if (cursor != null && cursor.hasNext()) {
                 load(cursor, share.pageBytes());
@@ -147,7 +147,7 @@ final class DestinationQueue {
         }
     }
 
-    private void list(int listLimit) {
+    private void list(Share share) {
         OptionalLong next = holds.nextMark(hasNewMessages);
         waitsForHold = next.isEmpty() && hasNewMessages;
         if (next.isEmpty()) {
@@ -156,7 +156,7 @@ final class DestinationQueue {
         long mark = next.getAsLong();
         probing = mark != NO_GROUP || holds.wholeIsOnTrial();
         int batchSize = parts.settings().get().batchSize();
-        int limit = probing ? batchSize : Math.max(batchSize, listLength.of(listLimit));
+        int limit = probing ? batchSize : Math.max(batchSize, listLength.within(share));
         long start = parts.clock().nanos();
         Listing listing = parts.store().list(destination, mark, limit);
         if (!probing) {

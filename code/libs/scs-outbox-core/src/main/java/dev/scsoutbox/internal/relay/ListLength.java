@@ -6,24 +6,21 @@ package dev.scsoutbox.internal.relay;
  */
 final class ListLength {
 
-    /** Bounds the memory, and how long other destinations wait. */
-    private static final double MAX_GROWTH = 6;
-
     private double leastNanosPerRow = Double.MAX_VALUE;
-    private double growth = 1;
+    private int wanted;
 
-    int of(int usual) {
-        return (int) (usual * growth);
+    int within(Share share) {
+        return Math.max(share.minPositions(), Math.min(share.maxPositions(), wanted));
     }
 
     void listed(int rows, int limit, long nanos) {
         if (rows < limit) {
-            growth = 1;
+            wanted = 0;
             return;
         }
         double nanosPerRow = Math.max(1, nanos) / (double) rows;
         leastNanosPerRow = Math.min(leastNanosPerRow, nanosPerRow);
         double walkToRows = nanosPerRow / leastNanosPerRow - 1;
-        growth = Math.max(1, Math.min(MAX_GROWTH, growth * walkToRows));
+        wanted = (int) (rows * walkToRows);
     }
 }

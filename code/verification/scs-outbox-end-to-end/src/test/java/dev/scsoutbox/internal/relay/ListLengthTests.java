@@ -7,14 +7,15 @@ import org.junit.jupiter.api.Test;
 class ListLengthTests {
 
     private static final int USUAL = 1000;
+    private static final Share SHARE = new Share(USUAL, 6 * USUAL, 0);
 
     private final ListLength length = new ListLength();
 
     /** Lists as many rows as it may, at one unit of time each, and returns how many it may list next. */
     private int afterWalking(long time) {
-        int rows = length.of(USUAL);
+        int rows = length.within(SHARE);
         length.listed(rows, rows, time + rows);
-        return length.of(USUAL);
+        return length.within(SHARE);
     }
 
     @Test
@@ -26,13 +27,23 @@ class ListLengthTests {
         assertThat(afterWalking(1_000_000)).isEqualTo(6 * USUAL);
 
         length.listed(0, 6 * USUAL, 1_000_000);
-        assertThat(length.of(USUAL)).isEqualTo(USUAL);
+        assertThat(length.within(SHARE)).isEqualTo(USUAL);
+    }
+
+    @Test
+    void growsLessAsMoreDestinationsShareTheTable() {
+        afterWalking(0);
+        afterWalking(1_000_000_000);
+
+        assertThat(length.within(Share.among(1))).isEqualTo(300_000);
+        assertThat(length.within(Share.among(2))).isEqualTo(75_000);
+        assertThat(length.within(Share.among(50))).isEqualTo(1000);
     }
 
     @Test
     void aClockThatStandsStillChangesNothing() {
         length.listed(USUAL, USUAL, 0);
 
-        assertThat(length.of(USUAL)).isEqualTo(USUAL);
+        assertThat(length.within(SHARE)).isEqualTo(USUAL);
     }
 }
