@@ -12,7 +12,10 @@ import org.springframework.util.unit.DataSize;
 record Share(int minPositions, int maxPositions, long pageBytes) {
 
     private static final int POSITIONS = 50_000;
+
+    /** Bounds the memory, and how long other destinations wait. */
     private static final int MAX_GROWTH = 6;
+
     private static final long MAX_PAGE = DataSize.ofMegabytes(8).toBytes();
     private static final long MIN_PAGE = DataSize.ofMegabytes(2).toBytes();
 
