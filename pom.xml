@@ -49,6 +49,7 @@
     <module>code/libs/scs-outbox-test</module>
     <module>code/libs/scs-outbox-debezium</module>
     <module>code/verification/scs-outbox-servers</module>
+    <module>code/verification/scs-outbox-fixtures</module>
     <module>code/starters/scs-outbox-jdbc-starter</module>
     <module>code/starters/scs-outbox-mongodb-starter</module>
     <module>code/verification/scs-outbox-end-to-end</module>
@@ -326,7 +327,7 @@
             <version>0.12.0</version>
             <configuration>
               <skipUpload>${central.skipUpload}</skipUpload>
-              <excludeArtifacts>scs-outbox-build,scs-outbox-parent,scs-outbox-servers</excludeArtifacts>
+              <excludeArtifacts>scs-outbox-build,scs-outbox-parent,scs-outbox-servers,scs-outbox-fixtures</excludeArtifacts>
             </configuration>
             <extensions>true</extensions>
           </plugin>

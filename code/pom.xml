@@ -38,6 +38,11 @@
       </dependency>
       <dependency>
         <groupId>dev.scsoutbox</groupId>
+        <artifactId>scs-outbox-fixtures</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.scsoutbox</groupId>
         <artifactId>scs-outbox-servers</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -35,7 +35,7 @@
     </dependency>
     <dependency>
       <groupId>dev.scsoutbox</groupId>
-      <artifactId>scs-outbox-servers</artifactId>
+      <artifactId>scs-outbox-fixtures</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.cloud</groupId>

@@ -43,7 +43,7 @@
     </dependency>
     <dependency>
       <groupId>dev.scsoutbox</groupId>
-      <artifactId>scs-outbox-servers</artifactId>
+      <artifactId>scs-outbox-fixtures</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

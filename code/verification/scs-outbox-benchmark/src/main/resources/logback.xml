@@ -5,6 +5,7 @@
     </encoder>
   </appender>
   <logger name="dev.scsoutbox" level="WARN"/>
+  <logger name="dev.scsoutbox.internal.jdbc.CdcSweeper" level="ERROR"/>
   <logger name="org.springframework.boot" level="ERROR"/>
   <root level="OFF">
     <appender-ref ref="console"/>

@@ -1,10 +1,13 @@
 package dev.scsoutbox.benchmark;
 
+import dev.scsoutbox.store.NewMessage;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.function.SingletonSupplier;
@@ -23,8 +26,12 @@ final class Captures {
             application.bean(JdbcTemplate.class).execute("CREATE TABLE orders (id bigserial PRIMARY KEY, item text)");
             return application;
         });
-        Supplier<String> headers = SingletonSupplier.of(
-                () -> applications.get().row(workload, 0, 0).headers());
+        // The hand-written insert copies the row of a real send.
+        Supplier<Map<String, @Nullable Object>> sample = SingletonSupplier.of(() -> {
+            Application application = applications.get();
+            application.bean(TransactionTemplate.class).executeWithoutResult(status -> application.send(workload, 0));
+            return application.bean(JdbcTemplate.class).queryForMap("SELECT * FROM SCS_OUTBOX LIMIT 1");
+        });
         return Row.of(
                 "a transaction, with " + writers + (writers == 1 ? " writer" : " writers"),
                 "microseconds",
@@ -36,8 +43,8 @@ final class Captures {
                                 .bean(JdbcTemplate.class)
                                 .update(
                                         "INSERT INTO SCS_OUTBOX (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD) VALUES (?, 'bench-1-0', CURRENT_TIMESTAMP, 'bench-1-0', ?, ?)",
-                                        Application.newId(System.currentTimeMillis()),
-                                        headers.get(),
+                                        NewMessage.newId(),
+                                        sample.get().get("HEADERS"),
                                         workload.payload(number))),
                 entry(
                         "streamBridge.send",

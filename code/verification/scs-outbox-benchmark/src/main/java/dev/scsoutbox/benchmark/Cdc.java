@@ -2,6 +2,7 @@ package dev.scsoutbox.benchmark;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.ConnectCluster;
 import dev.scsoutbox.servers.Slot;
 import dev.scsoutbox.servers.SqlServer;
@@ -64,7 +65,7 @@ record Cdc(Supplier<ConnectCluster> workers, boolean fromTheLog) implements Cont
         final Application application;
 
         Running(Sink sink) {
-            SqlBacklog store = new SqlBacklog(SqlServer.POSTGRESQL);
+            SqlStore store = SqlStore.on(SqlServer.POSTGRESQL);
             this.slot = Slot.in(store.database());
             this.application = new Application(
                     store,
@@ -72,8 +73,7 @@ record Cdc(Supplier<ConnectCluster> workers, boolean fromTheLog) implements Cont
                     List.of(
                             "scs-outbox.publishing.paused=false",
                             "scs-outbox.cdc.enabled=true",
-                            "scs-outbox.cdc.slot-name=" + slot.name(),
-                            "logging.level.dev.scsoutbox=error"));
+                            "scs-outbox.cdc.slot-name=" + slot.name()));
             workers.get().createForOutbox(slot.name(), store.database());
             slot.awaitStreaming(true);
         }

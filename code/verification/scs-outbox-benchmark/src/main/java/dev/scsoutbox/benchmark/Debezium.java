@@ -1,8 +1,8 @@
 package dev.scsoutbox.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.ConnectCluster;
 import dev.scsoutbox.servers.Slot;
 import dev.scsoutbox.servers.SqlServer;
@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Debezium's outbox router. It deletes nothing. */
@@ -32,7 +34,7 @@ record Debezium(Supplier<ConnectCluster> workers, Mode mode) implements Contende
         workers.get().tell(connector.name, "stop");
         connector.slot.awaitStreaming(false);
         workload.batches().forEach(numbers -> connector.insert(workload, sink, numbers));
-        connector.store.settle();
+        connector.store.checkpoint();
         return new Drain() {
             @Override
             public void start() {
@@ -49,8 +51,8 @@ record Debezium(Supplier<ConnectCluster> workers, Mode mode) implements Contende
     @Override
     public Live start(Workload workload, Sink sink) {
         Connector connector = new Connector();
-        TransactionTemplate transactions = new TransactionTemplate(new DataSourceTransactionManager(
-                requireNonNull(connector.store.jdbc().getDataSource())));
+        TransactionTemplate transactions =
+                new TransactionTemplate(new DataSourceTransactionManager(connector.connection));
         return new Live(transactions, number -> connector.insert(workload, sink, List.of(number)), connector::close);
     }
 
@@ -61,9 +63,10 @@ record Debezium(Supplier<ConnectCluster> workers, Mode mode) implements Contende
 
     private final class Connector {
 
-        final SqlBacklog store = new SqlBacklog(SqlServer.POSTGRESQL);
+        final SqlStore store = SqlStore.on(SqlServer.POSTGRESQL);
         final Slot slot = Slot.in(store.database());
         final String name = slot.name();
+        final SingleConnectionDataSource connection = store.connect();
 
         Connector() {
             store.jdbc()
@@ -114,9 +117,9 @@ record Debezium(Supplier<ConnectCluster> workers, Mode mode) implements Contende
         }
 
         void insert(Workload workload, Sink sink, List<Integer> numbers) {
-            store.insert(
+            SqlStore.insert(
+                    new JdbcTemplate(connection),
                     COLUMNS,
-                    "(?, ?, ?, ?)",
                     numbers,
                     number -> List.of(
                             new UUID(0, number),
@@ -128,6 +131,7 @@ record Debezium(Supplier<ConnectCluster> workers, Mode mode) implements Contende
         void close() {
             workers.get().delete(name);
             slot.drop();
+            connection.destroy();
             store.close();
         }
     }

@@ -2,6 +2,7 @@ package dev.scsoutbox.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.SqlServer;
 import java.util.List;
 import org.springframework.util.Assert;
@@ -13,7 +14,7 @@ record Expiring(int oldRows) implements Contender {
 
     @Override
     public Drain prepare(Workload workload, Sink sink) {
-        SqlBacklog store = new SqlBacklog(SqlServer.POSTGRESQL);
+        SqlStore store = SqlStore.on(SqlServer.POSTGRESQL);
         Application filler = new Application(store, sink, List.of(ARCHIVE));
         Monitoring.fillArchive(filler, oldRows);
         filler.fill(workload);

@@ -2,6 +2,7 @@ package dev.scsoutbox.benchmark;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.SqlServer;
 import java.util.List;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -11,7 +12,7 @@ record LiveOutbox(boolean fromAnotherInstance) implements LiveContender {
 
     @Override
     public Live start(Workload workload, Sink sink) {
-        SqlBacklog store = new SqlBacklog(SqlServer.POSTGRESQL);
+        SqlStore store = SqlStore.on(SqlServer.POSTGRESQL);
         List<String> settings =
                 List.of("scs-outbox.publishing.after-commit=true", "scs-outbox.publishing.paused=false");
         Application first = new Application(store, sink, settings);

@@ -2,6 +2,7 @@ package dev.scsoutbox.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import java.util.List;
@@ -27,7 +28,7 @@ final class Modulith implements LiveContender {
                         event -> RoutingTarget.forTarget(sink.destination(0)).andKey(event.key()))
                 .build();
         Application application = new Application(
-                new SqlBacklog(SqlServer.POSTGRESQL),
+                SqlStore.on(SqlServer.POSTGRESQL),
                 sink,
                 List.of(
                         "scs-outbox.enabled=false",
@@ -39,8 +40,8 @@ final class Modulith implements LiveContender {
                         "spring.kafka.producer.acks=all",
                         "spring.kafka.producer.key-serializer=" + StringSerializer.class.getName(),
                         "spring.kafka.producer.value-serializer=" + ByteArraySerializer.class.getName()),
-                List.of(Technology.MODULITH),
-                context -> context.registerBean(EventExternalizationConfiguration.class, () -> routing));
+                builder -> builder.using(Technology.MODULITH)
+                        .bean("routing", EventExternalizationConfiguration.class, routing));
         return new Live(
                 application.bean(TransactionTemplate.class),
                 number -> application.publish(

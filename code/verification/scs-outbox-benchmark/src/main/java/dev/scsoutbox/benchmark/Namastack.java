@@ -2,6 +2,7 @@ package dev.scsoutbox.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import io.namastack.outbox.handler.OutboxRecordMetadata;
@@ -56,7 +57,7 @@ final class Namastack implements Contender {
     public Drain prepare(Workload workload, Sink sink) {
         Handler handler = new Handler((Topics) sink);
         Application application = new Application(
-                new SqlBacklog(SqlServer.POSTGRESQL),
+                SqlStore.on(SqlServer.POSTGRESQL),
                 sink,
                 List.of(
                         "scs-outbox.enabled=false",
@@ -67,8 +68,7 @@ final class Namastack implements Contender {
                         "namastack.outbox.processing.executor-core-pool-size=16",
                         "namastack.outbox.processing.executor-max-pool-size=16",
                         "namastack.outbox.processing.delete-completed-records=true"),
-                List.of(Technology.NAMASTACK),
-                context -> context.registerBean(Handler.class, () -> handler));
+                builder -> builder.using(Technology.NAMASTACK).bean("handler", Handler.class, handler));
         io.namastack.outbox.Outbox outbox = application.bean(io.namastack.outbox.Outbox.class);
         workload.batches()
                 .forEach(numbers -> application

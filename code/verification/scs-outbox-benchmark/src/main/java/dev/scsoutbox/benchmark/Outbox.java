@@ -2,11 +2,12 @@ package dev.scsoutbox.benchmark;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.Store;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** The outbox in an application, which a refresh resumes. */
-record Outbox(Supplier<BacklogStore> databases, String... settings) implements Contender {
+record Outbox(Supplier<Store> databases, String... settings) implements Contender {
 
     @Override
     public Drain prepare(Workload workload, Sink sink) {

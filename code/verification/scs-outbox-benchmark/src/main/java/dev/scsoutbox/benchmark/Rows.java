@@ -1,5 +1,8 @@
 package dev.scsoutbox.benchmark;
 
+import dev.scsoutbox.fixtures.MongoStore;
+import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.servers.ConnectCluster;
 import dev.scsoutbox.servers.SqlServer;
 import java.time.Duration;
@@ -14,7 +17,7 @@ final class Rows {
 
     private static final String RATE = "messages a second";
     private static final String GROUPING = "scs-outbox.publishing.grouping-strategy=";
-    private static final Supplier<BacklogStore> POSTGRES = Rows::postgres;
+    private static final Supplier<Store> POSTGRES = Rows::postgres;
 
     private final Map<String, Row> rows = new LinkedHashMap<>();
     private final Servers servers;
@@ -106,10 +109,7 @@ final class Rows {
                         "a million behind an old snapshot",
                         RATE,
                         kafka.of("none open", million, new Outbox(POSTGRES)),
-                        kafka.of(
-                                "one open",
-                                million,
-                                new Outbox(() -> new SqlBacklog(SqlServer.POSTGRESQL).withAnOldSnapshot()))));
+                        kafka.of("one open", million, new OldSnapshot())));
         rows.put(
                 "tenfold",
                 Row.of(
@@ -134,13 +134,10 @@ final class Rows {
 
     private void addBareLoops() {
         Workload half = usual.withMessages(usual.messages() / 2);
-        besideABareLoop("mariadb", "from MariaDB", () -> new SqlBacklog(SqlServer.MARIADB), half);
+        besideABareLoop("mariadb", "from MariaDB", () -> SqlStore.on(SqlServer.MARIADB), half);
         besideABareLoop(
-                "mysql",
-                "from MySQL",
-                () -> new SqlBacklog(SqlServer.MYSQL),
-                half.withMessages(half.messages() * 2 / 3));
-        besideABareLoop("mongodb", "from MongoDB", MongoBacklog::new, half.withMessages(half.messages() * 2 / 3));
+                "mysql", "from MySQL", () -> SqlStore.on(SqlServer.MYSQL), half.withMessages(half.messages() * 2 / 3));
+        besideABareLoop("mongodb", "from MongoDB", MongoStore::create, half.withMessages(half.messages() * 2 / 3));
         besideABareLoop(
                 "10kb", "payloads of 10 KB", POSTGRES, usual.withBytes(10_000).withMessages(usual.messages() / 15));
         besideABareLoop(
@@ -160,7 +157,7 @@ final class Rows {
     }
 
     private void besideABareLoop(
-            String name, String description, Supplier<BacklogStore> stores, Workload workload, String... settings) {
+            String name, String description, Supplier<Store> stores, Workload workload, String... settings) {
         rows.put(
                 name,
                 Row.of(
@@ -208,7 +205,7 @@ final class Rows {
         rows.put("idle", Idling.row(servers));
     }
 
-    private static BacklogStore postgres() {
-        return new SqlBacklog(SqlServer.POSTGRESQL);
+    private static Store postgres() {
+        return SqlStore.on(SqlServer.POSTGRESQL);
     }
 }

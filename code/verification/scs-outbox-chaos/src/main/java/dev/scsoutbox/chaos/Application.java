@@ -1,14 +1,11 @@
 package dev.scsoutbox.chaos;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.internal.config.OutboxThreads;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -17,21 +14,16 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.springframework.boot.SpringApplication;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.ApplicationContext;
-import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
-import org.springframework.data.mongodb.MongoDatabaseFactory;
-import org.springframework.data.mongodb.MongoTransactionManager;
+import org.springframework.context.event.EventListener;
 import org.springframework.util.function.ThrowingSupplier;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The application under test: one writer that commits and rolls back steadily, or else one of two consumers. */
-@EnableAutoConfiguration
-public class Application {
+class Application implements App.Listener {
 
     static final String BURST = "Publishing a burst";
     static final String STOPPED = "The writer has stopped";
@@ -44,24 +36,20 @@ public class Application {
     private volatile long heapMegabytes;
     private String burst = "";
 
-    public static void main(String[] args) throws IOException {
-        ConfigurableApplicationContext context = SpringApplication.run(Application.class, args);
-        Application application = context.getBean(Application.class);
-        Books books = new Books(context);
+    @EventListener
+    void start(ApplicationReadyEvent ready) {
+        ApplicationContext context = ready.getApplicationContext();
         if (!context.getEnvironment().containsProperty("spring.cloud.function.definition")) {
             OutboxThreads.named("writer")
-                    .newThread(() -> application.write(books))
+                    .newThread(() -> write(new Books(context)))
                     .start();
         }
-        OutboxThreads.named("reporter").newThread(application::report).start();
-        new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(application.commands::add);
-        Runtime.getRuntime().halt(0);
+        OutboxThreads.named("reporter").newThread(this::report).start();
     }
 
-    @Bean
-    @ConditionalOnProperty("spring.mongodb.uri")
-    MongoTransactionManager transactionManager(MongoDatabaseFactory factory) {
-        return new MongoTransactionManager(factory);
+    @Override
+    public void told(String command) {
+        commands.add(command);
     }
 
     @Bean

@@ -3,46 +3,46 @@ package dev.scsoutbox.chaos;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.servers.TopicReader;
-import dev.scsoutbox.store.StoredMessage;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.springframework.kafka.support.KafkaHeaders;
+import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.util.Assert;
 
-/** Numbered messages for a topic of their own, which go into the outbox in bulk. */
+/** Numbered messages for a topic of their own, sent in large transactions. */
 record Backlog(String topic, int messages, int keys, int bytes) {
-
-    private static final String KEYED =
-            "{\"kafka_messageKey\":\"%s\",\"scs-outbox-types\":{\"kafka_messageKey\":\"bytes\"},\"scs-outbox-serialization-engine\":\"none\"}";
 
     /** {@code padding} gives a message's further bytes. */
     void add(Cluster cluster, IntUnaryOperator padding) {
-        inBatches(numbers -> cluster.site()
-                .add(
-                        numbers.mapToObj(number -> row(
-                                        number,
-                                        KEYED.formatted(Base64.getEncoder()
-                                                .encodeToString(("k" + number % keys).getBytes(UTF_8))),
-                                        padding.applyAsInt(number)))
-                                .toList(),
-                        false));
+        App.Builder writer = new App.Builder()
+                .with(cluster.settings().toArray(String[]::new))
+                .captureOnly();
+        cluster.store().configure(writer);
+        try (App app = writer.start()) {
+            inBatches(numbers -> app.commitAll(
+                    topic,
+                    numbers.mapToObj(number -> MessageBuilder.withPayload(payload(number, padding.applyAsInt(number)))
+                                    .setHeader(KafkaHeaders.KEY, ("k" + number % keys).getBytes(UTF_8))
+                                    .build())
+                            .toList()));
+        }
     }
 
     void addAsOriginal(Cluster cluster) {
         cluster.broker().createTopic(topic, 1, Map.of());
-        inBatches(numbers -> cluster.site()
-                .add(
-                        numbers.mapToObj(number -> row(number, "{\"scs-outbox-serialization-engine\":\"none\"}", 0))
-                                .toList(),
-                        true));
+        inBatches(numbers -> cluster.store()
+                .insertAsOriginal(numbers.mapToObj(number -> Store.OriginalRow.of(
+                                topic, topic, Instant.ofEpochSecond(1_700_000_000L + number), payload(number, 0)))
+                        .toList()));
     }
 
     void awaitInOrder(Cluster cluster) {
@@ -66,15 +66,8 @@ record Backlog(String topic, int messages, int keys, int bytes) {
         }
     }
 
-    private StoredMessage row(int number, String headers, int padding) {
-        return new StoredMessage(
-                number,
-                UUID.randomUUID().toString(),
-                topic,
-                topic,
-                Instant.ofEpochSecond(1_700_000_000L + number),
-                headers,
-                ByteBuffer.allocate(bytes + padding).putInt(number).array());
+    private byte[] payload(int number, int padding) {
+        return ByteBuffer.allocate(bytes + padding).putInt(number).array();
     }
 
     private void inBatches(Consumer<IntStream> action) {

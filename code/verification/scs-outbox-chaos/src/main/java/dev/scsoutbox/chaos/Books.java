@@ -2,12 +2,18 @@ package dev.scsoutbox.chaos;
 
 import static java.util.Objects.requireNonNull;
 
+import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
+import dev.scsoutbox.fixtures.MongoStore;
+import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.apache.commons.logging.LogFactory;
 import org.bson.Document;
 import org.springframework.cloud.stream.function.StreamBridge;
@@ -42,6 +48,57 @@ final class Books {
     Books(ApplicationContext context) {
         this.context = context;
         this.transactions = new TransactionTemplate(context.getBean(PlatformTransactionManager.class));
+    }
+
+    static void create(Store store) {
+        List<Integer> accounts = IntStream.range(0, ACCOUNTS).boxed().toList();
+        if (store instanceof SqlStore sql) {
+            sql.jdbc()
+                    .batchUpdate(
+                            "CREATE TABLE accounts (id int PRIMARY KEY, last bigint)",
+                            "CREATE TABLE transactions (id varchar(36) PRIMARY KEY, account int, last bigint, count int)",
+                            "CREATE TABLE effects (effect varchar(64))");
+            SqlStore.insert(sql.jdbc(), "accounts", accounts, account -> List.of(account, 0));
+        } else {
+            MongoDatabase database = ((MongoStore) store).database();
+            database.createCollection("transactions");
+            database.createCollection("effects");
+            database.getCollection("accounts")
+                    .insertMany(accounts.stream()
+                            .map(account -> new Document("_id", account).append("last", 0L))
+                            .toList());
+        }
+    }
+
+    static List<Transaction> committed(Store store) {
+        return store instanceof SqlStore sql
+                ? sql.jdbc()
+                        .query(
+                                "SELECT * FROM transactions",
+                                (row, number) ->
+                                        new Transaction(row.getString(1), row.getInt(2), row.getLong(3), row.getInt(4)))
+                : ((MongoStore) store)
+                        .database()
+                        .getCollection("transactions")
+                        .find()
+                        .map(row -> new Transaction(
+                                row.getString("_id"),
+                                row.getInteger("account"),
+                                row.getLong("last"),
+                                row.getInteger("count")))
+                        .into(new ArrayList<>());
+    }
+
+    /** What a consumer has done. */
+    static List<String> effects(Store store) {
+        return store instanceof SqlStore sql
+                ? sql.jdbc().query("SELECT effect FROM effects", (row, number) -> row.getString(1))
+                : ((MongoStore) store)
+                        .database()
+                        .getCollection("effects")
+                        .find()
+                        .map(row -> row.getString("effect"))
+                        .into(new ArrayList<>());
     }
 
     /** Returns whether it is known to have committed. */

@@ -1,10 +1,11 @@
 package dev.scsoutbox.chaos;
 
+import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.ConnectCluster;
 import dev.scsoutbox.servers.Slot;
-import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Workspace;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,8 +21,9 @@ final class Cdc {
     /** A connector that starts sends again all that the table holds, which is a few seconds' writes. */
     private static final int UNCONFIRMED = 3000;
 
-    private final SqlSite site = new SqlSite(SqlServer.POSTGRESQL);
-    private final Slot slot = Slot.in(site.database());
+    private final Site site = Site.on("postgresql");
+    private final SqlStore store = (SqlStore) site.store();
+    private final Slot slot = Slot.in(store.database());
     private final String name = slot.name();
     private final Depth depth;
     private final Random random;
@@ -44,12 +46,12 @@ final class Cdc {
 
             faults.inject("a rolling deploy with cdc.capture", 0, () -> {
                 cluster.roll("scs-outbox.cdc.capture=true");
-                await().until(() -> site.count("KAFKA_RECORD IS NULL") == 0);
+                await().until(() -> store.count("SCS_OUTBOX WHERE KAFKA_RECORD IS NULL") == 0);
                 return "";
             });
             faults.inject("a rolling deploy with cdc.enabled, and then the connector", 0, () -> {
                 cluster.roll("scs-outbox.cdc.enabled=true");
-                connect.createForOutbox(name, site.database());
+                connect.createForOutbox(name, store.database());
                 return awaitSmallTable();
             });
             for (int round = depth == Depth.LONG ? 3 : 1; round > 0; round--) {
@@ -79,8 +81,8 @@ final class Cdc {
         });
         faults.inject("the connector is stopped, and then killed during its snapshot", UNCONFIRMED + BURST, () -> {
             stop.run();
-            cluster.instances().get(0).tell("burst " + BURST);
-            await().pollInterval(Duration.ofMillis(200)).until(() -> site.pending(Books.TOPICS) > BURST);
+            cluster.instances().get(0).process().tell("burst " + BURST);
+            await().pollInterval(Duration.ofMillis(200)).until(() -> store.pending(Books.TOPICS) > BURST);
             requireDeletedRowsPublished(cluster);
             long before = cluster.ledger().arrived();
             connect.tell(name, "resume");
@@ -107,7 +109,7 @@ final class Cdc {
         });
         if (depth == Depth.LONG) {
             faults.inject("the slot is dropped under the running connector", UNCONFIRMED, () -> {
-                site.database()
+                store.database()
                         .jdbc()
                         .queryForList(
                                 "SELECT pg_terminate_backend(active_pid, 5000) FROM pg_replication_slots WHERE slot_name = ?",
@@ -116,8 +118,8 @@ final class Cdc {
                 return awaitSmallTable();
             });
             faults.inject("the database is killed and restarted", UNCONFIRMED, () -> {
-                site.kill();
-                site.restart();
+                store.kill();
+                store.restart();
                 return awaitSmallTable();
             });
             faults.inject("the broker is killed", UNCONFIRMED, () -> {
@@ -130,21 +132,32 @@ final class Cdc {
     }
 
     private void awaitWrites() {
-        long before = site.sent();
-        await().pollInterval(Duration.ofMillis(100)).until(() -> site.sent() > before + 200);
+        long before = sent();
+        await().pollInterval(Duration.ofMillis(100)).until(() -> sent() > before + 200);
     }
 
     /** Only while nothing publishes, so that a row which left too early can't arrive after all. */
     private void requireDeletedRowsPublished(Cluster cluster) {
-        long deleted = site.deleted();
+        long deleted = deleted();
         await("every deleted row on its topic")
                 .atMost(Duration.ofSeconds(4))
                 .until(() -> cluster.ledger().arrived() >= deleted);
     }
 
     private String awaitSmallTable() {
-        long sent = site.sent();
-        await().pollInterval(Duration.ofMillis(200)).until(() -> site.deleted() > sent);
-        return site.pending(Books.TOPICS) + " rows in the table";
+        long sent = sent();
+        await().pollInterval(Duration.ofMillis(200)).until(() -> deleted() > sent);
+        return store.pending(Books.TOPICS) + " rows in the table";
+    }
+
+    /** How many messages have been committed. */
+    private long sent() {
+        return requireNonNull(store.jdbc().queryForObject("SELECT sum(last) FROM accounts", Long.class));
+    }
+
+    /** How many of those have left the outbox. */
+    private long deleted() {
+        return requireNonNull(store.jdbc()
+                .queryForObject("SELECT sum(last) - (SELECT count(*) FROM SCS_OUTBOX) FROM accounts", Long.class));
     }
 }

@@ -2,6 +2,7 @@ package dev.scsoutbox.chaos;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.servers.KafkaBroker;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,8 +33,8 @@ record Chain(Supplier<Site> sites, Depth depth, Random random) {
         List<Instance> consumers = new ArrayList<>();
         try (Cluster orders = new Cluster(sites.get(), Schedule.BRISK)) {
             orders.startBroker();
-            List<List<String>> roles = Stream.of("stock", "stock", "last")
-                    .map(role -> settings(role, role.equals("stock") ? stock : last, orders.broker()))
+            List<App.Builder> roles = Stream.of("stock", "stock", "last")
+                    .map(role -> service(role, role.equals("stock") ? stock : last, orders.broker()))
                     .toList();
             roles.forEach(role -> consumers.add(new Instance(role)));
             orders.startOneInstance();
@@ -46,13 +47,13 @@ record Chain(Supplier<Site> sites, Depth depth, Random random) {
             Collections.shuffle(victims, random);
             for (int victim : victims) {
                 // A burst keeps every service busy, so that the kill meets work in progress.
-                orders.instances().get(0).tell("burst 200");
+                orders.instances().get(0).process().tell("burst 200");
                 Site watched = victim == 2 ? last : stock;
-                int before = watched.effects().size();
+                int before = Books.effects(watched.store()).size();
                 await().pollInterval(Duration.ofMillis(50))
-                        .until(() -> watched.effects().size() > before + 20);
+                        .until(() -> Books.effects(watched.store()).size() > before + 20);
                 if (victim == 3) {
-                    orders.instances().get(0).kill();
+                    orders.instances().get(0).close();
                     orders.replace(orders.instances().get(0));
                 } else {
                     consumers.get(victim).close();
@@ -64,17 +65,17 @@ record Chain(Supplier<Site> sites, Depth depth, Random random) {
             }
 
             orders.stopWriting();
-            List<String> expected = orders.site().transactions().stream()
+            List<String> expected = Books.committed(orders.store()).stream()
                     .flatMap(transaction -> LongStream.range(0, transaction.count())
                             .mapToObj(back -> transaction.id() + "/" + (transaction.last() - back)))
                     .sorted()
                     .toList();
             await().atMost(Duration.ofMinutes(5))
                     .pollInterval(Duration.ofMillis(300))
-                    .until(() -> Set.copyOf(last.effects()).size() >= expected.size());
+                    .until(() -> Set.copyOf(Books.effects(last.store())).size() >= expected.size());
             for (Site site : List.of(stock, last)) {
                 Assert.state(
-                        site.effects().stream().sorted().toList().equals(expected),
+                        Books.effects(site.store()).stream().sorted().toList().equals(expected),
                         "An order did not take effect exactly once");
             }
             System.out.printf(
@@ -86,23 +87,19 @@ record Chain(Supplier<Site> sites, Depth depth, Random random) {
         }
     }
 
-    private static List<String> settings(String role, Site site, KafkaBroker broker) {
+    private static App.Builder service(String role, Site site, KafkaBroker broker) {
         String stream = "spring.cloud.stream.";
-        return Stream.of(
-                        Schedule.BRISK,
-                        site.settings(),
-                        List.of(
-                                "scs-outbox.inbox.enabled=true",
-                                "scs-outbox.inbox.missing-id=fail",
-                                "spring.cloud.function.definition=" + role,
-                                stream + "default.group=" + role,
-                                stream + "bindings.stock-in-0.destination=" + String.join(",", Books.TOPICS),
-                                stream + "bindings.stock-out-0.destination=reserved",
-                                stream + "bindings.last-in-0.destination=reserved",
-                                stream + "kafka.binder.brokers=" + broker.address(),
-                                stream + "kafka.binder.consumer-properties.session.timeout.ms=6000",
-                                stream + "kafka.binder.consumer-properties.heartbeat.interval.ms=500"))
-                .flatMap(List::stream)
-                .toList();
+        return site.app(Schedule.BRISK)
+                .with(
+                        "scs-outbox.inbox.enabled=true",
+                        "scs-outbox.inbox.missing-id=fail",
+                        "spring.cloud.function.definition=" + role,
+                        stream + "default.group=" + role,
+                        stream + "bindings.stock-in-0.destination=" + String.join(",", Books.TOPICS),
+                        stream + "bindings.stock-out-0.destination=reserved",
+                        stream + "bindings.last-in-0.destination=reserved",
+                        stream + "kafka.binder.brokers=" + broker.address(),
+                        stream + "kafka.binder.consumer-properties.session.timeout.ms=6000",
+                        stream + "kafka.binder.consumer-properties.heartbeat.interval.ms=500");
     }
 }

@@ -1,14 +1,10 @@
 package dev.scsoutbox.chaos;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.scsoutbox.servers.SqlServer;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 import org.awaitility.Awaitility;
@@ -23,18 +19,15 @@ public final class Chaos {
         SimpleCommandLinePropertySource options = new SimpleCommandLinePropertySource(args);
         boolean brief = options.containsProperty("short");
         long seed = Long.parseLong(requireNonNullElse(options.getProperty("seed"), "1"));
-        Map<String, Supplier<Site>> stores = new LinkedHashMap<>();
-        stores.put("postgresql", () -> new SqlSite(SqlServer.POSTGRESQL));
-        stores.put("mariadb", () -> new SqlSite(SqlServer.MARIADB));
-        stores.put("mongodb", MongoSite::new);
+
         Awaitility.setDefaultTimeout(Duration.ofMinutes(2));
         Awaitility.setDefaultPollInterval(Duration.ofMillis(10));
         Awaitility.pollInSameThread();
 
         int faults = 0;
         try {
-            for (String name : chosen(args, stores.keySet())) {
-                Supplier<Site> sites = requireNonNull(stores.get(name));
+            for (String name : chosen(args, List.of("postgresql", "mariadb", "mongodb"))) {
+                Supplier<Site> sites = () -> Site.on(name);
                 // A short run does everything on the first store, and what depends on the store on the others.
                 Depth depth = !brief ? Depth.LONG : name.equals("postgresql") ? Depth.SHORT : Depth.STORE_ONLY;
                 for (String part : chosen(args, List.of("faults", "limits", "chain", "cdc"))) {

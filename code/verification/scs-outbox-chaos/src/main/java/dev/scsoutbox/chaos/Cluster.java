@@ -2,6 +2,7 @@ package dev.scsoutbox.chaos;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.servers.KafkaBroker;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +24,6 @@ final class Cluster implements AutoCloseable {
         this.site = site;
         this.settings = Stream.of(
                         settings,
-                        site.settings(),
                         List.of(
                                 "spring.cloud.stream.kafka.binder.brokers=" + broker.address(),
                                 "spring.cloud.stream.kafka.binder.min-partition-count=4"))
@@ -33,6 +33,14 @@ final class Cluster implements AutoCloseable {
 
     Site site() {
         return site;
+    }
+
+    Store store() {
+        return site.store();
+    }
+
+    List<String> settings() {
+        return List.copyOf(settings);
     }
 
     KafkaBroker broker() {
@@ -54,7 +62,7 @@ final class Cluster implements AutoCloseable {
     }
 
     Instance launch() {
-        return new Instance(settings);
+        return new Instance(site.app(settings));
     }
 
     void startInstances(int count) {
@@ -79,20 +87,20 @@ final class Cluster implements AutoCloseable {
         settings.removeIf(old -> old.startsWith(setting.substring(0, setting.indexOf('=') + 1)));
         settings.add(setting);
         for (Instance instance : instances()) {
-            instance.terminate();
+            instance.process().terminate();
             replace(instance);
         }
     }
 
     void requireAlive() {
-        instances.forEach(Instance::requireAlive);
+        instances.forEach(instance -> instance.process().requireAlive());
     }
 
     /** Returns when every transaction has ended, and the consumer has all that was published. */
     void stopWriting() {
-        instances.forEach(instance -> instance.tell("stop"));
+        instances.forEach(instance -> instance.process().tell("stop"));
         await().until(() -> instances.stream().allMatch(instance -> instance.hasLogged(Application.STOPPED)));
-        await().pollInterval(Duration.ofMillis(100)).until(() -> site.pending(Books.TOPICS) == 0);
+        await().pollInterval(Duration.ofMillis(100)).until(() -> store().pending(Books.TOPICS) == 0);
         ledger.stop();
     }
 

@@ -2,7 +2,6 @@ package dev.scsoutbox.chaos;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.scsoutbox.servers.Workspace;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -48,14 +47,14 @@ final class Faults {
     void killDuringTheUpgrade(int rows) {
         inject("an instance is killed while it upgrades the table", 0, () -> {
             cluster.startBroker();
-            cluster.site().createAsOriginal();
+            cluster.store().createAsOriginal();
             Backlog backlog = new Backlog("originals", rows, 1, 20);
             backlog.addAsOriginal(cluster);
             Instance first = cluster.launch();
             await().until(() -> first.hasLogged("Upgrading"));
             letPass(100);
             Assert.state(!first.isReady(), "The upgrade was over too soon");
-            first.kill();
+            first.close();
             cluster.startInstances(3);
             backlog.awaitInOrder(cluster);
             return rows + " rows published in order";
@@ -65,7 +64,7 @@ final class Faults {
     void killThePublisher(Duration limit) {
         inject("kill -9 of the publisher", inFlight, () -> {
             Instance publisher = publisherInMidDrain();
-            publisher.kill();
+            publisher.close();
             String effect = awaitSuccessor(publisher, limit);
             cluster.replace(publisher);
             return effect;
@@ -75,7 +74,7 @@ final class Faults {
     void terminateThePublisher(Duration limit) {
         inject("SIGTERM in mid-drain", 0, () -> {
             Instance publisher = publisherInMidDrain();
-            publisher.terminate();
+            publisher.process().terminate();
             String effect = awaitSuccessor(publisher, limit);
             cluster.replace(publisher);
             return effect;
@@ -86,7 +85,7 @@ final class Faults {
         inject("a rolling restart", 0, () -> {
             for (Instance instance : cluster.instances()) {
                 publisherInMidDrain();
-                instance.terminate();
+                instance.process().terminate();
                 cluster.replace(instance);
             }
             return "";
@@ -96,10 +95,10 @@ final class Faults {
     void freezeThePublisher() {
         inject("the publisher is frozen past its lease", inFlight, () -> {
             Instance publisher = publisherInMidDrain();
-            Workspace.signal(publisher.process(), "STOP");
+            publisher.process().signal("STOP");
             String effect = awaitSuccessor(publisher, Duration.ofSeconds(20));
             cluster.ledger().awaitFlow(Duration.ZERO);
-            Workspace.signal(publisher.process(), "CONT");
+            publisher.process().signal("CONT");
             return effect;
         });
     }
@@ -127,19 +126,25 @@ final class Faults {
     void restartTheDatabase() {
         inject("the database is killed and restarted", inFlight, () -> {
             publisherInMidDrain();
-            cluster.site().kill();
+            cluster.store().kill();
             letPass(500);
             Duration outage = Duration.ofSeconds(2);
-            Map<Instance, Duration> before =
-                    cluster.instances().stream().collect(Collectors.toMap(instance -> instance, Instance::cpuTime));
+            Map<Instance, Duration> before = cluster.instances().stream()
+                    .collect(Collectors.toMap(
+                            instance -> instance, instance -> instance.process().cpuTime()));
             await().pollDelay(outage).until(() -> true);
             long busiest = before.entrySet().stream()
-                    .mapToLong(was ->
-                            100 * was.getKey().cpuTime().minus(was.getValue()).toMillis() / outage.toMillis())
+                    .mapToLong(was -> 100
+                            * was.getKey()
+                                    .process()
+                                    .cpuTime()
+                                    .minus(was.getValue())
+                                    .toMillis()
+                            / outage.toMillis())
                     .max()
                     .orElseThrow();
             Assert.state(busiest < 40, () -> "An instance used " + busiest + "% of a core while the database was down");
-            cluster.site().restart();
+            cluster.store().restart();
             return "at most " + busiest + "% of a core meanwhile";
         });
     }
@@ -156,7 +161,7 @@ final class Faults {
         // Two relays run until the first one notices, so all that they drain in that time may be repeated.
         inject("the lock's row is deleted", burst + inFlight, () -> {
             publisherInMidDrain();
-            cluster.site().deleteLock();
+            cluster.store().deleteLock();
 
             cluster.ledger().awaitFlow(Duration.ofSeconds(1));
             return "";
@@ -166,7 +171,7 @@ final class Faults {
     /** Checks the ledger, and returns how many faults were injected. */
     int finish() {
         cluster.stopWriting();
-        System.out.println("  " + cluster.ledger().check(cluster.site().transactions()));
+        System.out.println("  " + cluster.ledger().check(Books.committed(cluster.store())));
         Assert.state(cluster.ledger().duplicates() == duplicates, "A message was repeated after the last fault");
         return injected;
     }
@@ -185,7 +190,7 @@ final class Faults {
     private Instance publisherInMidDrain() {
         List<Instance> instances = cluster.instances();
         instances.forEach(Instance::forgetBurst);
-        instances.get(random.nextInt(instances.size())).tell("burst " + burst);
+        instances.get(random.nextInt(instances.size())).process().tell("burst " + burst);
         Instance publisher = await().until(
                         () -> instances.stream()
                                 .filter(Instance::isPublishingABurst)

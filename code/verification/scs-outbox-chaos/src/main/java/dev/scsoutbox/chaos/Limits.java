@@ -52,7 +52,7 @@ record Limits(Supplier<Site> sites, Depth depth) {
             cluster.ledger().takeWorstLatency();
             await().atMost(Duration.ofMinutes(10))
                     .pollInterval(Duration.ofMillis(500))
-                    .until(() -> cluster.site().marked() == oneKey.messages() + manyKeys.messages());
+                    .until(() -> cluster.store().setAside() == oneKey.messages() + manyKeys.messages());
             Stats held = measure(
                     cluster,
                     instance,
@@ -70,7 +70,7 @@ record Limits(Supplier<Site> sites, Depth depth) {
                     new Backlog("large", 1000 / divisor, 10, 900_000),
                     new Backlog("small", 1_000_000 / divisor, 1000, 20))) {
                 cluster.broker().createTopic(backlog.topic(), 4, Map.of());
-                instance.terminate();
+                instance.process().terminate();
                 backlog.add(cluster, number -> 0);
                 instance = cluster.replace(instance);
                 backlog.awaitInOrder(cluster);
@@ -78,7 +78,7 @@ record Limits(Supplier<Site> sites, Depth depth) {
                         "  %,d messages of %,d bytes drained in order%n", backlog.messages(), backlog.bytes());
             }
             cluster.stopWriting();
-            System.out.println("  " + cluster.ledger().check(cluster.site().transactions()));
+            System.out.println("  " + cluster.ledger().check(Books.committed(cluster.store())));
             return 3;
         }
     }

@@ -1,6 +1,7 @@
 package dev.scsoutbox.tests;
 
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.test.StoreContract;
 import java.util.HashMap;
 import java.util.Map;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.shipping.Shipment;
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import dev.scsoutbox.publish.archive.json.JsonMapper;
 import dev.scsoutbox.serialization.JavaSerialization;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
 import java.io.File;
 import java.util.Iterator;
 import java.util.List;
@@ -262,7 +263,7 @@ class CaptureTests extends EndToEnd {
         assertRefused(app, "routed", secret().setHeader(KafkaHeaders.TOPIC, SECRET + "!"), "topic's name is invalid");
         assertRefused(app, "early", secret(), "message-key-expression");
         assertRefused(app, "late", secret(), "message-key-expression");
-        assertThat(textOf(catchThrowable(() -> app.send("out", secret().build()))))
+        assertThat(App.textOf(catchThrowable(() -> app.send("out", secret().build()))))
                 .doesNotContain(SECRET);
 
         assertThat(store().pending()).isZero();
@@ -297,7 +298,7 @@ class CaptureTests extends EndToEnd {
 
     /** The transaction commits all the same, so nothing may have been stored. */
     private static void assertRefused(App app, String binding, MessageBuilder<?> message, String... words) {
-        app.inTransaction(() -> assertThat(textOf(catchThrowable(() -> app.send(binding, message.build()))))
+        app.inTransaction(() -> assertThat(App.textOf(catchThrowable(() -> app.send(binding, message.build()))))
                 .contains(words)
                 .doesNotContain(SECRET));
     }

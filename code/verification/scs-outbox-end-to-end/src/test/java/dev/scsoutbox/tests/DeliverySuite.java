@@ -5,9 +5,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.MongoStore;
+import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store.OriginalRow;
 import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
-import dev.scsoutbox.tests.Store.OriginalRow;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

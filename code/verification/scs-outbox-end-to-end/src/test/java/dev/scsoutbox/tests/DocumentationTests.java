@@ -3,6 +3,10 @@ package dev.scsoutbox.tests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.MongoStore;
+import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.servers.SqlServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,6 +2,9 @@ package dev.scsoutbox.tests;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.scsoutbox.fixtures.MongoStore;
+import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

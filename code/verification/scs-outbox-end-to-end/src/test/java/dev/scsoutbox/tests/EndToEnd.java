@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.servers.KafkaBroker;
 import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.TopicReader;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -141,12 +142,5 @@ abstract class EndToEnd {
     /** The texts "0", "1" and so on. */
     static List<String> numbers(int count) {
         return IntStream.range(0, count).mapToObj(String::valueOf).toList();
-    }
-
-    /** All that logging the exception would print. */
-    static String textOf(Throwable failure) {
-        StringWriter text = new StringWriter();
-        failure.printStackTrace(new PrintWriter(text));
-        return text.toString();
     }
 }

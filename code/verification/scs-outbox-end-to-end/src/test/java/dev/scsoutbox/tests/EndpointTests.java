@@ -3,6 +3,8 @@ package dev.scsoutbox.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Files;

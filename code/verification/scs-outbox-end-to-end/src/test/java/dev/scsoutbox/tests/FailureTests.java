@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.servers.KafkaBroker;

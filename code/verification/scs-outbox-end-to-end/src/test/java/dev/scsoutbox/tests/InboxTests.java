@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.inbox.Inbox;
 import dev.scsoutbox.internal.test.OpenTransaction;
-import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -85,9 +86,7 @@ class InboxTests extends EndToEnd {
 
     @Override
     Store newStore() {
-        return database == Database.MONGODB
-                ? MongoStore.create()
-                : SqlStore.on(database == Database.MARIADB ? SqlServer.MARIADB : SqlServer.POSTGRESQL);
+        return Store.on(database == Database.JDBC || database == Database.JPA ? "postgresql" : database.name());
     }
 
     private App.Builder stock() {

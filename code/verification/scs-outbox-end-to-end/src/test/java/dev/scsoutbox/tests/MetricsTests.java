@@ -3,6 +3,7 @@ package dev.scsoutbox.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import io.micrometer.core.instrument.MeterRegistry;

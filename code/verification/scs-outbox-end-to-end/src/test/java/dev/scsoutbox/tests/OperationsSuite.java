@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.operations.DeadLetter;
 import dev.scsoutbox.operations.HeldMessage;
 import dev.scsoutbox.operations.ListRequest;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.MongoStore;
 import dev.scsoutbox.inbox.Inbox;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.test.AutoConfigureOutboxTest;

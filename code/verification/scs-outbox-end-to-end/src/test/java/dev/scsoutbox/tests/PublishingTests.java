@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import dev.scsoutbox.servers.SqlServer;
@@ -71,7 +73,7 @@ class PublishingTests extends EndToEnd {
         awaitValues(other, "0", "1");
         assertThat(values(topic)).isEmpty();
 
-        assertThat(textOf(catchThrowable(() -> app.refresh(PUBLISHING + "batch-size", "0"))))
+        assertThat(App.textOf(catchThrowable(() -> app.refresh(PUBLISHING + "batch-size", "0"))))
                 .contains(PUBLISHING + "batch-size");
         app.refresh(PUBLISHING + "batch-size", "1");
         app.refresh(PUBLISHING + "paused-destinations", "");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Delivery;
+import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.servers.SqlServer;
 import java.time.Instant;
 import java.util.List;

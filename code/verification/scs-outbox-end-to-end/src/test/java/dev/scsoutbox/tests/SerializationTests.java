@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.example.shipping.Address;
 import com.example.shipping.Shipment;
 import com.example.shipping.Speed;
+import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.serialization.AvroSerialization;
 import dev.scsoutbox.serialization.SerializationEngine;
 import java.io.IOException;

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.servers.SqlServer;
 import java.io.File;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.scsoutbox.tests;
 
+import dev.scsoutbox.fixtures.App;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;

@@ -2,6 +2,9 @@ package dev.scsoutbox.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import dev.scsoutbox.servers.SqlServer;
 import java.time.Instant;

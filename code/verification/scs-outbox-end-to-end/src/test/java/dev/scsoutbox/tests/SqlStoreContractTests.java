@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.SqlServer;
 import org.junit.jupiter.api.Nested;
 

@@ -7,13 +7,15 @@ import static org.awaitility.Awaitility.await;
 import com.example.shipping.Address;
 import com.example.shipping.Shipment;
 import com.example.shipping.Speed;
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.MongoStore;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.inbox.Inbox;
 import dev.scsoutbox.operations.DeadLetter;
 import dev.scsoutbox.operations.HeldMessage;
 import dev.scsoutbox.operations.ListRequest;
 import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.operations.Replay;
-import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.servers.TopicReader;
 import java.io.IOException;
@@ -82,7 +84,7 @@ class StoredDataTests extends EndToEnd {
     @ParameterizedTest
     @MethodSource("releases")
     void opensWhatAReleaseStored(Path release, String kind) throws IOException {
-        Store store = kind.equals("MONGODB") ? MongoStore.create() : SqlStore.on(SqlServer.valueOf(kind));
+        Store store = Store.on(kind);
         Dumps.load(release, store);
         KAFKA.ensureTopic(TOPIC, 1);
         TopicReader reader = closing(new TopicReader(KAFKA, TOPIC));

@@ -5,6 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.mongodb.ServerApi;
 import com.mongodb.ServerApiVersion;
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.MongoStore;
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.inbox.Inbox;
 import dev.scsoutbox.servers.Loopback;
 import dev.scsoutbox.servers.SqlServer;

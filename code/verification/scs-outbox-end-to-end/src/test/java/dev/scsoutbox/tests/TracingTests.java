@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import brave.handler.MutableSpan;
 import brave.handler.SpanHandler;
+import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.operations.HeldMessage;
 import dev.scsoutbox.operations.ListRequest;
 import dev.scsoutbox.operations.OutboxOperations;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.arjuna.ats.arjuna.common.arjPropertyManager;
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
+import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import io.agroal.api.AgroalDataSource;

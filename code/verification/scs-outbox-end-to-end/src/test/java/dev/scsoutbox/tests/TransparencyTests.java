@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.Slot;
 import java.io.Serializable;
 import java.math.BigDecimal;

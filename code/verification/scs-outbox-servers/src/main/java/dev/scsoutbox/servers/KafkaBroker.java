@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -37,6 +38,8 @@ public final class KafkaBroker implements AutoCloseable {
 
     private final String address = Loopback.HOST + ":" + Loopback.freePort();
     private final String controller = Loopback.HOST + ":" + Loopback.freePort();
+    private final int relayedPort = Loopback.freePort();
+    private final Map<String, String> settings = new HashMap<>();
     private @Nullable KafkaRaftServer server;
     private @Nullable Process process;
 
@@ -58,6 +61,22 @@ public final class KafkaBroker implements AutoCloseable {
 
     public String address() {
         return address;
+    }
+
+    /** The port of a second listener, for a proxy to pass connections to. */
+    public int relayedPort() {
+        return relayedPort;
+    }
+
+    /** Before the start: has the second listener tell its clients to connect to this address. */
+    public void advertise(String proxy) {
+        with("advertised.listeners", "PLAINTEXT://" + address + ",RELAYED://" + proxy);
+    }
+
+    /** Before the start: changes one of the broker's settings. */
+    public KafkaBroker with(String setting, String value) {
+        settings.put(setting, value);
+        return this;
     }
 
     public synchronized KafkaBroker start() {
@@ -88,7 +107,11 @@ public final class KafkaBroker implements AutoCloseable {
         Properties config = new Properties();
         config.put("node.id", "1");
         config.put("process.roles", "broker,controller");
-        config.put("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
+        config.put(
+                "listeners",
+                "PLAINTEXT://" + address + ",CONTROLLER://" + controller + ",RELAYED://" + Loopback.HOST + ":"
+                        + relayedPort);
+        config.put("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,RELAYED:PLAINTEXT");
         config.put("controller.listener.names", "CONTROLLER");
         config.put("controller.quorum.voters", "1@" + controller);
         config.put("log.dirs", data());
@@ -102,6 +125,7 @@ public final class KafkaBroker implements AutoCloseable {
         // After a kill, the controller would wait this long before it lets the broker back in.
         config.put("broker.session.timeout.ms", "3000");
         config.put("broker.heartbeat.interval.ms", "500");
+        config.putAll(settings);
         return config;
     }
 
