@@ -20,9 +20,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Positions.</b> The store gives each message a position at insert, greater than that of every message inserted
  * before it, on any connection. A position becomes visible at commit, so a smaller one can appear later.
+ * A store that is restored or emptied may give a position out again, so every write also checks the ids.
  *
- * <p><b>Marks.</b> Each message has a mark, at first {@link Hold#NO_GROUP}. The relay marks the messages of a held
- * group with the group's number, which takes them out of the way of the others.
+ * <p><b>Held groups.</b> The relay sets the messages of a held group aside, which takes them out of the way of the others.
+ * Each message's {@code heldIn} is the number of the group in which it waits, and at first {@link Selection#NOT_HELD}.
+ *
  * <p><b>Claims.</b> The methods that change holds name a relay. They throw {@link ClaimLostException}, and change nothing,
  * unless that relay made the latest {@link #claim}; none takes effect after a later claim has returned. With {@code null}
  * they need no claim.
@@ -50,11 +52,11 @@ public interface OutboxMessageRepository {
     /** Finds the destinations with work, in a time that doesn't grow with the backlog. */
     Backlog backlog();
 
-    /** Lists a destination's first messages that have this mark, by ascending position, from one snapshot. */
-    Listing list(String destination, long mark, int limit);
+    /** Lists a destination's first messages with this {@code heldIn}, by ascending position, from one snapshot. Their commits are durable. */
+    Listing list(String destination, long heldIn, int limit);
 
-    /** Loads those of exactly these messages that still exist, by ascending position. */
-    List<StoredMessage> load(Selection messages);
+    /** Loads the messages that now have exactly these positions, in ascending order. */
+    List<StoredMessage> load(String destination, long heldIn, long[] positions);
 
     /**
      * Deletes exactly these messages, and none that lie between them. A failure, or a crash of the store soon after,
@@ -68,8 +70,8 @@ public interface OutboxMessageRepository {
     /** Throws {@link ClaimLostException} unless this relay made the latest claim. */
     void checkClaim(String relay);
 
-    /** Inserts or replaces holds, and gives the selected messages the mark that is their key in the map. */
-    void hold(@Nullable String claimant, Collection<Hold> holds, Map<Long, Selection> marks);
+    /** Inserts or replaces holds, and sets each selection aside in the group whose number is its key. */
+    void hold(@Nullable String claimant, Collection<Hold> holds, Map<Long, Selection> setAside);
 
     /** Returns the holds that exist for these groups. */
     List<Hold> holds(String destination, Collection<Long> groups);
@@ -77,10 +79,10 @@ public interface OutboxMessageRepository {
     /** Returns the hold with the earliest next attempt, leaving out that of the whole destination. */
     Optional<Hold> nextGroupHold(String destination);
 
-    /** Deletes a hold. That of a group stays while any message has its mark. */
+    /** Deletes a hold. That of a group stays while any message is set aside in it. */
     void endHold(@Nullable String claimant, String destination, long group);
 
-    /** Clears all of a destination's marks and deletes its holds. A failure may leave each group's first marks. */
+    /** Puts a destination's messages back in line and deletes its holds. A failure may leave each group's first ones aside. */
     void clearHolds(@Nullable String claimant, String destination);
 
     /** The provider to lock with where the application has no {@link LockProvider} bean. */

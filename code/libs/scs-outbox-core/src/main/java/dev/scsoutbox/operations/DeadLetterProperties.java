@@ -1,9 +1,11 @@
 package dev.scsoutbox.operations;
 
-import dev.scsoutbox.internal.operations.Expiry;
+import dev.scsoutbox.internal.config.Amounts;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.ConstructorBinding;
+import org.springframework.util.StringUtils;
 
 /**
  * The settings of dead letters.
@@ -13,7 +15,10 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 @ConfigurationProperties("scs-outbox.dead-letters")
 record DeadLetterProperties(@Nullable Duration retention) {
 
-    DeadLetterProperties {
-        Expiry.check(retention, "dead-letters.retention");
+    static final String RETENTION = "dead-letters.retention";
+
+    @ConstructorBinding
+    DeadLetterProperties(@Nullable String retention) {
+        this(StringUtils.hasText(retention) ? Amounts.retention(RETENTION, retention) : null);
     }
 }

@@ -119,7 +119,7 @@ record Inspector(
         OperationsStore.Queue queue = store.queue(name, OutboxStatus.EXACT_UP_TO + 1);
         Instant unreachableSince = queue.heldGroups() == 0
                 ? null
-                : repository.holds(name, List.of(Hold.NO_GROUP)).stream()
+                : repository.holds(name, List.of(Hold.WHOLE_DESTINATION)).stream()
                         .filter(hold -> hold.reason() == Hold.Reason.UNREACHABLE)
                         .map(Hold::since)
                         .findFirst()

@@ -2,6 +2,7 @@ package dev.scsoutbox.operations;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.ArchiveReader;
 import dev.scsoutbox.internal.store.OperationsStore;
@@ -89,14 +90,14 @@ public final class OutboxOperations {
         String text = Arguments.text("reason", reason, MAX_REASON);
         MessageDetails message = message(id);
         require(
-                store.park(message.destination(), message.id(), text, Instant.now()),
+                discreetly(() -> store.park(message.destination(), message.id(), text, Instant.now())),
                 "Only a held message can be parked.");
     }
 
     /** Moves a dead letter to the back of the outbox. It keeps its id. */
     public void requeue(String id) {
         cdc.allowCopies();
-        require(store.requeue(List.of(message(id).id())) > 0, "The message is not a dead letter.");
+        require(requeue(List.of(message(id).id())) > 0, "The message is not a dead letter.");
     }
 
     /** Requeues a destination's dead letters in their first order, and returns how many. */
@@ -105,7 +106,7 @@ public final class OutboxOperations {
         List<String> ids = store.deadIds(Arguments.destination(destination));
         int requeued = 0;
         for (int start = 0; start < ids.size(); start += REQUEUED_AT_A_TIME) {
-            requeued += store.requeue(ids.subList(start, Math.min(ids.size(), start + REQUEUED_AT_A_TIME)));
+            requeued += requeue(ids.subList(start, Math.min(ids.size(), start + REQUEUED_AT_A_TIME)));
         }
         return changed(requeued);
     }
@@ -145,12 +146,28 @@ public final class OutboxOperations {
         if (archive == null) {
             throw OperationException.wrongState("There is no archive. Set scs-outbox.publishing.archive.enabled=true.");
         }
+        Replayer replayer = new Replayer(archive, store);
         try {
-            Replay.Result result = new Replayer(archive, store).run(request);
+            Replay.Result result = discreetly(() -> replayer.run(request));
             changed(result.replayed());
             return result;
         } catch (DuplicateKeyException e) {
             throw OperationException.wrongState("Another replay is copying the same messages.");
+        }
+    }
+
+    private int requeue(List<String> ids) {
+        return discreetly(() -> store.requeue(ids));
+    }
+
+    /** For a write of whole messages, whose failure may quote them. */
+    private static <T> T discreetly(Supplier<T> write) {
+        try {
+            return write.get();
+        } catch (OperationException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw ErrorText.discreet(e);
         }
     }
 

@@ -55,7 +55,10 @@ final class OutboxOperationsAutoConfiguration {
 
     @Bean
     Expiry outboxDeadLetterExpiry(OperationsStore store, DeadLetterProperties properties) {
-        return new Expiry(properties.retention(), before -> store.deleteDeadBefore(before, Expiry.BATCH));
+        return new Expiry(
+                DeadLetterProperties.RETENTION,
+                properties.retention(),
+                before -> store.deleteDeadBefore(before, Expiry.BATCH));
     }
 
     @Bean

@@ -2,6 +2,7 @@ package dev.scsoutbox.operations;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.internal.config.Amounts;
 import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.config.SharedTask;
 import dev.scsoutbox.internal.operations.Expiry;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes expired rows, apart from the relay, which never waits for it. */
@@ -30,6 +32,11 @@ final class Retention extends SharedTask {
         this.expiries =
                 expiries.stream().filter(expiry -> expiry.retention() != null).toList();
         this.store = store;
+        for (Expiry expiry : this.expiries) {
+            LogFactory.getLog(Retention.class)
+                    .info("scs-outbox.%s deletes rows after %s"
+                            .formatted(expiry.property(), Amounts.inWords(requireNonNull(expiry.retention()))));
+        }
     }
 
     private static @Nullable Duration period(List<Expiry> expiries) {

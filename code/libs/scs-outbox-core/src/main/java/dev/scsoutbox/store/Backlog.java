@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the relay has work.
  *
- * @param pending the destinations that have messages, marked or not
+ * @param pending the destinations that have messages, set aside or not
  * @param held the destinations that have holds
  * @param paused the destinations that an operator has paused, perhaps {@link #ALL}
  * @param claimant the relay that made the latest claim

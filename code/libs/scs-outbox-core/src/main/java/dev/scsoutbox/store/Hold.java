@@ -7,7 +7,7 @@ import java.util.Locale;
  * Says that a group, or a whole destination, waits because its first message failed.
  *
  * @param destination the message's destination
- * @param group the group's number, which is positive, or {@link #NO_GROUP} for the whole destination
+ * @param group the group's number, which is positive, or {@link #WHOLE_DESTINATION} for the whole destination
  * @param strategy the grouping strategy under which that number has its meaning
  * @param messageId the message that failed
  * @param reason the kind of failure
@@ -27,8 +27,8 @@ public record Hold(
         Instant since,
         Instant nextAttempt) {
 
-    /** The group of a hold on a whole destination, and the mark of a message that isn't set aside. */
-    public static final long NO_GROUP = 0;
+    /** The number of the group that is a whole destination. A message whose own group can't be told belongs to it. */
+    public static final long WHOLE_DESTINATION = 0;
 
     /** Why a message wasn't published. */
     public enum Reason {

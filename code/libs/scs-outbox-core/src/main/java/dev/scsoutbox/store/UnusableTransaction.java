@@ -11,7 +11,10 @@ public enum UnusableTransaction {
             + "commit, since the outbox waits for it anyway, or in a REQUIRES_NEW transaction."),
     FOREIGN(
             "The transaction is on another DataSource or MongoDatabaseFactory than the outbox. Use the transaction manager of the "
-                    + "outbox's database.");
+                    + "outbox's database."),
+
+    NO_RELAY(
+            "The transaction is in a database that no relay reads, so the message would never be published. The outbox is in the database that the application reaches when no tenant is set. Send from a transaction on that one.");
 
     private final String text;
 

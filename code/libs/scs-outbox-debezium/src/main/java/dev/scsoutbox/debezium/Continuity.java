@@ -6,7 +6,7 @@ import org.apache.kafka.connect.errors.DataException;
 
 /**
  * Proves that the stream goes on where the snapshot ended. Nothing holds a slot during a snapshot, and Debezium would
- * stream from a new one without noticing the gap. So each snapshot writes an anchor to the log and names its position,
+ * stream from a new one without noticing the gap. So each snapshot writes an anchor to the log and names it by a token,
  * and no later insert passes unless the stream has brought that anchor.
  */
 final class Continuity {
@@ -14,17 +14,29 @@ final class Continuity {
     private static final long NO_SNAPSHOT = -1;
 
     private long anchor = NO_SNAPSHOT;
+    private String token = "";
     private boolean anchored;
     private byte[] publications = new byte[0];
 
-    void snapshot(long anchorPosition, byte[] currentPublications) {
+    /** Takes the anchor's position and its token, with a space between them; or, after an exclamation mark, why there is no snapshot. */
+    void snapshot(String name, byte[] currentPublications) {
+        if (name.startsWith("!")) {
+            throw new DataException(name.substring(1));
+        }
+        String[] parts = name.split(" ", 2);
+        if (parts.length < 2) {
+            throw new DataException(
+                    "The outbox's snapshot function is older than this plug-in. Nothing is lost: deploy the application, and restart the connector.");
+        }
+        token = parts[1];
         publications = currentPublications;
-        anchor = anchorPosition;
+        anchor = Long.parseLong(parts[0]);
         anchored = false;
     }
 
-    void message(long position) {
-        anchored |= position == anchor;
+    /** By its token, since not every server reports the same position to the writer and to the stream. */
+    void message(String content) {
+        anchored |= content.equals(token);
     }
 
     void insert(LongSupplier position) {

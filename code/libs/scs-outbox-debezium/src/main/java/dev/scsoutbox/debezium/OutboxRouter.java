@@ -63,7 +63,7 @@ public final class OutboxRouter<R extends ConnectRecord<R>> implements Transform
         }
         String operation = change.getString("op");
         if (operation.equals("m")) {
-            continuity.message(position(change));
+            continuity.message(new String(change.getStruct("message").getBytes("content"), UTF_8));
         }
         if (!operation.equals("c") && !operation.equals("r")) {
             return null;
@@ -74,7 +74,7 @@ public final class OutboxRouter<R extends ConnectRecord<R>> implements Transform
         if (operation.equals("c")) {
             continuity.insert(() -> position(change));
         } else if (marker) {
-            continuity.snapshot(Long.parseLong(row.getString("id")), row.getBytes("payload"));
+            continuity.snapshot(row.getString("id"), row.getBytes("payload"));
             return null;
         }
         if (marker) {

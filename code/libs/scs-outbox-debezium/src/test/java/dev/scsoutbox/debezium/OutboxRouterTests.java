@@ -1,5 +1,6 @@
 package dev.scsoutbox.debezium;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,10 +24,13 @@ class OutboxRouterTests {
             .build();
     private static final Schema SOURCE =
             SchemaBuilder.struct().field("lsn", Schema.INT64_SCHEMA).build();
+    private static final Schema MESSAGE =
+            SchemaBuilder.struct().field("content", Schema.BYTES_SCHEMA).build();
     private static final Schema CHANGE = SchemaBuilder.struct()
             .field("op", Schema.STRING_SCHEMA)
             .field("source", SOURCE)
             .field("after", ROW)
+            .field("message", MESSAGE)
             .build();
 
     /** As release 0.1 stores it: topic t, partition 3, timestamp 9, key k, the payload as value, and the header h=v. */
@@ -39,6 +43,7 @@ class OutboxRouterTests {
     private SourceRecord route(String operation, long position, String id, byte[] record) {
         Struct change = new Struct(CHANGE)
                 .put("op", operation)
+                .put("message", new Struct(MESSAGE).put("content", id.getBytes(UTF_8)))
                 .put("source", new Struct(SOURCE).put("lsn", position))
                 .put(
                         "after",
@@ -80,12 +85,13 @@ class OutboxRouterTests {
         assertThatThrownBy(() -> route("c", 50, "id", VERSION_1))
                 .hasMessageContaining("without having read the outbox");
 
-        assertThat(route("r", 50, "100", new byte[0])).isNull();
+        assertThat(route("r", 50, "100 token", new byte[0])).isNull();
         assertThat(route("c", 60, "id", VERSION_1)).isNotNull();
-        assertThat(route("m", 90, "", null)).isNull();
+        assertThat(route("m", 100, "of an earlier snapshot", null)).isNull();
         assertThatThrownBy(() -> route("c", 110, "id", VERSION_1)).hasMessageContaining("replaced during the snapshot");
 
-        route("m", 100, "", null);
+        // The stream may report another position than the function got.
+        route("m", 92, "token", null);
         assertThat(route("c", 110, "id", VERSION_1)).isNotNull();
         assertThat(route("d", 120, "id", VERSION_1)).isNull();
     }

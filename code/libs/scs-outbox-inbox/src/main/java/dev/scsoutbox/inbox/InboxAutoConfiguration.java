@@ -51,7 +51,10 @@ final class InboxAutoConfiguration {
 
     @Bean
     Expiry outboxInboxExpiry(ObjectProvider<InboxStore> store, InboxProperties properties) {
-        return new Expiry(properties.retention(), before -> store.getObject().deleteBefore(before, Expiry.BATCH));
+        return new Expiry(
+                InboxProperties.RETENTION,
+                properties.retention(),
+                before -> store.getObject().deleteBefore(before, Expiry.BATCH));
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -3,12 +3,14 @@ package dev.scsoutbox.inbox;
 import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
 
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.internal.config.Amounts;
 import dev.scsoutbox.internal.config.OutboxProperties;
-import dev.scsoutbox.internal.operations.Expiry;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.ConstructorBinding;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.StringUtils;
 
 /**
  * The settings of the inbox.
@@ -24,21 +26,45 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 @ConfigurationProperties("scs-outbox.inbox")
 record InboxProperties(
-        @DefaultValue("false") boolean enabled,
-        @DefaultValue List<String> inclusions,
-        @DefaultValue List<String> exclusions,
-        @DefaultValue(OutboxMessage.ID_HEADER) String idHeader,
-        @DefaultValue("process") MissingId missingId,
-        @DefaultValue("14d") Duration retention,
-        @DefaultValue Jdbc jdbc,
-        @DefaultValue Mongodb mongodb) {
+        boolean enabled,
+        List<String> inclusions,
+        List<String> exclusions,
+        String idHeader,
+        MissingId missingId,
+        Duration retention,
+        Jdbc jdbc,
+        Mongodb mongodb) {
+
+    static final String RETENTION = "inbox.retention";
+
+    private static final String TWO_WEEKS = "14d";
+
+    @ConstructorBinding
+    InboxProperties(
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue List<String> inclusions,
+            @DefaultValue List<String> exclusions,
+            @DefaultValue(OutboxMessage.ID_HEADER) String idHeader,
+            @DefaultValue("process") MissingId missingId,
+            @DefaultValue(TWO_WEEKS) String retention,
+            @DefaultValue Jdbc jdbc,
+            @DefaultValue Mongodb mongodb) {
+        this(
+                enabled,
+                inclusions,
+                exclusions,
+                idHeader,
+                missingId,
+                Amounts.retention(RETENTION, StringUtils.hasText(retention) ? retention : TWO_WEEKS),
+                jdbc,
+                mongodb);
+    }
 
     InboxProperties {
         inclusions = OutboxProperties.tidy(inclusions);
         exclusions = OutboxProperties.tidy(exclusions);
         idHeader = idHeader.strip();
         check(!idHeader.isEmpty(), "inbox.id-header", idHeader, "a header's name");
-        Expiry.check(retention, "inbox.retention");
     }
 
     enum MissingId {

@@ -1,6 +1,7 @@
 package dev.scsoutbox.test;
 
-import static dev.scsoutbox.store.Hold.NO_GROUP;
+import static dev.scsoutbox.store.Hold.WHOLE_DESTINATION;
+import static dev.scsoutbox.store.Selection.NOT_HELD;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -59,9 +60,9 @@ public abstract class StoreContract {
         NewMessage message = new NewMessage(UUID.randomUUID().toString(), "é'; --😀", destination, headers, payload);
         inTransaction(() -> repository().save(message));
 
-        assertThat(repository().list(destination, NO_GROUP, 10).sizes()).containsExactly(headers.length() + 300_000L);
+        assertThat(repository().list(destination, NOT_HELD, 10).sizes()).containsExactly(headers.length() + 300_000L);
         StoredMessage stored =
-                repository().load(select(NO_GROUP, positions(NO_GROUP))).get(0);
+                repository().load(destination, NOT_HELD, positions(NOT_HELD)).get(0);
         assertThat(stored)
                 .usingRecursiveComparison()
                 .ignoringFields("position", "capturedAt")
@@ -77,16 +78,16 @@ public abstract class StoreContract {
                 .isInstanceOf(IllegalTransactionStateException.class);
         new OpenTransaction(transactionManager(), () -> repository().saveAndCommit(message("own"))).close();
 
-        assertThat(payloads(NO_GROUP)).containsExactly("own");
+        assertThat(payloads(NOT_HELD)).containsExactly("own");
     }
 
     @Test
     void listsFromTheHeadInTheOrderOfInsertion() {
         save(numbers(1200));
 
-        assertThat(payloads(NO_GROUP)).isEqualTo(numbers(1200));
-        assertThat(repository().list(destination, NO_GROUP, 7).positions())
-                .isEqualTo(Arrays.copyOf(positions(NO_GROUP), 7));
+        assertThat(payloads(NOT_HELD)).isEqualTo(numbers(1200));
+        assertThat(repository().list(destination, NOT_HELD, 7).positions())
+                .isEqualTo(Arrays.copyOf(positions(NOT_HELD), 7));
     }
 
     @Test
@@ -103,11 +104,28 @@ public abstract class StoreContract {
     @Test
     void neverReusesAPosition() {
         save(List.of("a"));
-        long first = positions(NO_GROUP)[0];
-        repository().delete(select(NO_GROUP, first));
+        long first = positions(NOT_HELD)[0];
+        repository().delete(select(NOT_HELD, first));
         save(List.of("b"));
 
-        assertThat(positions(NO_GROUP)[0]).isGreaterThan(first);
+        assertThat(positions(NOT_HELD)[0]).isGreaterThan(first);
+    }
+
+    /** After a restore, a position that the relay remembers can belong to a new message. */
+    @Test
+    void aWriteSparesAnotherMessageAtTheSamePosition() {
+        save(List.of("a", "b", "c"));
+        Selection stored = select(NOT_HELD, positions(NOT_HELD));
+        Selection stale = new Selection(
+                destination,
+                NOT_HELD,
+                stored.positions(),
+                List.of(NewMessage.newId(), stored.ids().get(1), NewMessage.newId()));
+
+        repository().delete(stale);
+        repository().hold(null, List.of(hold(7, 0)), Map.of(7L, stale));
+
+        assertThat(payloads(NOT_HELD)).containsExactly("a", "c");
     }
 
     @Test
@@ -117,28 +135,28 @@ public abstract class StoreContract {
         repository().saveAndCommit(new NewMessage(UUID.randomUUID().toString(), "b", upper, "{}", new byte[0]));
 
         assertThat(repository().backlog().pending()).contains(destination, upper);
-        assertThat(payloads(NO_GROUP)).containsExactly("lower");
+        assertThat(payloads(NOT_HELD)).containsExactly("lower");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {2, 70, 2100})
     void loadsAndDeletesExactlyAScatteredSelection(int stride) {
         save(numbers(2200));
-        long[] all = positions(NO_GROUP);
+        long[] all = positions(NOT_HELD);
         for (IntPredicate chosen : List.<IntPredicate>of(index -> index % stride == 0, index -> index % stride > 1)) {
             long[] some = IntStream.range(0, all.length)
                     .filter(chosen)
                     .mapToLong(index -> all[index])
                     .toArray();
             if (some.length > 0) {
-                assertThat(repository().load(select(NO_GROUP, some)).stream()
+                assertThat(repository().load(destination, NOT_HELD, some).stream()
                                 .mapToLong(StoredMessage::position)
                                 .toArray())
                         .isEqualTo(some);
-                repository().delete(select(NO_GROUP, some));
+                repository().delete(select(NOT_HELD, some));
             }
         }
-        assertThat(payloads(NO_GROUP))
+        assertThat(payloads(NOT_HELD))
                 .isEqualTo(numbers(2200).stream()
                         .filter(number -> Integer.parseInt(number) % stride == 1)
                         .toList());
@@ -150,15 +168,15 @@ public abstract class StoreContract {
         try (OpenTransaction late =
                 new OpenTransaction(transactionManager(), () -> repository().save(message("late")))) {
             save(List.of("b"));
-            Selection listed = select(NO_GROUP, positions(NO_GROUP));
+            Selection listed = select(NOT_HELD, positions(NOT_HELD));
             late.commit();
 
-            assertThat(repository().load(listed))
+            assertThat(repository().load(destination, NOT_HELD, listed.positions()))
                     .extracting(StoreContract::text)
                     .containsExactly("a", "b");
             repository().delete(listed);
         }
-        assertThat(payloads(NO_GROUP)).containsExactly("late");
+        assertThat(payloads(NOT_HELD)).containsExactly("late");
     }
 
     /** A statement that waited for the open transactions would never return. */
@@ -171,44 +189,45 @@ public abstract class StoreContract {
             save(numbers(count));
             try (OpenTransaction after =
                     new OpenTransaction(transactionManager(), () -> repository().save(message("after")))) {
-                long[] positions = positions(NO_GROUP);
+                long[] positions = positions(NOT_HELD);
                 assertThat(positions).hasSize(count);
-                repository().hold(null, List.of(hold(5, 0)), Map.of(5L, select(NO_GROUP, positions)));
+                repository().hold(null, List.of(hold(5, 0)), Map.of(5L, select(NOT_HELD, positions)));
                 repository().endHold(null, destination, 5);
                 repository().clearHolds(null, destination);
-                repository().delete(select(NO_GROUP, positions));
+                repository().delete(select(NOT_HELD, positions));
                 assertThat(repository().backlog().pending()).doesNotContain(destination);
                 after.commit();
             }
             before.commit();
         }
-        assertThat(payloads(NO_GROUP)).containsExactly("before", "after");
+        assertThat(payloads(NOT_HELD)).containsExactly("before", "after");
     }
 
     @Test
-    void keepsMarkedMessagesApartUntilTheirHoldIsCleared() {
+    void keepsSetAsideMessagesApartUntilTheirHoldIsCleared() {
         save(List.of("a", "b", "c"));
-        long[] all = positions(NO_GROUP);
+        long[] all = positions(NOT_HELD);
         repository()
-                .hold(null, List.of(hold(Long.MAX_VALUE, 0)), Map.of(Long.MAX_VALUE, select(NO_GROUP, all[0], all[2])));
-        assertThat(payloads(NO_GROUP)).containsExactly("b");
+                .hold(null, List.of(hold(Long.MAX_VALUE, 0)), Map.of(Long.MAX_VALUE, select(NOT_HELD, all[0], all[2])));
+        assertThat(payloads(NOT_HELD)).containsExactly("b");
         assertThat(payloads(Long.MAX_VALUE)).containsExactly("a", "c");
         assertThat(repository().backlog().held()).contains(destination);
 
         repository().clearHolds(null, destination);
-        assertThat(payloads(NO_GROUP)).containsExactly("a", "b", "c");
+        assertThat(payloads(NOT_HELD)).containsExactly("a", "b", "c");
         assertThat(repository().backlog().held()).doesNotContain(destination);
     }
 
     @Test
-    void endsAHoldOnlyAfterItsLastMarkedMessage() {
+    void endsAHoldOnlyAfterItsLastSetAsideMessage() {
         save(List.of("a", "b"));
-        long first = positions(NO_GROUP)[0];
-        repository().hold(null, List.of(hold(7, 0), hold(NO_GROUP, 0)), Map.of(7L, select(NO_GROUP, first)));
+        long first = positions(NOT_HELD)[0];
+        repository().hold(null, List.of(hold(7, 0), hold(WHOLE_DESTINATION, 0)), Map.of(7L, select(NOT_HELD, first)));
 
         repository().endHold(null, destination, 7);
-        repository().endHold(null, destination, NO_GROUP);
-        assertThat(repository().holds(destination, List.of(NO_GROUP, 7L))).containsExactly(hold(7, 0));
+        repository().endHold(null, destination, WHOLE_DESTINATION);
+        assertThat(repository().holds(destination, List.of(WHOLE_DESTINATION, 7L)))
+                .containsExactly(hold(7, 0));
 
         repository().delete(select(7, first));
         repository().endHold(null, destination, 7);
@@ -218,28 +237,29 @@ public abstract class StoreContract {
     @Test
     void onlyTheLatestClaimantChangesHolds() {
         save(List.of("a"));
-        Map<Long, Selection> marks = Map.of(7L, select(NO_GROUP, positions(NO_GROUP)));
+        Map<Long, Selection> setAside = Map.of(7L, select(NOT_HELD, positions(NOT_HELD)));
         repository().claim("stale");
-        repository().hold("stale", List.of(hold(NO_GROUP, 0)), Map.of());
+        repository().hold("stale", List.of(hold(WHOLE_DESTINATION, 0)), Map.of());
         repository().checkClaim("stale");
         repository().claim("current");
         assertThatThrownBy(() -> repository().checkClaim("stale")).isInstanceOf(ClaimLostException.class);
         assertThat(repository().backlog().claimant()).isEqualTo("current");
 
-        assertThatThrownBy(() -> repository().hold("stale", List.of(hold(7, 0)), marks))
+        assertThatThrownBy(() -> repository().hold("stale", List.of(hold(7, 0)), setAside))
                 .isInstanceOf(ClaimLostException.class);
-        assertThat(payloads(NO_GROUP)).containsExactly("a");
-        repository().hold("current", List.of(hold(7, 0)), marks);
-        assertThatThrownBy(() -> repository().endHold("stale", destination, NO_GROUP))
+        assertThat(payloads(NOT_HELD)).containsExactly("a");
+        repository().hold("current", List.of(hold(7, 0)), setAside);
+        assertThatThrownBy(() -> repository().endHold("stale", destination, WHOLE_DESTINATION))
                 .isInstanceOf(ClaimLostException.class);
         assertThatThrownBy(() -> repository().clearHolds("stale", destination)).isInstanceOf(ClaimLostException.class);
-        assertThat(repository().holds(destination, List.of(NO_GROUP, 7L))).hasSize(2);
+        assertThat(repository().holds(destination, List.of(WHOLE_DESTINATION, 7L)))
+                .hasSize(2);
         assertThat(payloads(7)).containsExactly("a");
     }
 
     @Test
     void replacesHoldsAndFindsTheNext() {
-        repository().hold(null, List.of(hold(NO_GROUP, 0), hold(1, 10), hold(2, 20)), Map.of());
+        repository().hold(null, List.of(hold(WHOLE_DESTINATION, 0), hold(1, 10), hold(2, 20)), Map.of());
         assertThat(repository().nextGroupHold(destination)).contains(hold(1, 10));
 
         repository().hold(null, List.of(hold(1, 30)), Map.of());
@@ -257,11 +277,11 @@ public abstract class StoreContract {
                         task -> new Thread(task).start()))
                 .toList();
         List<String> drained = new ArrayList<>();
-        while (!writers.stream().allMatch(Future::isDone) || positions(NO_GROUP).length > 0) {
-            long[] positions = positions(NO_GROUP);
+        while (!writers.stream().allMatch(Future::isDone) || positions(NOT_HELD).length > 0) {
+            long[] positions = positions(NOT_HELD);
             if (positions.length > 0) {
-                repository().load(select(NO_GROUP, positions)).forEach(message -> drained.add(text(message)));
-                repository().delete(select(NO_GROUP, positions));
+                repository().load(destination, NOT_HELD, positions).forEach(message -> drained.add(text(message)));
+                repository().delete(select(NOT_HELD, positions));
             }
         }
         writers.forEach(CompletableFuture::join);
@@ -302,16 +322,19 @@ public abstract class StoreContract {
         inTransaction(() -> payloads.forEach(payload -> repository().save(message(payload))));
     }
 
-    private long[] positions(long mark) {
-        return repository().list(destination, mark, 10_000).positions();
+    private long[] positions(long heldIn) {
+        return repository().list(destination, heldIn, 10_000).positions();
     }
 
-    private Selection select(long mark, long... positions) {
-        return new Selection(destination, mark, positions);
+    private Selection select(long heldIn, long... positions) {
+        return Selection.of(heldIn, repository().load(destination, heldIn, positions));
     }
 
-    private List<String> payloads(long mark) {
-        return repository().load(select(mark, positions(mark))).stream()
+    private List<String> payloads(long heldIn) {
+        if (positions(heldIn).length == 0) {
+            return List.of();
+        }
+        return repository().load(destination, heldIn, positions(heldIn)).stream()
                 .map(StoreContract::text)
                 .toList();
     }

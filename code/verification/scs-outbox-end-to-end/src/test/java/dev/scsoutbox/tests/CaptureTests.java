@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -25,7 +26,12 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.cloud.stream.binder.BinderFactory;
+import org.springframework.cloud.stream.binding.BindingService;
+import org.springframework.cloud.stream.config.BindingServiceProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.integration.channel.QueueChannel;
 import org.springframework.kafka.support.KafkaHeaders;
@@ -35,8 +41,10 @@ import org.springframework.messaging.MessageChannel;
 import org.springframework.messaging.support.ErrorMessage;
 import org.springframework.messaging.support.GenericMessage;
 import org.springframework.messaging.support.MessageBuilder;
+import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.transaction.IllegalTransactionStateException;
 import reactor.core.publisher.Flux;
+import tools.jackson.databind.ObjectMapper;
 
 /** Which sends are captured, which go directly, and which are refused in the caller. */
 class CaptureTests extends EndToEnd {
@@ -301,5 +309,63 @@ class CaptureTests extends EndToEnd {
         app.inTransaction(() -> assertThat(App.textOf(catchThrowable(() -> app.send(binding, message.build()))))
                 .contains(words)
                 .doesNotContain(SECRET));
+    }
+
+    @Test
+    void aBindingKeepsItsSettingsWhenStreamEvictsItsChannel() {
+        KAFKA.createTopic(topic, 4, Map.of());
+        App app = app().with(
+                        "stream.bindings.out.content-type=text/plain",
+                        "stream.bindings.out.producer.partition-count=4",
+                        "stream.bindings.out.producer.partition-key-expression=headers.partitionKey")
+                .captureOnly()
+                .start();
+        Runnable send = () -> app.inTransaction(() -> app.bridge()
+                .send(
+                        "out",
+                        MessageBuilder.withPayload("text")
+                                .setHeader("partitionKey", 3)
+                                .build()));
+
+        send.run();
+        numbers(11)
+                .forEach(number -> app.begin(() -> app.send(topic + "-" + number, "evicts"))
+                        .close());
+        send.run();
+        IntStream.range(0, 16)
+                .mapToObj(writer -> CompletableFuture.runAsync(
+                        () -> app.begin(() -> numbers(200)
+                                        .forEach(number -> app.send(
+                                                topic + "-" + (Integer.parseInt(number) + 13 * writer) % 200,
+                                                "evicts")))
+                                .close(),
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+        send.run();
+        app().start();
+
+        assertThat(drained(topic)).containsExactly("text", "text", "text");
+        assertThat(records(topic)).allSatisfy(record -> {
+            assertThat(header(record, "contentType")).isEqualTo("text/plain");
+            assertThat(header(record, "scst_partition")).isEqualTo("3");
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCoveredBindingThatReachesARealBinderThrows(boolean async) {
+        App app = app().start();
+        app.bridge().setAsync(async);
+        // As a version of Spring Cloud Stream would that binds without the outbox's BindingService.
+        ReflectionTestUtils.setField(
+                app.bridge(),
+                "bindingService",
+                new BindingService(
+                        app.bean(BindingServiceProperties.class), app.bean(BinderFactory.class), new ObjectMapper()));
+
+        assertThatThrownBy(() -> app.commit("out", "bypasses"))
+                .hasMessageContainingAll("\"out\"", "without the outbox");
+        assertThat(values(topic)).isEmpty();
     }
 }

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.messaging.support.MessageBuilder;
+import org.springframework.util.StringUtils;
 
 /** Publishing by Debezium, on a real Connect worker. {@link TransparencyTests} compares its records. */
 class CdcTests extends EndToEnd {
@@ -244,6 +245,48 @@ class CdcTests extends EndToEnd {
     }
 
     @Test
+    void rowLevelSecurityStopsTheConnectorAndNothingIsDeleted() {
+        App app = cdc().start();
+        jdbc.execute("""
+            ALTER TABLE SCS_OUTBOX ENABLE ROW LEVEL SECURITY;
+            CREATE ROLE secured LOGIN REPLICATION; GRANT SELECT ON SCS_OUTBOX TO secured""");
+        app.commitAll("out", numbers(50));
+
+        Connector connector = closing(
+                Connector.create(new Slot(new SqlDatabase(database.server(), database.url(), "secured"), slot.name())));
+
+        assertThat(connector.awaitFailure()).contains("Row-level security", "ALTER ROLE secured BYPASSRLS");
+        awaitSweeps(2);
+        assertThat(store().pending()).isEqualTo(50);
+        jdbc.execute("ALTER ROLE secured BYPASSRLS");
+        connector.restart();
+        assertThat(drained(topic)).isEqualTo(numbers(50));
+    }
+
+    @Test
+    void worksInTheSchemaOfTheApplicationsUserWithTheGrantsThatTheManualNames() {
+        jdbc.execute("CREATE ROLE owner LOGIN; CREATE SCHEMA AUTHORIZATION owner; GRANT CREATE ON DATABASE %s TO owner"
+                .formatted(StringUtils.getFilename(database.url())));
+        App app = cdc().with("spring.datasource.username=owner").start();
+        jdbc.execute("""
+            REVOKE EXECUTE ON ALL FUNCTIONS IN SCHEMA owner FROM PUBLIC;
+            CREATE ROLE reader LOGIN REPLICATION; GRANT USAGE ON SCHEMA owner TO reader;
+            GRANT SELECT ON owner.SCS_OUTBOX TO reader;
+            GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA owner TO reader""");
+        app.commit("out", "0");
+
+        Connector.CONNECT
+                .get()
+                .createForOutbox(slot.name(), new SqlDatabase(database.server(), database.url(), "reader"), "owner");
+        closing(new Connector(slot));
+        awaitValues(topic, "0");
+        app.commit("out", "1");
+
+        await().until(() -> ((SqlStore) store()).count("owner.SCS_OUTBOX") == 0);
+        assertThat(values(topic)).containsExactly("0", "1");
+    }
+
+    @Test
     void refusesASlotOrPublicationThatIsAnotherTables() {
         slot.create();
         assertThat(cdc().failure()).contains("older than the outbox's publication", "Choose a name");
@@ -251,7 +294,7 @@ class CdcTests extends EndToEnd {
 
         cdc().start();
         assertThat(cdc().with("scs-outbox.jdbc.table-name=second").failure())
-                .contains("lacks the inserts of second", "Choose a name");
+                .contains("lacks the inserts of public.second", "Choose a name");
     }
 
     @ParameterizedTest
@@ -298,7 +341,9 @@ class CdcTests extends EndToEnd {
     @Test
     void aWrongWalLevelFailsStartUp() {
         App.Builder app = cdc();
-        new SqlStore(SqlServer.postgresWithoutLogicalDecoding(this::closing)).configure(app);
+        new SqlStore(closing(SqlServer.POSTGRESQL.startApart("-c wal_level=replica"))
+                        .database())
+                .configure(app);
         assertThat(app.failure()).contains("wal_level is replica", "ALTER SYSTEM SET wal_level = logical");
     }
 }

@@ -74,15 +74,24 @@ abstract class EndToEnd {
 
     /** An application with no setting of the outbox's. */
     App.Builder appWithDefaults() {
+        return appWithDefaults(store());
+    }
+
+    private App.Builder appWithDefaults(Store on) {
         App.Builder app = new App.Builder(this::closing)
                 .with("stream.default-binder=kafka", "kafka.binder.brokers=" + KAFKA.address());
-        store().configure(app);
+        on.configure(app);
         return app;
     }
 
     /** An application that polls and retries often, with the binding {@code out} to {@link #topic}. */
     App.Builder app() {
-        return appWithDefaults()
+        return app(store());
+    }
+
+    /** The same, on another store than the test's own. */
+    App.Builder app(Store on) {
+        return appWithDefaults(on)
                 .binding("out", topic)
                 .with(
                         "scs-outbox.publishing.scheduler.fixed-rate=50",

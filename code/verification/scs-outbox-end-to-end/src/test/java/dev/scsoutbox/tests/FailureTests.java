@@ -7,10 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.Proxy;
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.servers.KafkaBroker;
+import dev.scsoutbox.servers.SqlServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -33,6 +35,7 @@ import org.apache.kafka.common.serialization.Serializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -302,7 +305,7 @@ class FailureTests extends EndToEnd {
         jdbc.execute("CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''no deletes''; END'");
         jdbc.execute("CREATE TRIGGER refuse BEFORE DELETE ON SCS_OUTBOX EXECUTE FUNCTION refuse()");
         app.commitAll("out", numbers(5));
-        await().until(() -> StringUtils.countOccurrencesOf(log.getAll(), "no deletes") >= 3);
+        await().until(() -> StringUtils.countOccurrencesOf(log.getAll(), "failed and will try again") >= 3);
         jdbc.execute("DROP TRIGGER refuse ON SCS_OUTBOX");
 
         assertThat(drained(topic)).isEqualTo(numbers(5));
@@ -354,5 +357,60 @@ class FailureTests extends EndToEnd {
 
         awaitValues(topic, "1");
         awaitPending(1);
+    }
+
+    @Test
+    void drainsToADistantTopicWhoseLimitIsBelowTheBatchSize() {
+        KafkaBroker broker = closing(new KafkaBroker());
+        Proxy proxy = closing(Proxy.before(broker).delay(Duration.ofMillis(40)));
+        broker.start().createTopic(topic, 1, Map.of("max.message.bytes", "50000"));
+
+        app().with("kafka.binder.brokers=" + proxy.address()).start().commitAll("out", numbers(3000));
+
+        awaitPending(0);
+        assertThat(records(broker, topic)).extracting(EndToEnd::value).isEqualTo(numbers(3000));
+    }
+
+    @Test
+    void aRefusedTimestampStaysOutOfTheLog(CapturedOutput log) {
+        KAFKA.createTopic(topic, 1, Map.of("message.timestamp.before.max.ms", "60000"));
+
+        app().start()
+                .commit(
+                        "out",
+                        MessageBuilder.withPayload(new byte[1])
+                                .setHeader(KafkaHeaders.TIMESTAMP, 424242424242L)
+                                .build());
+
+        await().until(() -> log.getAll().contains("is refused"));
+        assertThat(log).contains("InvalidTimestampException").doesNotContain("424242424242");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void aRetriedDeleteSparesNewMessagesThatGotTheSamePositions(SqlServer server, CapturedOutput log) {
+        SqlStore store = SqlStore.on(server);
+        App app = app(store)
+                .with("scs-outbox.publishing.retry.initial-delay=2s", "scs-outbox.publishing.retry.max-delay=2s")
+                .start();
+        store.jdbc()
+                .batchUpdate(
+                        store.isPostgres()
+                                ? new String[] {
+                                    "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''no''; END'",
+                                    "CREATE TRIGGER refuse BEFORE DELETE ON SCS_OUTBOX EXECUTE FUNCTION refuse()"
+                                }
+                                : new String[] {
+                                    "CREATE TRIGGER refuse BEFORE DELETE ON SCS_OUTBOX FOR EACH ROW SIGNAL SQLSTATE '45000'"
+                                });
+        app.commitAll("out", numbers(100));
+        await().until(() -> log.getAll().contains("failed and will try again"));
+
+        store.jdbc().execute("TRUNCATE SCS_OUTBOX" + (store.isPostgres() ? " RESTART IDENTITY" : ""));
+        app.commitAll("out", numbers(200).subList(100, 200));
+        store.jdbc().execute("DROP TRIGGER refuse" + (store.isPostgres() ? " ON SCS_OUTBOX" : ""));
+
+        await().until(() -> store.pending() == 0);
+        assertThat(values(topic)).isEqualTo(numbers(200));
     }
 }

@@ -21,8 +21,8 @@ import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.servers.MongoServer;
 import dev.scsoutbox.servers.Technology;
-import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.Selection;
 import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -148,7 +148,7 @@ class MongoTests {
             Number entered = (Number) admin.runCommand(new Document(yielded).append("mode", "alwaysOn"))
                     .get("count");
             CompletableFuture<Listing> listing =
-                    CompletableFuture.supplyAsync(() -> repository.list(topic, Hold.NO_GROUP, 100));
+                    CompletableFuture.supplyAsync(() -> repository.list(topic, Selection.NOT_HELD, 100));
             admin.runCommand(new Document("waitForFailPoint", "setYieldAllLocksHang")
                     .append("timesEntered", entered.intValue() + 1)
                     .append("maxTimeMS", 20_000));

@@ -10,6 +10,7 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.internal.test.OpenTransaction;
+import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import dev.scsoutbox.servers.SqlServer;
 import java.time.Duration;
@@ -363,5 +364,19 @@ class PublishingTests extends EndToEnd {
         CountingExecutor() {
             super(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
         }
+    }
+
+    @Test
+    void backingOutByTheManualsStepsStrandsNothing() {
+        app().captureOnly().start().commitAll("out", numbers(3));
+
+        try (App draining =
+                app().with("scs-outbox.bindings.exclusions=regex:.*").start()) {
+            await().until(() -> draining.bean(OutboxOperations.class).status().pending() == 0);
+            draining.send("out", "3");
+        }
+        app().with("scs-outbox.enabled=false").start().send("out", "4");
+
+        awaitValues(topic, "0", "1", "2", "3", "4");
     }
 }

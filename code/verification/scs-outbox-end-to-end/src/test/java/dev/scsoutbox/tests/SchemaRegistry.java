@@ -29,7 +29,27 @@ public final class SchemaRegistry implements AutoCloseable {
 
     private final int port = Loopback.freePort();
     private final List<String> schemas = new CopyOnWriteArrayList<>();
+    private volatile int status = 200;
     private HttpServer server;
+
+    /** From now on, new schemas get this answer. */
+    void answerWith(int code) {
+        status = code;
+    }
+
+    /** Has the name and the property that a registry client's exception has. */
+    public static final class RestClientException extends RuntimeException {
+        private final int status;
+
+        RestClientException(int status) {
+            super("hunter2");
+            this.status = status;
+        }
+
+        public int getStatus() {
+            return status;
+        }
+    }
 
     String url() {
         return "http://" + Loopback.HOST + ":" + port;
@@ -42,7 +62,7 @@ public final class SchemaRegistry implements AutoCloseable {
             if (!schemas.contains(schema)) {
                 schemas.add(schema);
             }
-            exchange.sendResponseHeaders(200, 1);
+            exchange.sendResponseHeaders(status, 1);
             exchange.getResponseBody().write(schemas.indexOf(schema));
             exchange.close();
         });
@@ -78,9 +98,13 @@ public final class SchemaRegistry implements AutoCloseable {
                             .POST(HttpRequest.BodyPublishers.ofString(
                                     record.getSchema().toString()))
                             .build();
-                    numbers.put(record.getSchema(), (int) HttpClient.newHttpClient()
-                            .send(request, HttpResponse.BodyHandlers.ofByteArray())
-                            .body()[0]);
+                    HttpResponse<byte[]> answer =
+                            HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofByteArray());
+                    if (answer.statusCode() != 200) {
+                        throw new SerializationException(
+                                "Error registering schema", new RestClientException(answer.statusCode()));
+                    }
+                    numbers.put(record.getSchema(), (int) answer.body()[0]);
                 }
                 ByteArrayOutputStream bytes = new ByteArrayOutputStream();
                 bytes.write(numbers.get(record.getSchema()));

@@ -8,6 +8,9 @@ import com.example.shipping.Address;
 import com.example.shipping.Shipment;
 import com.example.shipping.Speed;
 import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.operations.HeldMessage;
+import dev.scsoutbox.operations.ListRequest;
+import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.serialization.AvroSerialization;
 import dev.scsoutbox.serialization.SerializationEngine;
 import java.io.IOException;
@@ -18,6 +21,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericRecordBuilder;
@@ -94,6 +98,32 @@ class SerializationTests extends EndToEnd {
                         records(direct).stream().map(ConsumerRecord::value).toList());
         assertThat(records(topic).get(2).key()).isEqualTo(records(direct).get(2).key());
         assertThat(log).contains("A serializer failed").doesNotContain("hunter2", "Vigo", "is refused");
+    }
+
+    @Test
+    void aRegistrysRefusalBlamesTheMessageAndItsFailureDoesNot(CapturedOutput log) throws IOException {
+        SchemaRegistry registry = closing(new SchemaRegistry());
+        registry.answerWith(500);
+        registry.start();
+        App app = app().with(
+                        NATIVE,
+                        PRODUCER + "value.serializer=" + SchemaRegistry.AvroSerializer.class.getName(),
+                        PRODUCER + "schema.registry.url=" + registry.url())
+                .start();
+        app.commit("out", shipment(1));
+
+        for (int status : new int[] {404, 401, 409, 429, 422, 503}) {
+            registry.answerWith(status);
+            await().untilAsserted(() -> assertThat(
+                            app.bean(OutboxOperations.class).held(ListRequest.FIRST))
+                    .as("after %d", status)
+                    .extracting(HeldMessage::reason)
+                    .containsExactly(Set.of(404, 409, 422).contains(status) ? "refused" : "unreachable"));
+        }
+        registry.answerWith(200);
+
+        assertThat(drained(topic)).hasSize(1);
+        assertThat(log).doesNotContain("hunter2");
     }
 
     @Test

@@ -53,6 +53,52 @@ class SettingsTests extends EndToEnd {
                 .contains("scs-outbox." + setting.split("=", 2)[0], "with its unit");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"dead-letters.retention=1M", "publishing.archive.retention= 6 m ", "inbox.retention=1m"})
+    void aRetentionInMinutesOrMonthsIsRefused(String setting) {
+        assertThat(app().with(
+                                "scs-outbox.inbox.enabled=true",
+                                "scs-outbox.publishing.archive.enabled=true",
+                                "scs-outbox." + setting)
+                        .failure())
+                .contains("scs-outbox." + setting.split("=", 2)[0], "30d", "PT30M");
+    }
+
+    @Test
+    void eachRetentionIsLogged(CapturedOutput log) {
+        app().with("scs-outbox.inbox.enabled=true", "scs-outbox.dead-letters.retention=pt30m")
+                .start();
+
+        assertThat(log)
+                .contains(
+                        "scs-outbox.dead-letters.retention deletes rows after 30 minutes",
+                        "scs-outbox.inbox.retention deletes rows after 14 days");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "scs-outbox.inbox.enable, inbox.enabled",
+        "scs-outbox.publishing.pause, publishing.paused",
+        "scs-outbox.bindings.exclusion[0], bindings.exclusions",
+        "SCS_OUTBOX_PUBLISHING_AFTERCOMMIT, publishing.after-commit"
+    })
+    void aNearMissOfAKeyFailsStartUp(String key, String meant) {
+        App.Builder app =
+                key.startsWith("SCS") ? app().withEnvironment(Map.of(key, "true")) : app().with(key + "=true");
+
+        assertThat(app.failure()).contains(key, "scs-outbox." + meant);
+    }
+
+    @Test
+    void anyOtherUnknownKeyWarns(CapturedOutput log) {
+        app().with("scs-outbox.colour=hunter2").start();
+
+        assertThat(log)
+                .containsOnlyOnce("no property of the outbox")
+                .contains("scs-outbox.colour")
+                .doesNotContain("hunter2");
+    }
+
     private static final String EXCLUDE = "scs-outbox.bindings.exclusions";
 
     @Override
@@ -76,7 +122,7 @@ class SettingsTests extends EndToEnd {
             publishing.retry.max-delay            | 1ms                 | at least
             publishing.scheduler.task-name        | ' '                 | 1 to 64 characters
             publishing.scheduler.fixed-rate       | -1                  | a positive duration
-            publishing.scheduler.fixed-rate       | soon                | Update your application's configuration
+            publishing.scheduler.fixed-rate       | soon                | such as 5s
             publishing.scheduler.cron-expression  | * * *               | six fields
             publishing.scheduler.initial-delay    | -1s                 | zero or more
             publishing.scheduler.lock-at-most-for | 300                 | 1s or more

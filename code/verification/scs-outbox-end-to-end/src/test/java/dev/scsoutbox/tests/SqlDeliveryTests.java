@@ -97,8 +97,8 @@ class SqlDeliveryTests {
             String failure =
                     app().with("scs-outbox.jdbc.initialize-schema=never").failure();
             assertThat(failure).contains("scs-outbox.jdbc.initialize-schema is never");
-            String sql =
-                    failure.substring(failure.lastIndexOf("Run this SQL:") + 13).split("\\R\\tat ", 2)[0];
+            String sql = failure.substring(failure.lastIndexOf("Run this SQL once:") + 18)
+                    .split("\\R\\tat ", 2)[0];
             List<String> statements = List.of(sql.replaceAll("--.*", "").strip().split(";\\s*"));
             assertThat(statements).hasSizeGreaterThan(3);
 

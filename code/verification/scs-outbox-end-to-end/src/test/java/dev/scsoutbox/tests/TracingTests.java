@@ -12,6 +12,7 @@ import dev.scsoutbox.operations.ListRequest;
 import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.servers.Technology;
 import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.tracing.Tracer;
 import java.util.List;
@@ -20,8 +21,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.messaging.support.MessageBuilder;
+import org.springframework.util.Assert;
 
 /** Traces, with Micrometer Tracing and Brave. */
 class TracingTests extends EndToEnd {
@@ -130,5 +133,33 @@ class TracingTests extends EndToEnd {
                 .toList();
         assertThat(found).hasSize(1);
         return found.get(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aHandlerThatThrowsCostsOnlyTheSpan(boolean atTheStart, CapturedOutput log) {
+        ObservationHandler<Observation.Context> failing = new ObservationHandler<>() {
+            @Override
+            public boolean supportsContext(Observation.Context context) {
+                return String.valueOf(context.getName()).startsWith("outbox.");
+            }
+
+            @Override
+            public void onStart(Observation.Context context) {
+                Assert.state(!atTheStart || context.getName().equals("outbox.capture"), "hunter2");
+            }
+
+            @Override
+            public void onStop(Observation.Context context) {
+                throw new IllegalStateException("hunter2");
+            }
+        };
+        App app = app().bean("failing", ObservationHandler.class, failing).start();
+
+        String trace = request(app);
+
+        assertThat(drained(topic)).hasSize(1);
+        assertThat(header(records(topic).get(0), "traceparent")).contains(trace);
+        assertThat(log).containsOnlyOnce("without their spans").doesNotContain("hunter2");
     }
 }

@@ -1,5 +1,6 @@
 package dev.scsoutbox.servers;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -62,9 +63,15 @@ public final class ConnectCluster implements AutoCloseable {
 
     /** Creates a connector from the shipped file, changing only its names and its database. */
     public void createForOutbox(String name, SqlDatabase database) {
+        createForOutbox(name, database, "public");
+    }
+
+    /** The same for an outbox in another schema. */
+    public void createForOutbox(String name, SqlDatabase database, String schema) {
         JsonNode file = JsonMapper.shared()
-                .readTree(ThrowingSupplier.of(CONNECTOR_FILE::getContentAsByteArray)
-                        .get());
+                .readTree(ThrowingSupplier.of(() -> CONNECTOR_FILE.getContentAsString(UTF_8))
+                        .get()
+                        .replace("public.scs_outbox", schema + ".scs_outbox"));
         Map<String, String> config =
                 JsonMapper.shared().convertValue(file.get("config"), new TypeReference<HashMap<String, String>>() {});
         config.put("publication.name", name);

@@ -11,7 +11,7 @@ final class SqlPrograms {
 
     private SqlPrograms() {}
 
-    static Process postgres(Workspace workspace, Path programs, int port, String walLevel) {
+    static Process postgres(Workspace workspace, Path programs, int port, String more) {
         List<String> user = List.of();
         if (Workspace.AS_ROOT) {
             workspace.run(List.of("chown", "nobody", workspace.directory().toString()), Map.of());
@@ -26,12 +26,12 @@ final class SqlPrograms {
                     libraries(programs));
         }
         String options =
-                "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200 -c wal_level=%s -c dynamic_shared_memory_type=mmap"
-                        .formatted(port, Loopback.HOST, walLevel);
+                "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200 -c dynamic_shared_memory_type=mmap %s"
+                        .formatted(port, Loopback.HOST, more);
         return workspace.start(command(user, programs.resolve("postgres"), options), libraries(programs));
     }
 
-    static Process mysql(Workspace workspace, Path programs, int port, boolean mariadb) {
+    static Process mysql(Workspace workspace, Path programs, int port, boolean mariadb, String more) {
         Path program = programs.resolve(mariadb ? "mariadbd" : "mysqld");
         Path data = workspace.directory().resolve("data");
         String common = "--no-defaults --basedir=%s --datadir=%s --user=%s"
@@ -43,13 +43,14 @@ final class SqlPrograms {
                     command(List.of(), program, common + (mariadb ? " --bootstrap" : " --initialize-insecure")),
                     libraries(programs));
         }
-        String options = "%s --port=%d --bind-address=%s --socket=%s/socket %s"
+        String options = "%s --port=%d --bind-address=%s --socket=%s/socket %s %s"
                 .formatted(
                         common,
                         port,
                         Loopback.HOST,
                         workspace.directory(),
-                        mariadb ? "--skip-grant-tables" : "--mysqlx=OFF");
+                        mariadb ? "--skip-grant-tables" : "--mysqlx=OFF",
+                        more);
         return workspace.start(command(List.of(), program, options), libraries(programs));
     }
 

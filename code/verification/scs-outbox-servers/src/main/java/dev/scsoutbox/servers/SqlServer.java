@@ -4,7 +4,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import org.springframework.util.StringUtils;
 
 /** The SQL servers, with their default durability. Each starts when it is first used. */
@@ -28,14 +27,32 @@ public enum SqlServer {
         return database(running().port(), name);
     }
 
-    /** Starts a server apart from the shared one, and hands it over to be closed. */
-    public static SqlDatabase postgresWithoutLogicalDecoding(Consumer<AutoCloseable> owner) {
-        Running running = POSTGRESQL.launch("replica");
-        owner.accept(running.server());
-        return POSTGRESQL.administration(running.port());
+    /** A server apart from the shared one, with one database. */
+    public record Apart(SqlDatabase database, Runnable crashAndRestart, Runnable stop) implements AutoCloseable {
+        @Override
+        public void close() {
+            stop.run();
+        }
+    }
+
+    /** Starts a server of its own, with further options of its command line. */
+    public Apart startApart(String options) {
+        Running running = launch(options);
+        administration(running.port()).jdbc().execute("CREATE DATABASE apart");
+        return new Apart(
+                database(running.port(), "apart"),
+                () -> {
+                    running.server().kill();
+                    start(running);
+                },
+                running.server()::close);
     }
 
     public void drop(SqlDatabase database) {
+        if (this == H2) {
+            database.jdbc().execute("SHUTDOWN");
+            return;
+        }
         administration(running().port())
                 .jdbc()
                 .execute("DROP DATABASE " + StringUtils.getFilename(database.url())
@@ -57,13 +74,12 @@ public enum SqlServer {
     }
 
     private Running running() {
-        return RUNNING.computeIfAbsent(this, key -> launch("logical"));
+        return RUNNING.computeIfAbsent(this, key -> launch(this == POSTGRESQL ? "-c wal_level=logical" : ""));
     }
 
-    private Running launch(String walLevel) {
+    private Running launch(String options) {
         int port = Loopback.freePort();
-        Running running =
-                new Running(Containers.areWanted() ? container(port, walLevel) : program(port, walLevel), port);
+        Running running = new Running(Containers.areWanted() ? container(port, options) : program(port, options), port);
         start(running);
         return running;
     }
@@ -72,29 +88,25 @@ public enum SqlServer {
         running.server().start(() -> administration(running.port()).jdbc().execute("SELECT 1"));
     }
 
-    private Server container(int port, String walLevel) {
+    private Server container(int port, String options) {
+        String[] arguments = StringUtils.tokenizeToStringArray(options, " ");
         return switch (this) {
             case POSTGRESQL ->
-                Containers.prepare(
-                        "postgres:17",
-                        5432,
-                        port,
-                        Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"),
-                        "postgres",
-                        "-c",
-                        "wal_level=" + walLevel);
+                Containers.prepare("postgres:17", 5432, port, Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"), arguments);
             case MARIADB ->
-                Containers.prepare("mariadb:11.4", 3306, port, Map.of("MARIADB_ALLOW_EMPTY_ROOT_PASSWORD", "1"));
-            default -> Containers.prepare("mysql:8.4", 3306, port, Map.of("MYSQL_ALLOW_EMPTY_PASSWORD", "1"));
+                Containers.prepare(
+                        "mariadb:11.4", 3306, port, Map.of("MARIADB_ALLOW_EMPTY_ROOT_PASSWORD", "1"), arguments);
+            default ->
+                Containers.prepare("mysql:8.4", 3306, port, Map.of("MYSQL_ALLOW_EMPTY_PASSWORD", "1"), arguments);
         };
     }
 
-    private Server program(int port, String walLevel) {
+    private Server program(int port, String options) {
         return new Program(
                 name().toLowerCase(Locale.ROOT),
                 (workspace, programs) -> this == POSTGRESQL
-                        ? SqlPrograms.postgres(workspace, programs, port, walLevel)
-                        : SqlPrograms.mysql(workspace, programs, port, this == MARIADB));
+                        ? SqlPrograms.postgres(workspace, programs, port, options)
+                        : SqlPrograms.mysql(workspace, programs, port, this == MARIADB, options));
     }
 
     private SqlDatabase administration(int port) {

@@ -28,6 +28,9 @@ public final class ArchiveAutoConfiguration {
 
     @Bean
     Expiry outboxArchiveExpiry(ObjectProvider<ArchiveStore> store, ArchiveProperties properties) {
-        return new Expiry(properties.retention(), before -> store.getObject().deleteBefore(before, Expiry.BATCH));
+        return new Expiry(
+                ArchiveProperties.RETENTION,
+                properties.retention(),
+                before -> store.getObject().deleteBefore(before, Expiry.BATCH));
     }
 }

@@ -1,10 +1,12 @@
 package dev.scsoutbox.internal.archive;
 
-import dev.scsoutbox.internal.operations.Expiry;
+import dev.scsoutbox.internal.config.Amounts;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.ConstructorBinding;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.StringUtils;
 
 /**
  * The settings of the archive.
@@ -15,11 +17,20 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 @ConfigurationProperties("scs-outbox.publishing.archive")
 record ArchiveProperties(
-        @DefaultValue("false") boolean enabled,
-        @DefaultValue("false") boolean jsonPayloadEnabled,
+        boolean enabled,
+        boolean jsonPayloadEnabled,
         @Nullable Duration retention) {
 
-    ArchiveProperties {
-        Expiry.check(retention, "publishing.archive.retention");
+    static final String RETENTION = "publishing.archive.retention";
+
+    @ConstructorBinding
+    ArchiveProperties(
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue("false") boolean jsonPayloadEnabled,
+            @Nullable String retention) {
+        this(
+                enabled,
+                jsonPayloadEnabled,
+                StringUtils.hasText(retention) ? Amounts.retention(RETENTION, retention) : null);
     }
 }

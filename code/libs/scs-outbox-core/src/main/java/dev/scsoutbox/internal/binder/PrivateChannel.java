@@ -8,7 +8,6 @@ import org.springframework.cloud.stream.binder.Binder;
 import org.springframework.cloud.stream.binder.Binding;
 import org.springframework.cloud.stream.binder.ProducerProperties;
 import org.springframework.cloud.stream.messaging.DirectWithAttributesChannel;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.messaging.MessageChannel;
 
 /**
@@ -38,7 +37,7 @@ public record PrivateChannel(MessageChannel channel, Binding<MessageChannel> bin
             Binding<MessageChannel> binding = binder.bindProducer(destination, channel, properties);
             return new PrivateChannel(channel, binding, properties.getPartitionCount());
         } catch (RuntimeException e) {
-            throw SendFailure.quoting(Reason.UNREACHABLE, NestedExceptionUtils.getMostSpecificCause(e));
+            throw SendFailure.of(Reason.UNREACHABLE, e);
         }
     }
 

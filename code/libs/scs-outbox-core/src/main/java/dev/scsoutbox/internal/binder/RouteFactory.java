@@ -77,9 +77,7 @@ final class RouteFactory {
                 binderFactory.getBinder(binderName != null ? binderName : declared.getBinder(), MessageChannel.class);
         ProducerProperties properties = OutputBinding.copy(
                 requireNonNullElse(declared.getProducer(), new ProducerProperties()),
-                binder instanceof ExtendedPropertiesBinder<?, ?, ?> extended
-                        ? extended.getExtendedProducerProperties(name)
-                        : null);
+                binder instanceof ExtendedPropertiesBinder<?, ?, ?> extended ? extensionOf(extended, name) : null);
         properties.populateBindingName(name);
         if (!context.containsBean(name)) {
             applyCallback(name, properties);
@@ -95,6 +93,11 @@ final class RouteFactory {
                 origin.environment(),
                 properties,
                 handlesErrors);
+    }
+
+    /** A binder adds an undeclared binding's defaults to a plain hash map. */
+    private synchronized @Nullable Object extensionOf(ExtendedPropertiesBinder<?, ?, ?> binder, String name) {
+        return binder.getExtendedProducerProperties(name);
     }
 
     /** Only StreamBridge calls it, and after a restart the relay may come first. */

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.binder;
 
+import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.store.Hold.Reason;
 import org.springframework.core.NestedExceptionUtils;
 
@@ -7,21 +8,25 @@ import org.springframework.core.NestedExceptionUtils;
  * A message was not, or can't be, published. Its text is safe to log. It has no cause, because the exceptions of
  * binders, serializers and expressions quote payloads, keys and headers.
  */
-public final class SendFailure extends RuntimeException {
+public final class SendFailure extends RuntimeException implements ErrorText.Discreet {
 
     private final Reason reason;
     private final String errorClass;
 
-    /** Names the class and the origin of an exception whose text may quote the message. */
+    /** Says what failed, and as much of why as {@link ErrorText} allows. */
     public static SendFailure of(Reason reason, String what, Throwable error) {
-        Throwable root = NestedExceptionUtils.getMostSpecificCause(error);
-        String origin = root.getStackTrace().length > 0 ? " at " + root.getStackTrace()[0] : "";
-        return new SendFailure(reason, what + ": " + root.getClass().getName() + origin, root.getClass());
+        return new SendFailure(
+                reason,
+                what + ": " + ErrorText.of(error),
+                NestedExceptionUtils.getMostSpecificCause(error).getClass());
     }
 
-    /** Shows the text of an exception that is known not to quote the message. */
-    public static SendFailure quoting(Reason reason, Throwable error) {
-        return new SendFailure(reason, error.toString(), error.getClass());
+    /** Shows as much of the exception as {@link ErrorText} allows. */
+    public static SendFailure of(Reason reason, Throwable error) {
+        return new SendFailure(
+                reason,
+                ErrorText.of(error),
+                NestedExceptionUtils.getMostSpecificCause(error).getClass());
     }
 
     /** For a message that is found wanting before the broker sees it. */

@@ -11,6 +11,10 @@ import org.springframework.messaging.support.GenericMessage;
 final class CaptureException extends MessageDeliveryException {
 
     CaptureException(OutputBinding binding, RuntimeException cause) {
+        this(binding.toString(), cause);
+    }
+
+    CaptureException(String binding, RuntimeException cause) {
         super(
                 new GenericMessage<>(new byte[0]),
                 "The outbox did not store the message for %s. %s".formatted(binding, cause.getMessage()),

@@ -3,6 +3,7 @@ package dev.scsoutbox.internal.capture;
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.Route;
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.log.LogFormatUtils;
 import org.springframework.integration.channel.AbstractSubscribableChannel;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageChannel;
@@ -27,8 +29,10 @@ final class CaptureInterceptor implements ChannelInterceptor {
     // A channel stays captured for as long as anyone can reach it: StreamBridge unbinds ones that are still in use.
     private final Map<MessageChannel, Target> targets = Collections.synchronizedMap(new WeakHashMap<>());
     private final Supplier<MessageWriter> writer;
+    private final Supplier<OutputCapture> outputs;
 
-    CaptureInterceptor(Supplier<MessageWriter> writer) {
+    CaptureInterceptor(Supplier<MessageWriter> writer, Supplier<OutputCapture> outputs) {
+        this.outputs = SingletonSupplier.of(outputs);
         this.writer = SingletonSupplier.of(writer);
     }
 
@@ -43,6 +47,21 @@ final class CaptureInterceptor implements ChannelInterceptor {
         }
         route.firstStep().ifPresent(step -> channel.addInterceptor(0, new FirstStep(route, step)));
         channel.subscribe(message -> {});
+    }
+
+    /** Fails closed: if Spring Cloud Stream has bound a covered channel by another path, its sends would go out directly. */
+    @Override
+    public Message<?> preSend(Message<?> message, MessageChannel channel) {
+        if (channel instanceof AbstractSubscribableChannel output
+                && !targets.containsKey(output)
+                && outputs.get().shouldBeCaptured(output)) {
+            throw new CaptureException(
+                    "binding " + LogFormatUtils.formatValue(output.getComponentName(), -1, true),
+                    new OutboxConfigurationException(
+                            "It is bound without the outbox, and would be sent whether or not the transaction commits.",
+                            "Use a version of Spring Cloud Stream that the outbox supports, or list the binding in scs-outbox.bindings.exclusions."));
+        }
+        return message;
     }
 
     // Not preSend: Spring Cloud Stream appends its partitioning interceptor after the global ones.

@@ -1,9 +1,9 @@
 package dev.scsoutbox.internal.capture;
 
-import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.cloud.stream.binder.ProducerProperties;
 import org.springframework.cloud.stream.config.BindingProperties;
@@ -20,12 +20,8 @@ class OutboxBindingServiceProperties extends BindingServiceProperties {
 
     OutboxBindingServiceProperties(ObjectProvider<OutputCapture> capture) {
         this.capture = SingletonSupplier.of(capture::getObject);
-        super.setBindings(new KeptBindings(Map.of()));
-    }
-
-    @Override
-    public void setBindings(Map<String, BindingProperties> bindings) {
-        super.setBindings(new KeptBindings(bindings));
+        // The setter only copies into the map that is there.
+        new DirectFieldAccessor(this).setPropertyValue("bindings", new KeptBindings());
     }
 
     /** StreamBridge calls this before it takes its JVM-wide lock, so a wait here delays no other binding. */
@@ -44,9 +40,14 @@ class OutboxBindingServiceProperties extends BindingServiceProperties {
      */
     private static final class KeptBindings extends ConcurrentSkipListMap<String, BindingProperties> {
 
-        KeptBindings(Map<String, BindingProperties> bindings) {
+        KeptBindings() {
             super(String.CASE_INSENSITIVE_ORDER);
-            putAll(bindings);
+        }
+
+        /** Two threads may add the defaults of one name at once. The first one's may be in use already. */
+        @Override
+        public @Nullable BindingProperties put(String name, BindingProperties binding) {
+            return putIfAbsent(name, binding);
         }
 
         @Override

@@ -36,8 +36,9 @@ public final class OutboxCaptureAutoConfiguration {
     // The writer is looked up late: the store may depend on beans that depend on StreamBridge.
     @Bean
     @GlobalChannelInterceptor(order = Ordered.LOWEST_PRECEDENCE)
-    CaptureInterceptor outboxChannelInterceptor(ObjectProvider<MessageWriter> writer) {
-        return new CaptureInterceptor(writer::getObject);
+    CaptureInterceptor outboxChannelInterceptor(
+            ObjectProvider<MessageWriter> writer, ObjectProvider<OutputCapture> outputs) {
+        return new CaptureInterceptor(writer::getObject, outputs::getObject);
     }
 
     @Bean

@@ -16,9 +16,12 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.cloud.stream.binder.Binding;
 import org.springframework.cloud.stream.binder.ProducerProperties;
 import org.springframework.cloud.stream.binding.DefaultPartitioningInterceptor;
+import org.springframework.cloud.stream.config.BindingServiceProperties;
+import org.springframework.cloud.stream.messaging.DirectWithAttributesChannel;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.Lifecycle;
 import org.springframework.integration.channel.AbstractSubscribableChannel;
+import org.springframework.integration.channel.ExecutorChannel;
 import org.springframework.messaging.support.ChannelInterceptor;
 
 /** Checks the declared output bindings at start-up, and puts each covered channel under capture. */
@@ -61,6 +64,20 @@ final class OutputCapture implements SmartInitializingSingleton {
 
     boolean covers(String binding) {
         return coverage.covers(binding);
+    }
+
+    /** Whether this is the channel of a covered output. StreamBridge's own channels are the ones that aren't beans. */
+    boolean shouldBeCaptured(AbstractSubscribableChannel channel) {
+        String name = channel.getComponentName();
+        if (name == null || channel.getSubscriberCount() == 0) {
+            return false;
+        }
+        boolean output = channel instanceof DirectWithAttributesChannel bindable
+                ? !"input".equals(bindable.getAttribute("type"))
+                : channel instanceof ExecutorChannel && !context.containsBean(name);
+        return output
+                && context.getBean(BindingServiceProperties.class).getBindings().containsKey(name)
+                && covers(name);
     }
 
     <T> Binding<T> bind(T output, AbstractSubscribableChannel channel, String name, @Nullable String binder) {

@@ -45,7 +45,7 @@ final class PartitionCounts implements AutoCloseable {
             return lookup.count.get(MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new CaptureException(route.binding(), SendFailure.quoting(Reason.UNREACHABLE, e));
+            throw new CaptureException(route.binding(), SendFailure.of(Reason.UNREACHABLE, e));
         } catch (ExecutionException | TimeoutException e) {
             String why = "The binding is partitioned, and its destination's partition count was not learned within %d "
                     + "seconds (%s). Send again when the broker can be reached.";

@@ -7,21 +7,23 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;
-import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.Ordered;
-import org.springframework.core.env.Environment;
+import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Wires what capture and the relay share. It goes first, so that Boot's conditions overlook the named beans. */
 @AutoConfiguration
 @AutoConfigureOrder(Ordered.HIGHEST_PRECEDENCE)
 @Import(NamedBeansRegistrar.class)
+@ImportRuntimeHints(KnownKeys.Hints.class)
 public final class OutboxAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
@@ -29,9 +31,10 @@ public final class OutboxAutoConfiguration {
     @EnableConfigurationProperties(OutboxProperties.class)
     static class Enabled {
 
+        // Before any bean is made, since a mistyped key may be why one of them fails.
         @Bean
-        static ConfigurationPropertiesBindHandlerAdvisor outboxLenientUnits(Environment environment) {
-            return parent -> new LenientUnits(parent, environment);
+        static BeanFactoryPostProcessor outboxKeyCheck(ConfigurableEnvironment environment) {
+            return beans -> KnownKeys.fromMetadata().check(environment);
         }
 
         @Bean

@@ -5,7 +5,7 @@ import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.core.log.LogFormatUtils;
 
 /** The application is set up in a way that the outbox can't work with. Boot shows it as a failure analysis. */
-public final class OutboxConfigurationException extends IllegalStateException {
+public final class OutboxConfigurationException extends IllegalStateException implements ErrorText.Discreet {
 
     private final String problem;
     private final String cure;
@@ -23,10 +23,14 @@ public final class OutboxConfigurationException extends IllegalStateException {
     /** Throws unless a property, named without {@code scs-outbox.}, has an acceptable value. */
     public static void check(boolean valid, String property, @Nullable Object value, String expected) {
         if (!valid) {
-            throw new OutboxConfigurationException(
-                    "scs-outbox.%s can't be %s.".formatted(property, LogFormatUtils.formatValue(value, true)),
-                    "Set it to " + expected + ".");
+            throw badValue(property, value, expected);
         }
+    }
+
+    static OutboxConfigurationException badValue(String property, @Nullable Object value, String expected) {
+        return new OutboxConfigurationException(
+                "scs-outbox.%s can't be %s.".formatted(property, LogFormatUtils.formatValue(value, true)),
+                "Set it to " + expected + ".");
     }
 
     FailureAnalysis toAnalysis() {

@@ -5,6 +5,7 @@ import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
 import java.util.List;
 import java.util.Locale;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.ConstructorBinding;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.StringUtils;
 import org.springframework.util.unit.DataSize;
@@ -20,11 +21,19 @@ import org.springframework.util.unit.DataSize;
  */
 @ConfigurationProperties("scs-outbox")
 public record OutboxProperties(
-        @DefaultValue("true") boolean enabled,
-        @DefaultValue("15MB") DataSize maxMessageSize,
-        @DefaultValue Bindings bindings,
-        @DefaultValue Serialization serialization,
-        @DefaultValue Cdc cdc) {
+        boolean enabled, DataSize maxMessageSize, Bindings bindings, Serialization serialization, Cdc cdc) {
+
+    private static final String MAX_MESSAGE_SIZE = "15MB";
+
+    @ConstructorBinding
+    OutboxProperties(
+            @DefaultValue("true") boolean enabled,
+            @DefaultValue(MAX_MESSAGE_SIZE) String maxMessageSize,
+            @DefaultValue Bindings bindings,
+            @DefaultValue Serialization serialization,
+            @DefaultValue Cdc cdc) {
+        this(enabled, Amounts.size("max-message-size", maxMessageSize, MAX_MESSAGE_SIZE), bindings, serialization, cdc);
+    }
 
     public OutboxProperties {
         check(maxMessageSize.toBytes() > 0, "max-message-size", maxMessageSize, "a positive size, such as 15MB");

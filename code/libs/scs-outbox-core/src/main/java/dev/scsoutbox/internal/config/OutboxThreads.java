@@ -1,16 +1,20 @@
 package dev.scsoutbox.internal.config;
 
 import java.util.concurrent.ThreadFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes the library's threads. They are daemons, because one may be stuck on a broker when the application exits. */
 public final class OutboxThreads {
 
     private OutboxThreads() {}
 
+    /** A thread inherits no thread-local value, since its creator may be working for one tenant. */
     public static ThreadFactory named(String role) {
-        CustomizableThreadFactory factory = new CustomizableThreadFactory("scs-outbox-" + role + "-");
-        factory.setDaemon(true);
-        return factory;
+        AtomicInteger count = new AtomicInteger();
+        return task -> {
+            Thread thread = new Thread(null, task, "scs-outbox-" + role + "-" + count.incrementAndGet(), 0, false);
+            thread.setDaemon(true);
+            return thread;
+        };
     }
 }

@@ -13,7 +13,6 @@ import net.javacrumbs.shedlock.core.LockConfiguration;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.util.function.ThrowingSupplier;
 
 /** Work that one instance does now and then for all, on a thread of its own. */
@@ -91,8 +90,7 @@ public abstract class SharedTask implements SmartLifecycle {
         } catch (RuntimeException e) {
             if (!failing) {
                 LogFactory.getLog(getClass())
-                        .warn("The outbox's %s task failed, and will keep trying: %s"
-                                .formatted(name, NestedExceptionUtils.getMostSpecificCause(e)));
+                        .warn("The outbox's %s task failed, and will keep trying: %s".formatted(name, ErrorText.of(e)));
             }
             failing = true;
         }

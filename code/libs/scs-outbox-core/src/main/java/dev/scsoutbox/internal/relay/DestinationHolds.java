@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
-import static dev.scsoutbox.store.Hold.NO_GROUP;
+import static dev.scsoutbox.store.Hold.WHOLE_DESTINATION;
+import static dev.scsoutbox.store.Selection.NOT_HELD;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.OutboxMessageRepository;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * The holds of one destination. They live in the store alone, so memory doesn't grow with their number and a successor
  * goes on where this instance stopped.
  *
- * <p>A held group's messages are marked, in order, as the relay meets them. So the marked ones always come before the
- * group's unmarked ones, and the hold ends only when none is left.
+ * <p>A held group's messages are set aside, in order, as the relay meets them. So those that are set aside always come
+ * before the group's others, and the hold ends only when none is left.
  */
 final class DestinationHolds {
 
@@ -55,7 +56,7 @@ final class DestinationHolds {
         return mayExist;
     }
 
-    /** When {@link #nextMark} has something to do, even with no new message. */
+    /** When {@link #nextHeldIn} has something to do, even with no new message. */
     long dueAt() {
         return dueAt;
     }
@@ -65,18 +66,18 @@ final class DestinationHolds {
         return wholeIsOnTrial;
     }
 
-    /** Chooses which messages to list next, by their mark. Empty means that there are none before {@link #dueAt}. */
-    OptionalLong nextMark(boolean hasNewMessages) {
+    /** Chooses what to list next: a held group's messages, or those that aren't held. Empty means that there are none before {@link #dueAt}. */
+    OptionalLong nextHeldIn(boolean hasNewMessages) {
         wholeIsOnTrial = false;
         if (!mayExist) {
-            return hasNewMessages ? OptionalLong.of(NO_GROUP) : OptionalLong.empty();
+            return hasNewMessages ? OptionalLong.of(NOT_HELD) : OptionalLong.empty();
         }
         Optional<Hold> whole =
-                store.holds(destination, List.of(NO_GROUP)).stream().findFirst();
+                store.holds(destination, List.of(WHOLE_DESTINATION)).stream().findFirst();
         Optional<Hold> group = store.nextGroupHold(destination);
         if (group.isPresent() && !group.get().strategy().equals(parts.strategy())) {
             clear();
-            return OptionalLong.of(NO_GROUP);
+            return OptionalLong.of(NOT_HELD);
         }
         long now = parts.clock().nanos();
         long wholeWait = whole.map(parts.backoff()::remaining).orElse(0L);
@@ -92,26 +93,26 @@ final class DestinationHolds {
         }
         retriesInARow = 0;
         if (hasNewMessages || wholeIsOnTrial) {
-            return OptionalLong.of(NO_GROUP);
+            return OptionalLong.of(NOT_HELD);
         }
         return OptionalLong.empty();
     }
 
-    /** Marks the messages of held groups, and returns the others. */
+    /** Sets the messages of held groups aside, and returns the others. */
     Page setAside(Page page) {
-        if (!mayExist || page.mark() != NO_GROUP) {
+        if (!mayExist || page.heldIn() != NOT_HELD) {
             return page;
         }
         Set<Long> groups = page.entries().stream()
                 .map(PageEntry::group)
-                .filter(group -> group != NO_GROUP)
+                .filter(group -> group != WHOLE_DESTINATION)
                 .collect(Collectors.toSet());
         Set<Long> held = existing(groups).keySet();
         parts.claim().check(store);
         if (held.isEmpty()) {
             return page;
         }
-        store.hold(parts.claim().relay(), List.of(), marks(page, held));
+        store.hold(parts.claim().relay(), List.of(), byGroup(page, held));
         return page.only(entry -> !held.contains(entry.group()));
     }
 
@@ -128,12 +129,12 @@ final class DestinationHolds {
         if (!failed.isEmpty()) {
             hold(page, failed);
         }
-        if (wholeIsOnTrial && !failed.containsKey(NO_GROUP) && (complete || !failed.isEmpty())) {
-            end(NO_GROUP);
+        if (wholeIsOnTrial && !failed.containsKey(WHOLE_DESTINATION) && (complete || !failed.isEmpty())) {
+            end(WHOLE_DESTINATION);
         }
         return complete
-                || (page.mark() == NO_GROUP
-                        && !failed.containsKey(NO_GROUP)
+                || (page.heldIn() == NOT_HELD
+                        && !failed.containsKey(WHOLE_DESTINATION)
                         && page.entries().stream()
                                 .allMatch(entry -> entry.isAcknowledged() || failed.containsKey(entry.group())));
     }
@@ -143,23 +144,27 @@ final class DestinationHolds {
                 .filter(entry -> !entry.isAcknowledged())
                 .findFirst()
                 .ifPresent(first -> {
-                    SendFailure failure = SendFailure.quoting(
+                    SendFailure failure = SendFailure.of(
                             Hold.Reason.UNREACHABLE, new TimeoutException("The broker has not answered"));
-                    Hold hold = next(existing(Set.of(NO_GROUP)).get(NO_GROUP), NO_GROUP, first.id(), failure);
+                    Hold hold = next(
+                            existing(Set.of(WHOLE_DESTINATION)).get(WHOLE_DESTINATION),
+                            WHOLE_DESTINATION,
+                            first.id(),
+                            failure);
                     found();
                     store.hold(parts.claim().relay(), List.of(hold), Map.of());
                     parts.listeners().held(hold, failure, first.trace());
                 });
     }
 
-    /** Says that a listing with this mark has been worked off. */
-    void drained(long mark) {
-        if (mark != NO_GROUP || wholeIsOnTrial) {
-            end(mark);
+    /** Says that the listing of a held group, or of the messages that aren't held, has been worked off. */
+    void drained(long heldIn) {
+        if (heldIn != NOT_HELD || wholeIsOnTrial) {
+            end(heldIn);
         }
     }
 
-    /** Puts every marked message back in line, where it is grouped anew. */
+    /** Puts every message that was set aside back in line, where it is grouped anew. */
     void clear() {
         store.clearHolds(parts.claim().relay(), destination);
         mayExist = false;
@@ -169,7 +174,7 @@ final class DestinationHolds {
 
     private void end(long group) {
         store.endHold(parts.claim().relay(), destination, group);
-        if (group == NO_GROUP) {
+        if (group == WHOLE_DESTINATION) {
             wholeIsOnTrial = false;
         }
     }
@@ -183,7 +188,7 @@ final class DestinationHolds {
         store.hold(
                 parts.claim().relay(),
                 holds.keySet(),
-                page.mark() == NO_GROUP ? marks(page, failed.keySet()) : Map.of());
+                page.heldIn() == NOT_HELD ? byGroup(page, failed.keySet()) : Map.of());
         holds.forEach((hold, entry) -> {
             parts.listeners().held(hold, requireNonNull(entry.failure()), entry.trace());
             if (parts.parking().consider(hold, parts.clock().now())) {
@@ -222,10 +227,10 @@ final class DestinationHolds {
                 : store.holds(destination, groups).stream().collect(Collectors.toMap(Hold::group, hold -> hold));
     }
 
-    /** Stops at a message whose group is unknown, since a marked message of that group would overtake it. */
-    private static Map<Long, Selection> marks(Page page, Set<Long> groups) {
+    /** Stops at a message whose group is unknown, since a retry of its group would overtake it. */
+    private static Map<Long, Selection> byGroup(Page page, Set<Long> groups) {
         return page.entries().stream()
-                .takeWhile(entry -> entry.group() != NO_GROUP)
+                .takeWhile(entry -> entry.group() != WHOLE_DESTINATION)
                 .filter(entry -> !entry.isAcknowledged() && groups.contains(entry.group()))
                 .collect(Collectors.groupingBy(
                         PageEntry::group, Collectors.collectingAndThen(Collectors.toList(), page::select)));

@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
-import static dev.scsoutbox.store.Hold.NO_GROUP;
+import static dev.scsoutbox.store.Hold.WHOLE_DESTINATION;
+import static dev.scsoutbox.store.Selection.NOT_HELD;
 
 import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Listing;
@@ -95,7 +96,7 @@ final class DestinationQueue {
             if (cursor != null && cursor.hasNext()) {
                 load(cursor, share.pageBytes());
             } else if (cursor != null) {
-                holds.drained(cursor.mark());
+                holds.drained(cursor.heldIn());
                 cursor = null;
             }
         });
@@ -148,28 +149,28 @@ final class DestinationQueue {
     }
 
     private void list(Share share) {
-        OptionalLong next = holds.nextMark(hasNewMessages);
+        OptionalLong next = holds.nextHeldIn(hasNewMessages);
         waitsForHold = next.isEmpty() && hasNewMessages;
         if (next.isEmpty()) {
             return;
         }
-        long mark = next.getAsLong();
-        probing = mark != NO_GROUP || holds.wholeIsOnTrial();
+        long heldIn = next.getAsLong();
+        probing = heldIn != NOT_HELD || holds.wholeIsOnTrial();
         int batchSize = parts.settings().get().batchSize();
         int limit = probing ? batchSize : Math.max(batchSize, listLength.within(share));
         long start = parts.clock().nanos();
-        Listing listing = parts.store().list(destination, mark, limit);
+        Listing listing = parts.store().list(destination, heldIn, limit);
         if (!probing) {
             listLength.listed(listing.positions().length, limit, parts.clock().nanos() - start);
         }
         if (listing.positions().length > 0) {
             parts.claim().check(parts.store());
         }
-        cursor = new Cursor(destination, mark, listing);
-        if (mark == NO_GROUP) {
+        cursor = new Cursor(heldIn, listing);
+        if (heldIn == NOT_HELD) {
             hasNewMessages = cursor.hasNext();
             if (!hasNewMessages && expectsMessages && !holds.mayExist()) {
-                // Marks without a hold, which someone deleted by hand, would never be listed.
+                // Messages stay set aside if someone deletes their hold by hand, and would never be listed.
                 holds.clear();
                 hasNewMessages = true;
             }
@@ -178,24 +179,25 @@ final class DestinationQueue {
     }
 
     private void load(Cursor from, long maxBytes) {
-        Selection selection = from.next(probing ? 1 : parts.settings().get().batchSize(), maxBytes);
-        List<PageEntry> entries =
-                parts.store().load(selection).stream().map(parts.reader()::read).toList();
-        if (entries.size() < selection.positions().length) {
+        long[] positions = from.next(probing ? 1 : parts.settings().get().batchSize(), maxBytes);
+        List<PageEntry> entries = parts.store().load(destination, from.heldIn(), positions).stream()
+                .map(parts.reader()::read)
+                .toList();
+        if (entries.size() < positions.length) {
             parts.claim().check(parts.store());
         }
-        long mark = from.mark();
-        if (mark != NO_GROUP
-                && entries.stream().anyMatch(entry -> entry.group() != mark && entry.group() != NO_GROUP)) {
-            // The generator has changed, or a row was edited: the marks no longer tell the groups.
-            // A page in flight will be deleted by its mark, so the next listing comes back here.
+        long heldIn = from.heldIn();
+        if (heldIn != NOT_HELD
+                && entries.stream().anyMatch(entry -> entry.group() != heldIn && entry.group() != WHOLE_DESTINATION)) {
+            // The generator has changed, or a row was edited: the stored group numbers are out of date.
+            // A page in flight will be deleted by its present group number, so the next listing comes back here.
             if (sending == null) {
                 holds.clear();
             }
             dropListing();
             return;
         }
-        loaded = new Page(destination, mark, entries);
+        loaded = new Page(destination, heldIn, entries);
         sendLoaded();
     }
 

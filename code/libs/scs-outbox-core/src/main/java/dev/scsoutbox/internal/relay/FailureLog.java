@@ -2,13 +2,13 @@ package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.TraceContext;
+import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.store.Hold;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.log.LogFormatUtils;
 
 /** Logs the relay's failures: ten lines a minute for each subject, and then how many more there were. */
@@ -40,7 +40,7 @@ final class FailureLog {
                                 LogFormatUtils.formatValue(hold.messageId(), true),
                                 hold.reason().label(),
                                 hold.attempts(),
-                                hold.group() == Hold.NO_GROUP ? "its destination" : "its group",
+                                hold.group() == Hold.WHOLE_DESTINATION ? "its destination" : "its group",
                                 failure.getMessage() + (trace != null ? " (trace " + trace.traceId() + ")" : "")));
     }
 
@@ -58,9 +58,8 @@ final class FailureLog {
                         .formatted(interceptor, error.getClass().getName(), what));
     }
 
-    /** The relay's statements carry no payload or header, so their errors can be shown. */
     void storeFailed(Throwable error) {
-        warn("The relay", "failed and will try again. " + NestedExceptionUtils.getMostSpecificCause(error));
+        warn("The relay", "failed and will try again. " + ErrorText.of(error));
     }
 
     void leaseLost() {

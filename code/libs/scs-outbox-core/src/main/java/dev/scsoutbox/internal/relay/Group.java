@@ -23,7 +23,7 @@ final class Group {
     @SuppressWarnings("ReferenceEquality") // Keyless messages have an empty key too.
     long number() {
         if (this == WHOLE_DESTINATION) {
-            return Hold.NO_GROUP;
+            return Hold.WHOLE_DESTINATION;
         }
         try {
             byte[] digest = MessageDigest.getInstance("SHA-256").digest(key);

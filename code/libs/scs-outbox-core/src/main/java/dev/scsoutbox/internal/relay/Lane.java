@@ -127,7 +127,7 @@ final class Lane {
     private void fail(PageEntry entry, SendFailure failure) {
         entry.fail(failure);
         failedGroups.add(entry.heldGroup());
-        if (entry.heldGroup() == Hold.NO_GROUP) {
+        if (entry.heldGroup() == Hold.WHOLE_DESTINATION) {
             page.stop();
         }
     }

@@ -66,7 +66,7 @@ final class MessageReader {
         } catch (SendFailure e) {
             return new PageEntry(row, envelope, group, e);
         } catch (CodecException e) {
-            return new PageEntry(row, envelope, group, SendFailure.quoting(Reason.UNREADABLE, e));
+            return new PageEntry(row, envelope, group, SendFailure.of(Reason.UNREADABLE, e));
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
             return new PageEntry(
                     row, envelope, group, SendFailure.of(Reason.UNREADABLE, "Its id or group can't be told", e));
@@ -77,7 +77,7 @@ final class MessageReader {
         try {
             return routes.apply(binder, binding);
         } catch (RuntimeException e) {
-            throw SendFailure.quoting(Reason.UNREACHABLE, e);
+            throw SendFailure.of(Reason.UNREACHABLE, e);
         }
     }
 }

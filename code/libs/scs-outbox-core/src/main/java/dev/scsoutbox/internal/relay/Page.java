@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 final class Page {
 
     private final String destination;
-    private final long mark;
+    private final long heldIn;
     private final List<PageEntry> entries;
 
     private final AtomicInteger runningLanes = new AtomicInteger();
@@ -18,15 +18,15 @@ final class Page {
     private volatile long lastProgress;
     private long acknowledgedAtLastProgress;
 
-    /** Takes the entries in order, all of which have this mark. */
-    Page(String destination, long mark, List<PageEntry> entries) {
+    /** Takes the entries in order, all of which wait in the same held group, or in none. */
+    Page(String destination, long heldIn, List<PageEntry> entries) {
         this.destination = destination;
-        this.mark = mark;
+        this.heldIn = heldIn;
         this.entries = entries;
     }
 
-    long mark() {
-        return mark;
+    long heldIn() {
+        return heldIn;
     }
 
     List<PageEntry> entries() {
@@ -34,7 +34,7 @@ final class Page {
     }
 
     Page only(Predicate<PageEntry> wanted) {
-        return new Page(destination, mark, entries.stream().filter(wanted).toList());
+        return new Page(destination, heldIn, entries.stream().filter(wanted).toList());
     }
 
     /** Returns the acknowledged messages that no earlier call has. */
@@ -44,7 +44,10 @@ final class Page {
 
     Selection select(List<PageEntry> some) {
         return new Selection(
-                destination, mark, some.stream().mapToLong(PageEntry::position).toArray());
+                destination,
+                heldIn,
+                some.stream().mapToLong(PageEntry::position).toArray(),
+                some.stream().map(PageEntry::id).toList());
     }
 
     void start(int lanes, long now) {

@@ -110,6 +110,6 @@ final class PageEntry {
 
     /** The group that this message's failure holds. */
     long heldGroup() {
-        return requireNonNull(failure).reason() == Hold.Reason.UNREACHABLE ? Hold.NO_GROUP : group();
+        return requireNonNull(failure).reason() == Hold.Reason.UNREACHABLE ? Hold.WHOLE_DESTINATION : group();
     }
 }

@@ -3,12 +3,14 @@ package dev.scsoutbox.internal.relay;
 import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.scsoutbox.internal.config.Amounts;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.ConstructorBinding;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -69,9 +71,23 @@ record PublishingProperties(
      * @param maxAttempts Refusals after which a message is parked, which gives up its order. If not set, it never is.
      */
     record Retry(
-            @DefaultValue("1s") Duration initialDelay,
-            @DefaultValue("30s") Duration maxDelay,
+            Duration initialDelay,
+            Duration maxDelay,
             @Nullable Integer maxAttempts) {
+
+        private static final String INITIAL_DELAY = "1s";
+        private static final String MAX_DELAY = "30s";
+
+        @ConstructorBinding
+        Retry(
+                @DefaultValue(INITIAL_DELAY) String initialDelay,
+                @DefaultValue(MAX_DELAY) String maxDelay,
+                @Nullable Integer maxAttempts) {
+            this(
+                    Amounts.duration("publishing.retry.initial-delay", initialDelay, INITIAL_DELAY),
+                    Amounts.duration("publishing.retry.max-delay", maxDelay, MAX_DELAY),
+                    maxAttempts);
+        }
 
         Retry {
             check(maxAttempts == null || maxAttempts > 0, "publishing.retry.max-attempts", maxAttempts, "1 or more");
@@ -95,12 +111,35 @@ record PublishingProperties(
      * @param lease How long the lock is taken for between renewals, and so how soon a dead holder is replaced.
      */
     record Scheduler(
-            @DefaultValue("outboxPublishingTask") String taskName,
-            @DefaultValue("5000") Duration fixedRate,
+            String taskName,
+            Duration fixedRate,
             @Nullable String cronExpression,
             @Nullable Duration initialDelay,
-            @DefaultValue("5m") Duration lockAtMostFor,
-            @DefaultValue("10s") Duration lease) {
+            Duration lockAtMostFor,
+            Duration lease) {
+
+        private static final String FIXED_RATE = "5000";
+        private static final String LOCK_AT_MOST_FOR = "5m";
+        private static final String LEASE = "10s";
+
+        @ConstructorBinding
+        Scheduler(
+                @DefaultValue("outboxPublishingTask") String taskName,
+                @DefaultValue(FIXED_RATE) String fixedRate,
+                @Nullable String cronExpression,
+                @Nullable String initialDelay,
+                @DefaultValue(LOCK_AT_MOST_FOR) String lockAtMostFor,
+                @DefaultValue(LEASE) String lease) {
+            this(
+                    taskName,
+                    Amounts.duration("publishing.scheduler.fixed-rate", fixedRate, FIXED_RATE),
+                    cronExpression,
+                    StringUtils.hasText(initialDelay)
+                            ? Amounts.duration("publishing.scheduler.initial-delay", initialDelay, "0")
+                            : null,
+                    Amounts.duration("publishing.scheduler.lock-at-most-for", lockAtMostFor, LOCK_AT_MOST_FOR),
+                    Amounts.duration("publishing.scheduler.lease", lease, LEASE));
+        }
 
         Scheduler {
             taskName = taskName.strip();

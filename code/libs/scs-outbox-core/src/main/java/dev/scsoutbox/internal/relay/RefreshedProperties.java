@@ -1,9 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
-import dev.scsoutbox.internal.config.LenientUnits;
 import java.util.function.Consumer;
-import org.springframework.boot.context.properties.bind.BindHandler;
-import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.event.SmartApplicationListener;
@@ -38,11 +35,7 @@ final class RefreshedProperties implements SmartApplicationListener {
     @Override
     public void onApplicationEvent(ApplicationEvent event) {
         PublishingProperties previous = current;
-        current = Binder.get(environment)
-                .bindOrCreate(
-                        PublishingProperties.PREFIX,
-                        Bindable.of(PublishingProperties.class),
-                        new LenientUnits(BindHandler.DEFAULT, environment));
+        current = Binder.get(environment).bindOrCreate(PublishingProperties.PREFIX, PublishingProperties.class);
         if (!current.equals(previous)) {
             onChange.accept(current);
         }

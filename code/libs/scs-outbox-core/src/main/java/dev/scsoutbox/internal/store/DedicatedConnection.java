@@ -39,12 +39,13 @@ public final class DedicatedConnection {
         Instant now = Instant.now();
         dedicated.hold(
                 null,
-                List.of(new Hold(probe, Hold.NO_GROUP, "PROBE", probe, Hold.Reason.UNREACHABLE, "none", 0, now, now)),
+                List.of(new Hold(
+                        probe, Hold.WHOLE_DESTINATION, "PROBE", probe, Hold.Reason.UNREACHABLE, "none", 0, now, now)),
                 Map.of());
         try {
-            return !application.holds(probe, List.of(Hold.NO_GROUP)).isEmpty();
+            return !application.holds(probe, List.of(Hold.WHOLE_DESTINATION)).isEmpty();
         } finally {
-            dedicated.endHold(null, probe, Hold.NO_GROUP);
+            dedicated.endHold(null, probe, Hold.WHOLE_DESTINATION);
         }
     }
 }

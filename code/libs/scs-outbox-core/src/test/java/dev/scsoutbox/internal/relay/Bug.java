@@ -4,6 +4,7 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.StoredMessage;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.Collection;
@@ -23,6 +24,7 @@ enum Bug {
     DELETE_BEFORE_THE_ACKNOWLEDGEMENT,
     A_CURSOR_OVER_POSITIONS,
     DELETE_BY_RANGE,
+    DELETE_BY_POSITION_ALONE,
     LANES_IGNORE_THE_LEASE,
     THE_LOCK_IS_ALWAYS_GRANTED,
     SEND_ON_AFTER_A_REFUSAL,
@@ -59,25 +61,30 @@ enum Bug {
                     if (this == A_CURSOR_OVER_POSITIONS
                             && method.equals("delete")
                             && arguments[0] instanceof Selection deleted) {
-                        cursors.merge(deleted.destination(), deleted.last(), Math::max);
+                        cursors.merge(
+                                deleted.destination(), deleted.positions()[deleted.positions().length - 1], Math::max);
                     } else if (this == A_CURSOR_OVER_POSITIONS
                             && method.equals("list")
-                            && arguments[1].equals(Hold.NO_GROUP)) {
+                            && arguments[1].equals(Selection.NOT_HELD)) {
                         long[] ahead = Arrays.stream(((Listing) proceed.get()).positions())
                                 .filter(position -> position > cursors.getOrDefault(arguments[0], 0L))
                                 .toArray();
                         return new Listing(ahead, new long[ahead.length]);
-                    } else if (this == DELETE_BY_RANGE
+                    } else if ((this == DELETE_BY_RANGE || this == DELETE_BY_POSITION_ALONE)
                             && method.equals("delete")
                             && arguments[0] instanceof Selection deleted) {
-                        arguments[0] = new Selection(
+                        long[] positions = deleted.positions();
+                        List<StoredMessage> found = store.load(
                                 deleted.destination(),
-                                deleted.mark(),
-                                LongStream.rangeClosed(deleted.first(), deleted.last())
-                                        .toArray());
+                                deleted.heldIn(),
+                                this == DELETE_BY_RANGE
+                                        ? LongStream.rangeClosed(positions[0], positions[positions.length - 1])
+                                                .toArray()
+                                        : positions);
+                        arguments[0] = found.isEmpty() ? deleted : Selection.of(deleted.heldIn(), found);
                     } else if (this == NEW_MESSAGES_IGNORE_HOLDS
                             && method.equals("holds")
-                            && !((Collection<?>) arguments[1]).contains(Hold.NO_GROUP)) {
+                            && !((Collection<?>) arguments[1]).contains(Hold.WHOLE_DESTINATION)) {
                         return List.of();
                     } else if (this == A_STALE_RELAY_MAY_CHANGE_HOLDS
                             && List.of("hold", "endHold", "clearHolds").contains(method)) {

@@ -3,7 +3,6 @@ package dev.scsoutbox.internal.relay;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.relay.PublishingProperties.Strategy;
-import dev.scsoutbox.store.Selection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -231,7 +230,7 @@ final class Instance {
                 (method, arguments, proceed) -> call(method, false, () -> {
                     if (method.equals("load")) {
                         world.require(
-                                ((Selection) arguments[0]).positions().length <= settings.batchSize(),
+                                ((long[]) arguments[2]).length <= settings.batchSize(),
                                 () -> "6: a page is over the batch size");
                     }
                     if (method.equals("claim") && !holdsTheLock()) {

@@ -90,7 +90,7 @@ final class Ledger {
         }
         if (entry.deliveries.isEmpty()) {
             Strategy strategy = world.finestStrategy();
-            for (Entry earlier : entry.predecessors) {
+            for (Entry earlier : world.promisesOrder() ? entry.predecessors : List.<Entry>of()) {
                 world.require(
                         !earlier.deliveries.isEmpty()
                                 || earlier.row.everParked
@@ -117,7 +117,8 @@ final class Ledger {
 
     boolean isDrained(Predicate<Entry> wanted) {
         return entries.stream()
-                .noneMatch(entry -> entry.row.committed && entry.deliveries.isEmpty() && wanted.test(entry));
+                .noneMatch(entry ->
+                        entry.row.committed && !entry.row.undone && entry.deliveries.isEmpty() && wanted.test(entry));
     }
 
     boolean isBehindARefusal(Entry entry) {

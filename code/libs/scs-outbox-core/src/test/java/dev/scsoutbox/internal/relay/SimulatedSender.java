@@ -88,7 +88,7 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
     }
 
     private static SendFailure unreachable() {
-        return SendFailure.quoting(Hold.Reason.UNREACHABLE, new TimeoutException());
+        return SendFailure.of(Hold.Reason.UNREACHABLE, new TimeoutException());
     }
 
     private record To(Sender sender) implements Route {

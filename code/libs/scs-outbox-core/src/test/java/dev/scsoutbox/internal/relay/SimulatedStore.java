@@ -35,9 +35,12 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
 
     static final class Row {
         StoredMessage message;
-        long mark;
+        long heldIn;
         boolean committed;
         boolean everParked;
+
+        /** It was committed, and the store then went back to a time before that. */
+        boolean undone;
     }
 
     private record HoldKey(String destination, long group) {}
@@ -81,6 +84,14 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
         }
     }
 
+    /** Loses the latest messages and gives out their positions again, as a restore does. No transaction may be open. */
+    synchronized void goBack(int count) {
+        positions = Math.max(0, positions - count);
+        Map<Long, Row> lost = rows.tailMap(positions, false);
+        lost.values().forEach(row -> row.undone = true);
+        lost.clear();
+    }
+
     /** The committed rows, by position. */
     synchronized List<Row> rows() {
         return rows.values().stream().filter(row -> row.committed).toList();
@@ -120,9 +131,9 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     }
 
     @Override
-    public synchronized Listing list(String destination, long mark, int limit) {
+    public synchronized Listing list(String destination, long heldIn, int limit) {
         List<StoredMessage> listed = rows.values().stream()
-                .filter(row -> isIn(row, destination, mark))
+                .filter(row -> isIn(row, destination, heldIn))
                 .limit(limit)
                 .map(row -> row.message)
                 .toList();
@@ -134,8 +145,10 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     }
 
     @Override
-    public synchronized List<StoredMessage> load(Selection messages) {
-        return find(messages).stream().map(row -> row.message).toList();
+    public synchronized List<StoredMessage> load(String destination, long heldIn, long[] listed) {
+        return find(destination, heldIn, listed).stream()
+                .map(row -> row.message)
+                .toList();
     }
 
     @Override
@@ -149,10 +162,10 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     }
 
     @Override
-    public synchronized void hold(String relay, Collection<Hold> added, Map<Long, Selection> marks) {
+    public synchronized void hold(String relay, Collection<Hold> added, Map<Long, Selection> setAside) {
         checkClaim(relay);
         added.forEach(hold -> holds.put(new HoldKey(hold.destination(), hold.group()), hold));
-        marks.forEach((mark, messages) -> find(messages).forEach(row -> row.mark = mark));
+        setAside.forEach((heldIn, messages) -> find(messages).forEach(row -> row.heldIn = heldIn));
     }
 
     @Override
@@ -166,14 +179,14 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     @Override
     public synchronized Optional<Hold> nextGroupHold(String destination) {
         return holds.values().stream()
-                .filter(hold -> hold.destination().equals(destination) && hold.group() != Hold.NO_GROUP)
+                .filter(hold -> hold.destination().equals(destination) && hold.group() != Hold.WHOLE_DESTINATION)
                 .min(Comparator.comparing(Hold::nextAttempt));
     }
 
     @Override
     public synchronized void endHold(String relay, String destination, long group) {
         checkClaim(relay);
-        if (group == Hold.NO_GROUP || list(destination, group, 1).positions().length == 0) {
+        if (group == Hold.WHOLE_DESTINATION || list(destination, group, 1).positions().length == 0) {
             holds.remove(new HoldKey(destination, group));
         }
     }
@@ -183,7 +196,7 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
         checkClaim(relay);
         rows.values().stream()
                 .filter(row -> row.message.destination().equals(destination))
-                .forEach(row -> row.mark = Hold.NO_GROUP);
+                .forEach(row -> row.heldIn = Selection.NOT_HELD);
         holds.keySet().removeIf(key -> key.destination().equals(destination));
     }
 
@@ -251,7 +264,7 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
                     old.capturedAt(),
                     old.headers(),
                     old.payload());
-            row.mark = Hold.NO_GROUP;
+            row.heldIn = Selection.NOT_HELD;
             rows.put(positions, row);
         }
         return moved.size();
@@ -271,13 +284,21 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     }
 
     private List<Row> find(Selection messages) {
-        return Arrays.stream(messages.positions())
-                .mapToObj(rows::get)
-                .filter(row -> row != null && isIn(row, messages.destination(), messages.mark()))
+        return find(messages.destination(), messages.heldIn(), messages.positions()).stream()
+                .filter(row -> messages.ids().contains(row.message.id()))
                 .toList();
     }
 
-    private static boolean isIn(Row row, String destination, long mark) {
-        return row.committed && row.mark == mark && row.message.destination().equals(destination);
+    private List<Row> find(String destination, long heldIn, long[] wanted) {
+        return Arrays.stream(wanted)
+                .mapToObj(rows::get)
+                .filter(row -> row != null && isIn(row, destination, heldIn))
+                .toList();
+    }
+
+    private static boolean isIn(Row row, String destination, long heldIn) {
+        return row.committed
+                && row.heldIn == heldIn
+                && row.message.destination().equals(destination);
     }
 }

@@ -44,6 +44,8 @@ final class Simulation {
 
     private final Set<String> hanging = new HashSet<>();
     private final int calmness;
+    private final boolean mayGoBack;
+    private boolean wentBack;
     private Throwable violation;
     private long now;
     private int hangs;
@@ -60,6 +62,7 @@ final class Simulation {
         this.scheduled = !afterCommit || random.nextBoolean();
         this.strategies =
                 random.nextInt(3) == 0 ? List.of(Strategy.values()) : List.of(pick(List.of(Strategy.values())));
+        this.mayGoBack = random.nextInt(4) == 0;
         this.calmness = pick(List.of(1, 1, 2, 5, 20));
     }
 
@@ -118,6 +121,11 @@ final class Simulation {
     /** The groups that some instance may hold together. */
     Strategy coarsestStrategy() {
         return strategies.get(0);
+    }
+
+    /** A listing from before the store went back may name new messages, and not the first of them. */
+    boolean promisesOrder() {
+        return !wentBack;
     }
 
     void note(String event) {
@@ -263,6 +271,11 @@ final class Simulation {
         } else if (strikes(50) || (hanging.contains(destination) && random.nextInt(4) == 0)) {
             note(destination
                     + (hanging.remove(destination) || !hanging.add(destination) ? " answers again" : " hangs"));
+        } else if (mayGoBack && random.nextInt(15) == 0) {
+            writers.rollBack();
+            store.goBack(1 + random.nextInt(20));
+            wentBack = true;
+            disturbAll("the store goes back in time");
         } else if (random.nextInt(12) == 0) {
             operate(instance, destination);
         } else {

@@ -53,6 +53,11 @@ final class Writers {
         open.clear();
     }
 
+    void rollBack() {
+        open.forEach(transaction -> end(transaction, false));
+        open.clear();
+    }
+
     void mendAll(Predicate<Ledger.Entry> wanted) {
         defective.stream().filter(wanted).toList().forEach(this::mend);
     }

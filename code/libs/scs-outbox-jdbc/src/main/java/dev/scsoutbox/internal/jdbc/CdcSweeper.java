@@ -3,8 +3,8 @@ package dev.scsoutbox.internal.jdbc;
 import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.config.SharedTask;
 import dev.scsoutbox.operations.OutboxStatus.Slot;
-import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Selection;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -28,12 +28,16 @@ final class CdcSweeper extends SharedTask {
     private static final Duration IDLE_MARKERS = Duration.ofSeconds(10);
 
     /** The row is deleted in the same transaction, so only the log ever has it. */
-    private static final String MARK = """
+    private static final String WRITE_MARKER = """
             INSERT INTO %1$s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD, KAFKA_RECORD)
             VALUES (?, '', CURRENT_TIMESTAMP, '', '', %1$s_PUB(), '')
-            RETURNING pg_current_wal_insert_lsn() - '0/0', SEQ, CAST(pg_current_snapshot() AS text)""";
+            RETURNING pg_current_wal_insert_lsn() - '0/0', SEQ, CAST(pg_current_snapshot() AS text),
+              CAST(extract(epoch FROM pg_postmaster_start_time()) AS text)""";
 
-    /** A transaction id from the future was restored from another server's dump. */
+    /**
+     * A transaction id from the future was restored from another server's dump. A server that has started since the marker may
+     * have gone back in time, and given out the same positions and transaction ids again.
+     */
     private static final String DELETE = """
             WITH deleted AS (
               DELETE FROM %1$s WHERE ctid = ANY (ARRAY(
@@ -41,30 +45,33 @@ final class CdcSweeper extends SharedTask {
                 WHERE (DESTINATION, PARKED, SEQ) > (?, ?, ?) AND SEQ < ?
                   AND (pg_visible_in_snapshot(TRANSACTION_ID, (SELECT CAST(CAST(? AS text) AS pg_snapshot)))
                        OR TRANSACTION_ID >= (SELECT pg_snapshot_xmax(pg_current_snapshot())))
+                  AND (SELECT CAST(extract(epoch FROM pg_postmaster_start_time()) AS text)) = ?
                 ORDER BY DESTINATION, PARKED, SEQ LIMIT %2$d))
               RETURNING DESTINATION, PARKED, SEQ)
             SELECT *, count(*) OVER () FROM deleted ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC LIMIT 1""";
 
     private static final String END_HOLDS = """
-            DELETE FROM %1$s%2$s hold WHERE NOT EXISTS (
+            DELETE FROM %2$s hold WHERE NOT EXISTS (
               SELECT FROM %1$s WHERE DESTINATION = hold.DESTINATION AND PARKED = GROUP_HASH AND (GROUP_HASH <> 0 OR ID = MESSAGE_ID))""";
 
-    private record Mark(long logPosition, long position, String committed) {}
+    private record Marker(long logPosition, long position, String committed, String serverStart) {}
 
-    private record Place(String destination, long mark, long position, int deleted) {}
+    private record Place(String destination, long heldIn, long position, int deleted) {}
 
     private final Database database;
     private final String table;
+    private final String holds;
     private final ReplicationSlot slot;
     private Slot.State reported = Slot.State.STREAMING;
     private ReplicationSlot.@Nullable Reading first;
-    private @Nullable Mark mark;
+    private @Nullable Marker marker;
     private long markedAt = System.nanoTime();
 
-    CdcSweeper(Database database, TableName table, ReplicationSlot slot, Supplier<OutboxLock> lock) {
+    CdcSweeper(Database database, Tables tables, ReplicationSlot slot, Supplier<OutboxLock> lock) {
         super("cdc", lock, Duration.ofSeconds(1), Duration.ofSeconds(15));
         this.database = database;
-        this.table = table.toString();
+        this.table = tables.messages();
+        this.holds = tables.holds();
         this.slot = slot;
     }
 
@@ -77,18 +84,18 @@ final class CdcSweeper extends SharedTask {
         }
         if (first == null || !first.reader().equals(now.reader())) {
             first = now;
-            mark = null;
+            marker = null;
         }
-        if (mark != null && mark.logPosition() <= now.confirmed()) {
-            delete(mark);
-            mark = null;
+        if (marker != null && marker.logPosition() <= now.confirmed()) {
+            delete(marker);
+            marker = null;
         }
         // The connector confirms a transaction only with a record of a later one, so markers go on meanwhile.
         if (System.nanoTime() - markedAt > IDLE_MARKERS.toNanos() || hasRows()) {
-            Mark latest = writeMarker();
+            Marker latest = writeMarker();
             // A connection's first move may be to an offset that Connect has kept from before a restore.
-            if (mark == null && now.confirmed() != first.confirmed()) {
-                mark = latest;
+            if (marker == null && now.confirmed() != first.confirmed()) {
+                marker = latest;
             }
         }
     }
@@ -104,14 +111,15 @@ final class CdcSweeper extends SharedTask {
         return database.call(() -> database.dialect().count(database.jdbc(), table + MessageTable.BACKWARDS, 1)) > 0;
     }
 
-    private Mark writeMarker() {
+    private Marker writeMarker() {
         markedAt = System.nanoTime();
         String id = NewMessage.newId();
         return database.call(() -> {
-            Mark written = database.jdbc()
+            Marker written = database.jdbc()
                     .query(
-                            MARK.formatted(table),
-                            (row, number) -> new Mark(row.getLong(1), row.getLong(2), row.getString(3)),
+                            WRITE_MARKER.formatted(table),
+                            (row, number) ->
+                                    new Marker(row.getLong(1), row.getLong(2), row.getString(3), row.getString(4)),
                             id)
                     .get(0);
             database.jdbc().update("DELETE FROM " + table + " WHERE ID = ?", id);
@@ -119,8 +127,8 @@ final class CdcSweeper extends SharedTask {
         });
     }
 
-    private void delete(Mark confirmed) {
-        Optional<Place> next = Optional.of(new Place("", Hold.NO_GROUP, Long.MIN_VALUE, 0));
+    private void delete(Marker confirmed) {
+        Optional<Place> next = Optional.of(new Place("", Selection.NOT_HELD, Long.MIN_VALUE, 0));
         while (next.isPresent() && isRunning()) {
             Place after = next.get();
             next = database
@@ -130,15 +138,16 @@ final class CdcSweeper extends SharedTask {
                                     (row, number) ->
                                             new Place(row.getString(1), row.getLong(2), row.getLong(3), row.getInt(4)),
                                     after.destination(),
-                                    after.mark(),
+                                    after.heldIn(),
                                     after.position(),
                                     confirmed.position(),
-                                    confirmed.committed()))
+                                    confirmed.committed(),
+                                    confirmed.serverStart()))
                     .stream()
                     .filter(last -> last.deleted() == BATCH)
                     .findAny();
         }
         // The relay may have left holds, and their messages are now published.
-        database.run(() -> database.jdbc().update(END_HOLDS.formatted(table, HoldTable.SUFFIX)));
+        database.run(() -> database.jdbc().update(END_HOLDS.formatted(table, holds)));
     }
 }

@@ -86,6 +86,11 @@ final class Database {
         unlocked(dialect::prepareDelete, work);
     }
 
+    /** The same, for a write whose commit must wait for the disk. */
+    void flush(Runnable work) {
+        unlocked(dialect::prepareFlush, work);
+    }
+
     private void unlocked(Consumer<JdbcOperations> prepare, Runnable work) {
         (dialect.endsIdleTransactions() ? transactions : autoCommits).executeWithoutResult(status -> {
             prepare.accept(jdbc);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -11,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jdbc.DatabaseDriver;
@@ -22,7 +24,14 @@ import org.springframework.jdbc.core.JdbcTemplate;
 class Dialect {
 
     /** A part of a statement, and its parameters. */
-    record Clause(String sql, List<?> parameters) {}
+    record Clause(String sql, List<?> parameters) {
+        Clause and(Clause other) {
+            return new Clause(
+                    sql + " AND " + other.sql,
+                    Stream.concat(parameters.stream(), other.parameters.stream())
+                            .toList());
+        }
+    }
 
     /** Below the length at which MariaDB turns a list into a join, and at which Oracle refuses it. */
     static final int MAX_LIST_LENGTH = 500;
@@ -77,6 +86,34 @@ class Dialect {
 
     /** Throws if the table could give out positions in another order than that of the inserts. */
     void verifyPositions(JdbcOperations jdbc, String table) {}
+
+    /** Throws if the server, or one of its settings, would break a guarantee. */
+    void verifyServer(JdbcOperations jdbc) {}
+
+    /** Whether other connections can see a commit before it is on disk, so that a crash could still undo it. */
+    boolean showsCommitsEarly(JdbcOperations jdbc) {
+        return false;
+    }
+
+    /** Runs before a write whose commit must wait for the disk. */
+    void prepareFlush(JdbcOperations jdbc) {
+        prepare(jdbc);
+    }
+
+    /** A query whose answer is the same on two connections only if a table's full name means the same table on both. */
+    Optional<String> identityQuery() {
+        return Optional.empty();
+    }
+
+    /** The schema in which the connection finds a table, as it must be written in SQL. */
+    Optional<String> schemaOf(JdbcOperations jdbc, String table) {
+        return Optional.ofNullable(jdbc.execute((ConnectionCallback<@Nullable String>) Connection::getSchema))
+                .map(name -> quote(name, "\""));
+    }
+
+    static String quote(String name, String quote) {
+        return quote + name.replace(quote, quote + quote) + quote;
+    }
 
     String size() {
         return SqlDatabases.SIZE;
@@ -163,10 +200,28 @@ class Dialect {
     }
 
     /** Conditions that together match exactly these positions, in order unless writing. */
-    List<Clause> matching(Selection messages, boolean writing) {
-        return messages.isContiguous()
-                ? List.of(between(messages.first(), messages.last()))
-                : lists("SEQ", messages.positions());
+    List<Clause> matching(long[] positions, boolean writing) {
+        return isContiguous(positions)
+                ? List.of(between(positions[0], positions[positions.length - 1]))
+                : lists("SEQ", positions);
+    }
+
+    /** Conditions for a write, which match a row only if it has one of the positions and one of the ids. */
+    List<Clause> identifying(Selection messages) {
+        List<Clause> conditions = new ArrayList<>();
+        for (int start = 0; start < messages.ids().size(); start += MAX_LIST_LENGTH) {
+            int end = Math.min(messages.ids().size(), start + MAX_LIST_LENGTH);
+            List<String> ids = messages.ids().subList(start, end);
+            for (Clause positions : matching(Arrays.copyOfRange(messages.positions(), start, end), true)) {
+                conditions.add(positions.and(new Clause(SqlDatabases.idIn(ids), ids)));
+            }
+        }
+        return conditions;
+    }
+
+    /** Whether the range from the first to the last has no other position in it. */
+    static boolean isContiguous(long[] positions) {
+        return positions[positions.length - 1] - positions[0] == positions.length - 1;
     }
 
     /** A condition, order and limit for a part of a list that is ordered by id. */

@@ -35,10 +35,10 @@ final class HoldTable {
     private final Dialect dialect;
     private final String table;
 
-    HoldTable(Database database, TableName outbox) {
+    HoldTable(Database database, Tables tables) {
         this.jdbc = database.jdbc();
         this.dialect = database.dialect();
-        this.table = outbox + SUFFIX;
+        this.table = tables.holds();
     }
 
     List<Hold> find(String destination, Collection<Long> groups) {

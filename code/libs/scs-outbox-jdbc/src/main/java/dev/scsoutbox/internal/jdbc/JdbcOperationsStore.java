@@ -13,8 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
-import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -32,19 +30,21 @@ final class JdbcOperationsStore implements OperationsStore {
     private final MessageTable messages;
     private final HoldTable holds;
     private final StateTable state;
+    private final Tables tables;
     private final String outbox;
     private final String dead;
 
-    JdbcOperationsStore(SqlDatabases databases, TableName table) {
+    JdbcOperationsStore(SqlDatabases databases, Tables tables) {
+        this.tables = tables;
         this.databases = databases;
         this.database = databases.relay();
         this.jdbc = database.jdbc();
         this.dialect = database.dialect();
-        this.messages = new MessageTable(database, table);
-        this.holds = new HoldTable(database, table);
-        this.state = new StateTable(database, table);
-        this.outbox = table.toString();
-        this.dead = table + DEAD_SUFFIX;
+        this.messages = new MessageTable(database, tables);
+        this.holds = new HoldTable(database, tables);
+        this.state = new StateTable(database, tables);
+        this.outbox = tables.messages();
+        this.dead = tables.dead();
     }
 
     /** From an aggregate, which has a row in every database. */
@@ -174,16 +174,7 @@ final class JdbcOperationsStore implements OperationsStore {
                         message.id(), message.bindingName(), message.destination(), message.headers(), message.payload()
                     })
                     .toList();
-            try {
-                jdbc.batchUpdate(MessageInserter.statement(outbox, dialect), rows);
-            } catch (DataAccessException e) {
-                // The error of a batch quotes its parameters.
-                String text = "The outbox table refused the rows, with "
-                        + e.getClass().getSimpleName();
-                throw e instanceof DuplicateKeyException
-                        ? new DuplicateKeyException(text)
-                        : new DataAccessResourceFailureException(text);
-            }
+            jdbc.batchUpdate(MessageInserter.statement(outbox, dialect), rows);
             return rows.size();
         });
     }
@@ -209,7 +200,7 @@ final class JdbcOperationsStore implements OperationsStore {
 
     @Override
     public void eraseAll() {
-        Stream.of(outbox, dead, outbox + HoldTable.SUFFIX, outbox + StateTable.SUFFIX)
+        Stream.of(outbox, dead, tables.holds(), tables.state())
                 .forEach(table -> databases.update("DELETE FROM " + table));
     }
 

@@ -17,7 +17,6 @@ import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.sql.init.dependency.DatabaseInitializationDependencyConfigurer;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 
@@ -40,20 +39,22 @@ public final class JdbcOutboxAutoConfiguration {
     }
 
     @Bean
-    OutboxMessageRepository jdbcOutboxMessageRepository(
+    SqlOutbox outboxSqlTables(
             SqlDatabases databases,
-            TransactionTracker transactions,
             JdbcOutboxProperties properties,
             OutboxProperties outbox,
             ObjectProvider<LockProvider> lockProvider) {
-        return new SqlOutbox(databases, properties.table())
-                .open(transactions, lockProvider.getIfUnique() == null, outbox.cdc());
+        return SqlOutbox.prepare(databases, properties.table(), lockProvider.getIfUnique() == null, outbox.cdc());
     }
 
     @Bean
-    @DependsOn("jdbcOutboxMessageRepository")
-    OperationsStore jdbcOutboxOperationsStore(SqlDatabases databases, JdbcOutboxProperties properties) {
-        return new JdbcOperationsStore(databases, properties.table());
+    OutboxMessageRepository jdbcOutboxMessageRepository(SqlOutbox outbox, TransactionTracker transactions) {
+        return outbox.open(transactions);
+    }
+
+    @Bean
+    OperationsStore jdbcOutboxOperationsStore(SqlOutbox outbox) {
+        return new JdbcOperationsStore(outbox.databases(), outbox.tables());
     }
 
     @Bean
@@ -63,12 +64,7 @@ public final class JdbcOutboxAutoConfiguration {
 
     @Bean
     @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.ON)
-    @DependsOn("jdbcOutboxMessageRepository")
-    CdcSweeper outboxCdcSweeper(
-            SqlDatabases databases,
-            JdbcOutboxProperties properties,
-            ReplicationSlot slot,
-            ObjectProvider<OutboxLock> lock) {
-        return new CdcSweeper(databases.relay(), properties.table(), slot, lock::getObject);
+    CdcSweeper outboxCdcSweeper(SqlOutbox outbox, ReplicationSlot slot, ObjectProvider<OutboxLock> lock) {
+        return new CdcSweeper(outbox.databases().relay(), outbox.tables(), slot, lock::getObject);
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The outbox in a SQL database. Capture uses the application's pool, and the relay its own if it has one. */
 final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
-    private static final int UNMARKED_AT_A_TIME = 10_000;
+    private static final int RELEASED_AT_A_TIME = 10_000;
 
     private final MessageInserter inserter;
     private final Database relay;
@@ -29,14 +29,19 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     private final HoldTable holds;
     private final StateTable state;
     private final SurveyQuery survey;
+    private final String lockTable;
+    private final boolean flushes;
 
-    JdbcOutboxMessageRepository(MessageInserter inserter, Database relay, TableName table) {
+    /** {@code flushes} is for a server that shows a commit before it is on disk. */
+    JdbcOutboxMessageRepository(MessageInserter inserter, Database relay, Tables tables, boolean flushes) {
+        this.lockTable = tables.lock();
+        this.flushes = flushes;
         this.inserter = inserter;
         this.relay = relay;
-        this.messages = new MessageTable(relay, table);
-        this.holds = new HoldTable(relay, table);
-        this.state = new StateTable(relay, table);
-        this.survey = new SurveyQuery(relay, table);
+        this.messages = new MessageTable(relay, tables);
+        this.holds = new HoldTable(relay, tables);
+        this.state = new StateTable(relay, tables);
+        this.survey = new SurveyQuery(relay, tables);
     }
 
     @Override
@@ -60,13 +65,17 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public Listing list(String destination, long mark, int limit) {
-        return relay.call(() -> messages.list(destination, mark, limit));
+    public Listing list(String destination, long heldIn, int limit) {
+        Listing listing = relay.call(() -> messages.list(destination, heldIn, limit));
+        if (flushes && listing.positions().length > 0) {
+            relay.flush(state::flush);
+        }
+        return listing;
     }
 
     @Override
-    public List<StoredMessage> load(Selection selection) {
-        return relay.call(() -> messages.load(selection));
+    public List<StoredMessage> load(String destination, long heldIn, long[] positions) {
+        return relay.call(() -> messages.load(destination, heldIn, positions));
     }
 
     @Override
@@ -87,13 +96,13 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public void hold(@Nullable String claimant, Collection<Hold> newHolds, Map<Long, Selection> marks) {
+    public void hold(@Nullable String claimant, Collection<Hold> newHolds, Map<Long, Selection> setAside) {
         relay.run(() -> {
             state.lockClaim(claimant);
             if (!newHolds.isEmpty()) {
                 holds.save(newHolds);
             }
-            marks.forEach((mark, selection) -> messages.mark(selection, mark));
+            setAside.forEach((heldIn, selection) -> messages.setAside(selection, heldIn));
         });
     }
 
@@ -111,7 +120,8 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     public void endHold(@Nullable String claimant, String destination, long group) {
         relay.run(() -> {
             state.lockClaim(claimant);
-            if (group == Hold.NO_GROUP || messages.list(destination, group, 1).positions().length == 0) {
+            if (group == Hold.WHOLE_DESTINATION
+                    || messages.list(destination, group, 1).positions().length == 0) {
                 holds.delete(destination, group);
             }
         });
@@ -122,11 +132,13 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     public void clearHolds(@Nullable String claimant, String destination) {
         relay.run(() -> {
             state.lockClaim(claimant);
-            for (var mark = messages.anyMark(destination); mark.isPresent(); mark = messages.anyMark(destination)) {
-                long[] positions = messages.list(destination, mark.get(), UNMARKED_AT_A_TIME)
+            for (var heldIn = messages.anyHeldGroup(destination);
+                    heldIn.isPresent();
+                    heldIn = messages.anyHeldGroup(destination)) {
+                long[] positions = messages.list(destination, heldIn.get(), RELEASED_AT_A_TIME)
                         .positions();
                 if (positions.length > 0) {
-                    messages.mark(new Selection(destination, mark.get(), positions), Hold.NO_GROUP);
+                    messages.release(destination, heldIn.get(), positions);
                 }
             }
             holds.deleteAll(destination);
@@ -137,6 +149,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     public Optional<LockProvider> lockProvider() {
         JdbcTemplateLockProvider.Configuration.Builder configuration = JdbcTemplateLockProvider.Configuration.builder()
                 .withJdbcTemplate(relay.jdbc())
+                .withTableName(lockTable)
                 .withTransactionManager(new AutoCommitManager(relay.dataSource()))
                 // The host name alone would let two instances on one host renew and release each other's lock.
                 .withLockedByValue(Utils.getHostname() + "/" + UUID.randomUUID());

@@ -1,23 +1,25 @@
 package dev.scsoutbox.internal.jdbc;
 
+import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.internal.store.TransactionTracker;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.UnusableTransaction;
-import java.sql.SQLException;
-import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.DataAccessException;
 
 /** Inserts messages through the application's own pool. */
 final class MessageInserter {
 
     private final Database database;
+    private final HomeDatabase home;
     private final TransactionTracker transactions;
     private final String insert;
     private final String insertWithRecord;
 
-    MessageInserter(Database database, TransactionTracker transactions, TableName table) {
+    MessageInserter(Database database, HomeDatabase home, TransactionTracker transactions, String table) {
+        this.home = home;
         this.database = database;
         this.transactions = transactions;
-        this.insert = statement(table.toString(), database.dialect());
+        this.insert = statement(table, database.dialect());
         this.insertWithRecord = """
                 INSERT INTO %s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD, KAFKA_RECORD, TRANSACTION_ID)
                 VALUES (?, ?, CURRENT_TIMESTAMP, ?, ?, ?, ?, pg_current_xact_id())""".formatted(table);
@@ -47,6 +49,7 @@ final class MessageInserter {
                 if (statement.getConnection().getAutoCommit()) {
                     throw UnusableTransaction.FOREIGN.exception();
                 }
+                home.require(statement.getConnection());
                 statement.setString(1, message.id());
                 statement.setString(2, message.bindingName());
                 statement.setString(3, message.destination());
@@ -56,11 +59,8 @@ final class MessageInserter {
                     statement.setBytes(6, message.kafkaRecord());
                 }
             });
-        } catch (DataIntegrityViolationException e) {
-            // Databases quote the offending row.
-            String state = e.getMostSpecificCause() instanceof SQLException cause ? cause.getSQLState() : "unknown";
-            throw new DataIntegrityViolationException(
-                    "The outbox table refused the row, with SQL state " + state + ". Compare it with the shipped DDL.");
+        } catch (DataAccessException e) {
+            throw ErrorText.discreet(e);
         }
     }
 }

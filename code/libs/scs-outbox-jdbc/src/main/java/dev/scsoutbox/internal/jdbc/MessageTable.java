@@ -1,6 +1,5 @@
 package dev.scsoutbox.internal.jdbc;
 
-import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
@@ -13,6 +12,7 @@ import java.util.Calendar;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
@@ -31,11 +31,13 @@ final class MessageTable {
     private final JdbcTemplate jdbc;
     private final Dialect dialect;
     private final String table;
+    private final String holds;
 
-    MessageTable(Database database, TableName table) {
+    MessageTable(Database database, Tables tables) {
         this.jdbc = database.jdbc();
         this.dialect = database.dialect();
-        this.table = table.toString();
+        this.table = tables.messages();
+        this.holds = tables.holds();
     }
 
     long count(int exactUpTo) {
@@ -52,12 +54,12 @@ final class MessageTable {
     Optional<Instant> oldest(String destination) {
         RowMapper<Optional<Instant>> time = (row, number) ->
                 Optional.ofNullable(row.getTimestamp(1, SqlDatabases.utc())).map(Timestamp::toInstant);
-        String first = "SELECT CAPTURED_AT FROM " + dialect.inQueueOrder(table)
-                + " WHERE DESTINATION = ? AND PARKED = %s" + QUEUE_ORDER + dialect.limit(1);
+        Function<Object, String> first = heldIn -> "SELECT CAPTURED_AT FROM " + dialect.inQueueOrder(table)
+                + " WHERE DESTINATION = ? AND PARKED = " + heldIn + QUEUE_ORDER + dialect.limit(1);
         return Stream.of(
-                        jdbc.query(first.formatted(Hold.NO_GROUP), time, destination),
+                        jdbc.query(first.apply(Selection.NOT_HELD), time, destination),
                         jdbc.query(
-                                "SELECT MIN((" + first.formatted("h.GROUP_HASH") + ")) FROM " + table + HoldTable.SUFFIX
+                                "SELECT MIN((" + first.apply("h.GROUP_HASH") + ")) FROM " + holds
                                         + " h WHERE DESTINATION = ?",
                                 time,
                                 destination,
@@ -67,26 +69,26 @@ final class MessageTable {
                 .min(Comparator.naturalOrder());
     }
 
-    Listing list(String destination, long mark, int limit) {
+    Listing list(String destination, long heldIn, int limit) {
         return dialect.list(
                 jdbc,
                 "SELECT SEQ, " + dialect.size() + " AS BYTES FROM " + dialect.inQueueOrder(table) + QUEUE + QUEUE_ORDER
                         + dialect.limit(limit),
                 destination,
-                mark);
+                heldIn);
     }
 
-    List<StoredMessage> load(Selection messages) {
-        List<StoredMessage> loaded = new ArrayList<>(messages.positions().length);
+    List<StoredMessage> load(String destination, long heldIn, long[] positions) {
+        List<StoredMessage> loaded = new ArrayList<>(positions.length);
         Calendar utc = SqlDatabases.utc();
-        for (Dialect.Clause positions : dialect.matching(messages, false)) {
+        for (Dialect.Clause some : dialect.matching(positions, false)) {
             jdbc.query(
-                    "SELECT " + COLUMNS + " FROM " + dialect.byPosition(table) + QUEUE + " AND " + positions.sql()
+                    "SELECT " + COLUMNS + " FROM " + dialect.byPosition(table) + QUEUE + " AND " + some.sql()
                             + " ORDER BY " + dialect.positionOrder(),
                     row -> {
-                        loaded.add(toMessage(row, messages.destination(), utc));
+                        loaded.add(toMessage(row, destination, utc));
                     },
-                    parameters(messages, positions));
+                    parameters(destination, heldIn, some));
         }
         return loaded;
     }
@@ -104,15 +106,24 @@ final class MessageTable {
     }
 
     void delete(Selection messages) {
-        change(dialect.deleteFrom(table), messages);
+        change(dialect.deleteFrom(table), messages.destination(), messages.heldIn(), dialect.identifying(messages));
     }
 
-    void mark(Selection messages, long mark) {
-        change("UPDATE " + dialect.byPosition(table) + " SET PARKED = " + mark, messages);
+    void setAside(Selection messages, long heldIn) {
+        change(move(heldIn), messages.destination(), messages.heldIn(), dialect.identifying(messages));
     }
 
-    /** Returns a mark that some message of the destination has. */
-    Optional<Long> anyMark(String destination) {
+    /** Puts messages back in line. The positions must come from the same transaction. */
+    void release(String destination, long heldIn, long[] positions) {
+        change(move(Selection.NOT_HELD), destination, heldIn, dialect.matching(positions, true));
+    }
+
+    private String move(long heldIn) {
+        return "UPDATE " + dialect.byPosition(table) + " SET PARKED = " + heldIn;
+    }
+
+    /** Returns the number of some group that has messages set aside. */
+    Optional<Long> anyHeldGroup(String destination) {
         return jdbc
                 .query(
                         "SELECT PARKED FROM " + dialect.inQueueOrder(table) + " WHERE DESTINATION = ? AND PARKED > 0"
@@ -123,14 +134,14 @@ final class MessageTable {
                 .findFirst();
     }
 
-    private void change(String statement, Selection messages) {
-        for (Dialect.Clause positions : dialect.matching(messages, true)) {
-            jdbc.update(statement + QUEUE + " AND " + positions.sql(), parameters(messages, positions));
+    private void change(String statement, String destination, long heldIn, List<Dialect.Clause> conditions) {
+        for (Dialect.Clause some : conditions) {
+            jdbc.update(statement + QUEUE + " AND " + some.sql(), parameters(destination, heldIn, some));
         }
     }
 
-    private static Object[] parameters(Selection messages, Dialect.Clause positions) {
-        return Stream.concat(Stream.of(messages.destination(), messages.mark()), positions.parameters().stream())
+    private static Object[] parameters(String destination, long heldIn, Dialect.Clause condition) {
+        return Stream.concat(Stream.of(destination, heldIn), condition.parameters().stream())
                 .toArray();
     }
 }

@@ -1,14 +1,22 @@
 package dev.scsoutbox.internal.jdbc;
 
-import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.store.LookAlikes;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.InvalidDataAccessResourceUsageException;
 import org.springframework.jdbc.core.JdbcOperations;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.util.Assert;
 
 /** MySQL and MariaDB. */
@@ -16,6 +24,26 @@ final class MySqlDialect extends Dialect {
 
     /** A shorter range costs more as a statement of its own than as part of a list. */
     private static final int MIN_RANGE = 50;
+
+    private static final int NOT_SUPPORTED = 1235;
+
+    private static final Map<String, String> LOOK_ALIKES = Map.of(
+            "tidb",
+            "TiDB",
+            "vitess",
+            "Vitess",
+            "oceanbase",
+            "OceanBase",
+            "singlestore",
+            "SingleStore",
+            "memsql",
+            "SingleStore",
+            "polardb-x",
+            "PolarDB-X",
+            "starrocks",
+            "StarRocks",
+            "doris",
+            "Doris");
 
     @Override
     Optional<String> platform() {
@@ -25,13 +53,67 @@ final class MySqlDialect extends Dialect {
     /** DDL commits as it goes, so the lock is the session's. It ends with the connection if the process is killed. */
     @Override
     void exclusively(JdbcOperations jdbc, Runnable ddl) {
-        Integer locked = jdbc.queryForObject("SELECT GET_LOCK('scs-outbox-schema', 3600)", Integer.class);
+        Integer locked;
+        try {
+            locked = jdbc.queryForObject("SELECT GET_LOCK('scs-outbox-schema', 3600)", Integer.class);
+        } catch (DataAccessException e) {
+            throw e.getMostSpecificCause() instanceof SQLException cause && cause.getErrorCode() == NOT_SUPPORTED
+                    ? new InvalidDataAccessResourceUsageException(
+                            "the server forbids GET_LOCK, as Galera does, so instances can't take turns at it")
+                    : e;
+        }
         Assert.state(Objects.equals(locked, 1), "Another instance has been changing the schema for an hour");
         try {
             ddl.run();
         } finally {
             jdbc.execute("DO RELEASE_LOCK('scs-outbox-schema')");
         }
+    }
+
+    @Override
+    void verifyServer(JdbcOperations jdbc) {
+        Map<String, String> variables = variables(jdbc);
+        LookAlikes.refuse(
+                "MySQL",
+                jdbc.queryForObject("SELECT VERSION()", String.class) + " " + variables.get("version_comment"),
+                LOOK_ALIKES);
+        if ("ON".equals(variables.get("log_bin")) && "STATEMENT".equals(variables.get("binlog_format"))) {
+            throw new OutboxConfigurationException(
+                    "The server's binlog_format is STATEMENT, under which InnoDB refuses the relay's READ COMMITTED writes.",
+                    "Set binlog_format to ROW or MIXED.");
+        }
+        if (!"1".equals(variables.get("innodb_flush_log_at_trx_commit"))) {
+            LogFactory.getLog(MySqlDialect.class)
+                    .warn(
+                            "innodb_flush_log_at_trx_commit is not 1, so a crash of the server can undo a transaction whose messages were published");
+        }
+    }
+
+    /** With a binary log, a transaction is flushed before InnoDB shows it. Without one, that happens afterwards. */
+    @Override
+    boolean showsCommitsEarly(JdbcOperations jdbc) {
+        return !"ON".equals(variables(jdbc).get("log_bin"));
+    }
+
+    /** A table's full name has its database, so only the server matters. */
+    @Override
+    Optional<String> identityQuery() {
+        return Optional.of("SELECT CONCAT_WS(' ', @@hostname, @@port, @@server_id, @@datadir)");
+    }
+
+    @Override
+    Optional<String> schemaOf(JdbcOperations jdbc, String table) {
+        return Optional.ofNullable(jdbc.queryForObject("SELECT DATABASE()", String.class))
+                .map(name -> quote(name, "`"));
+    }
+
+    /** Unlike a query for a variable, this doesn't fail on a version that lacks one. */
+    private static Map<String, String> variables(JdbcOperations jdbc) {
+        Map<String, String> variables = new HashMap<>();
+        jdbc.query(
+                "SHOW VARIABLES WHERE Variable_name IN ('version_comment', 'log_bin', 'binlog_format', 'innodb_flush_log_at_trx_commit')",
+                (RowCallbackHandler) row -> variables.put(row.getString(1), row.getString(2)));
+        return variables;
     }
 
     @Override
@@ -89,11 +171,11 @@ final class MySqlDialect extends Dialect {
      * positions, and the last one goes by itself.
      */
     @Override
-    List<Clause> matching(Selection messages, boolean writing) {
+    List<Clause> matching(long[] positions, boolean writing) {
         if (!writing) {
-            return super.matching(messages, false);
+            return super.matching(positions, false);
         }
-        long[] positions = messages.positions();
+
         List<Clause> conditions = new ArrayList<>();
         LongStream.Builder single = LongStream.builder();
         int start = 0;

@@ -3,6 +3,7 @@ package dev.scsoutbox.internal.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.store.LookAlikes;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import java.sql.Array;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,22 @@ final class PostgresDialect extends Dialect {
 
     private static final long MAX_BITS_PER_ROW = 1024;
     private static final long MAX_BITS = 1 << 24;
+
+    private static final Map<String, String> LOOK_ALIKES = Map.of(
+            "cockroachdb",
+            "CockroachDB",
+            "-yb-",
+            "YugabyteDB",
+            "redshift",
+            "Redshift",
+            "greenplum",
+            "Greenplum",
+            "cratedb",
+            "CrateDB",
+            "materialize",
+            "Materialize",
+            "risingwave",
+            "RisingWave");
 
     /**
      * The table swings between empty and huge, so its statistics are always wrong, and a plan made for an empty table
@@ -59,6 +77,37 @@ final class PostgresDialect extends Dialect {
                     "Each connection caches values of the sequence " + sequence + ", which would reorder messages.",
                     "Run ALTER SEQUENCE " + sequence + " CACHE 1.");
         }
+    }
+
+    @Override
+    void verifyServer(JdbcOperations jdbc) {
+        LookAlikes.refuse(
+                "PostgreSQL", String.valueOf(jdbc.queryForObject("SELECT version()", String.class)), LOOK_ALIKES);
+    }
+
+    @Override
+    boolean showsCommitsEarly(JdbcOperations jdbc) {
+        return "off".equals(jdbc.queryForObject("SHOW synchronous_commit", String.class));
+    }
+
+    @Override
+    void prepareFlush(JdbcOperations jdbc) {
+        jdbc.execute(PREPARE + ", set_config('synchronous_commit', 'on', true)");
+    }
+
+    /** A copy of the server has started at another microsecond. */
+    @Override
+    Optional<String> identityQuery() {
+        return Optional.of("SELECT concat(extract(epoch FROM pg_postmaster_start_time()), ' ', current_database())");
+    }
+
+    /** The table may be in any schema of the search path. */
+    @Override
+    Optional<String> schemaOf(JdbcOperations jdbc, String table) {
+        return Optional.ofNullable(jdbc.queryForObject(
+                "SELECT CAST(CAST(relnamespace AS regnamespace) AS text) FROM pg_class WHERE oid = CAST(? AS regclass)",
+                String.class,
+                table));
     }
 
     @Override
@@ -152,19 +201,27 @@ final class PostgresDialect extends Dialect {
 
     /** A scan of the range, filtered by a bitmap, saves a descent of the index for each position. */
     @Override
-    List<Clause> matching(Selection messages, boolean writing) {
-        long first = messages.first();
-        Clause range = between(first, messages.last());
-        if (messages.isContiguous()) {
+    List<Clause> matching(long[] positions, boolean writing) {
+        long first = positions[0];
+        long last = positions[positions.length - 1];
+        Clause range = between(first, last);
+        if (isContiguous(positions)) {
             return List.of(range);
         }
-        if (messages.last() - first > Math.min(MAX_BITS, MAX_BITS_PER_ROW * messages.positions().length)) {
-            return List.of(new Clause("SEQ = ANY (?)", List.of((Object) messages.positions())));
+        if (last - first > Math.min(MAX_BITS, MAX_BITS_PER_ROW * positions.length)) {
+            return List.of(new Clause("SEQ = ANY (?)", List.of((Object) positions)));
         }
         BitSet listed = new BitSet();
-        Arrays.stream(messages.positions()).forEach(position -> listed.set((int) (position - first)));
-        return List.of(new Clause(
-                range.sql() + " AND get_bit(?, CAST(SEQ - ? AS integer)) = 1",
-                List.of(first, messages.last(), listed.toByteArray(), first)));
+        Arrays.stream(positions).forEach(position -> listed.set((int) (position - first)));
+        return List.of(range.and(
+                new Clause("get_bit(?, CAST(SEQ - ? AS integer)) = 1", List.of(listed.toByteArray(), first))));
+    }
+
+    /** IS TRUE keeps the ids a hashed filter. As a join, they would cost a descent of their index each. */
+    @Override
+    List<Clause> identifying(Selection messages) {
+        Clause ids = new Clause("(ID IN (SELECT unnest(CAST(? AS varchar[])))) IS TRUE", List.of((Object)
+                messages.ids().toArray(String[]::new)));
+        return List.of(matching(messages.positions(), true).get(0).and(ids));
     }
 }

@@ -149,6 +149,8 @@ final class SchemaInitializer {
             List<SchemaStep> missing, String why, @Nullable Throwable cause) {
         String sql = missing.stream().map(SchemaStep::sql).collect(Collectors.joining("\n\n"));
         return new OutboxConfigurationException(
-                "The outbox's schema is missing or out of date, and " + why + ".", "Run this SQL:\n\n" + sql, cause);
+                "The outbox's schema is missing or out of date, and " + why + ".",
+                "Run this SQL once:\n\n" + sql,
+                cause);
     }
 }

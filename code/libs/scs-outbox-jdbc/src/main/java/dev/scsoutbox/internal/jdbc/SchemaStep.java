@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 
@@ -21,7 +22,8 @@ record SchemaStep(String table, @Nullable String column, String sql) {
 
     /** Reads a file, putting the configured name wherever the default one begins a table's name. */
     static List<SchemaStep> read(Resource file, String defaultName, TableName configured) {
-        UnaryOperator<String> rename = text -> text.replaceAll("\\b" + defaultName, configured.toString());
+        UnaryOperator<String> rename =
+                text -> text.replaceAll("\\b" + defaultName, Matcher.quoteReplacement(configured.toString()));
         try {
             return Arrays.stream(file.getContentAsString(UTF_8).split(HEADER))
                     .skip(1)

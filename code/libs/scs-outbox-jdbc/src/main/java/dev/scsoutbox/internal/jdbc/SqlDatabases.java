@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.internal.config.TrainingRun;
 import dev.scsoutbox.internal.store.Summary;
 import dev.scsoutbox.internal.store.TransactionTracker;
@@ -18,6 +19,7 @@ import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.sql.init.DatabaseInitializationMode;
+import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.RowMapper;
 
@@ -50,6 +52,11 @@ public final class SqlDatabases {
             schema.apply(files, defaultName, table);
             schema.verify(table.toString(), columns);
         });
+    }
+
+    /** Returns the table's full name, which means the same whatever schema a connection is in later. */
+    public TableName locate(TableName table) {
+        return table.locatedIn(application);
     }
 
     /** Inserts rows through the relay's pool, in a transaction of their own. The first column gets the database's time. */
@@ -93,6 +100,8 @@ public final class SqlDatabases {
                     > 0;
         } catch (DuplicateKeyException present) {
             return false;
+        } catch (DataAccessException e) {
+            throw ErrorText.discreet(e);
         }
     }
 

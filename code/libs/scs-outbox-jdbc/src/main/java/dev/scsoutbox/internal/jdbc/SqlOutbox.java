@@ -7,32 +7,51 @@ import dev.scsoutbox.internal.store.DedicatedConnection;
 import dev.scsoutbox.internal.store.TransactionTracker;
 import java.util.stream.Stream;
 
-/** Brings the outbox's own tables up to date, checks them, and opens the store on them. */
-record SqlOutbox(SqlDatabases databases, TableName table) {
+/** Brings the outbox's own tables up to date, checks them and the server, and opens the store on them. */
+record SqlOutbox(SqlDatabases databases, Tables tables) {
 
     static final String DEFAULT_TABLE = "SCS_OUTBOX";
 
-    OutboxMessageRepository open(TransactionTracker transactions, boolean needsLockTable, OutboxProperties.Cdc cdc) {
+    private static final TableName LOCK = TableName.of("jdbc", null, "shedlock");
+
+    static SqlOutbox prepare(
+            SqlDatabases databases, TableName table, boolean needsLockTable, OutboxProperties.Cdc cdc) {
+        TrainingRun.otherwise(() -> prepareTables(databases, table, needsLockTable));
+        TableName messages = databases.locate(table);
+        if (cdc.capture()) {
+            TrainingRun.otherwise(new CdcSchema(databases.application(), databases.schema(), messages, cdc)::prepare);
+        }
+        return new SqlOutbox(
+                databases,
+                new Tables(
+                        messages.toString(),
+                        databases.locate(table.with(HoldTable.SUFFIX)).toString(),
+                        databases.locate(table.with(StateTable.SUFFIX)).toString(),
+                        databases
+                                .locate(table.with(JdbcOperationsStore.DEAD_SUFFIX))
+                                .toString(),
+                        (needsLockTable ? databases.locate(LOCK) : LOCK).toString()));
+    }
+
+    OutboxMessageRepository open(TransactionTracker transactions) {
         Database application = databases.application();
-        MessageInserter inserter = new MessageInserter(application, transactions, table);
-        OutboxMessageRepository store = new JdbcOutboxMessageRepository(inserter, databases.relay(), table);
-        TrainingRun.otherwise(() -> {
-            prepareTables(needsLockTable);
-            if (cdc.capture()) {
-                new CdcSchema(application, databases.schema(), table, cdc).prepare();
-            }
-            if (!databases.relay().dataSource().equals(application.dataSource())) {
-                DedicatedConnection.verify(
-                        SqlDatabases.DEDICATED_POOL,
-                        store,
-                        new JdbcOutboxMessageRepository(inserter, application, table));
-            }
-        });
+        boolean flushes = !TrainingRun.isActive() && application.dialect().showsCommitsEarly(application.jdbc());
+        MessageInserter inserter =
+                new MessageInserter(application, new HomeDatabase(application), transactions, tables.messages());
+        OutboxMessageRepository store = new JdbcOutboxMessageRepository(inserter, databases.relay(), tables, flushes);
+        if (!databases.relay().dataSource().equals(application.dataSource())) {
+            TrainingRun.otherwise(() -> DedicatedConnection.verify(
+                    SqlDatabases.DEDICATED_POOL,
+                    store,
+                    new JdbcOutboxMessageRepository(inserter, application, tables, flushes)));
+        }
         return store;
     }
 
-    private void prepareTables(boolean needsLockTable) {
+    private static void prepareTables(SqlDatabases databases, TableName table, boolean needsLockTable) {
         SchemaInitializer schema = databases.schema();
+        Database application = databases.application();
+        application.dialect().verifyServer(application.jdbc());
         Stream<String> files =
                 needsLockTable ? Stream.of("schema", "upgrade", "shedlock") : Stream.of("schema", "upgrade");
         databases.prepare(
@@ -40,16 +59,13 @@ record SqlOutbox(SqlDatabases databases, TableName table) {
                 DEFAULT_TABLE,
                 table,
                 MessageTable.COLUMNS + ", DESTINATION, PARKED, "
-                        + databases.application().dialect().size());
-        databases
-                .application()
-                .dialect()
-                .verifyPositions(databases.application().jdbc(), table.toString());
+                        + application.dialect().size());
+        application.dialect().verifyPositions(application.jdbc(), table.toString());
         schema.verify(table + HoldTable.SUFFIX, HoldTable.COLUMNS);
         schema.verify(table + StateTable.SUFFIX, StateTable.COLUMNS);
         schema.verify(table + JdbcOperationsStore.DEAD_SUFFIX, JdbcOperationsStore.DEAD_COLUMNS);
         if (needsLockTable) {
-            schema.verify("shedlock", "name, lock_until, locked_at, locked_by");
+            schema.verify(LOCK.toString(), "name, lock_until, locked_at, locked_by");
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.store.ClaimLostException;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -16,9 +17,9 @@ final class StateTable {
     private final JdbcTemplate jdbc;
     private final String table;
 
-    StateTable(Database database, TableName outbox) {
+    StateTable(Database database, Tables tables) {
         this.jdbc = database.jdbc();
-        this.table = outbox + SUFFIX;
+        this.table = tables.state();
     }
 
     /** At most one. */
@@ -41,6 +42,14 @@ final class StateTable {
                 && !jdbc.queryForList("SELECT CONTENT FROM " + table + CLAIM + " FOR UPDATE", String.class)
                         .contains(relay)) {
             throw new ClaimLostException();
+        }
+    }
+
+    /** Changes a row, so that the commit writes the server's log to disk, with every commit before it. */
+    void flush() {
+        String token = UUID.randomUUID().toString();
+        if (jdbc.update("UPDATE " + table + " SET CONTENT = ? WHERE KIND = 'flush' AND NAME = 'flush'", token) == 0) {
+            jdbc.update("INSERT INTO " + table + " (" + COLUMNS + ") VALUES ('flush', 'flush', ?)", token);
         }
     }
 

@@ -14,15 +14,15 @@ final class SurveyQuery {
     private final JdbcTemplate jdbc;
     private final String sql;
 
-    SurveyQuery(Database database, TableName table) {
+    SurveyQuery(Database database, Tables tables) {
         this.jdbc = database.jdbc();
         this.sql = """
                 SELECT 'pending', DESTINATION FROM (%s) pending
                 UNION ALL SELECT 'held', DESTINATION FROM (%s) held
                 UNION ALL SELECT KIND, CONTENT FROM %s""".formatted(
-                        database.dialect().destinations(table.toString()),
-                        database.dialect().destinations(table + HoldTable.SUFFIX),
-                        table + StateTable.SUFFIX);
+                        database.dialect().destinations(tables.messages()),
+                        database.dialect().destinations(tables.holds()),
+                        tables.state());
     }
 
     Backlog run() {

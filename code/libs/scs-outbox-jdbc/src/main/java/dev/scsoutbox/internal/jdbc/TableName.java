@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.jdbc;
 
 import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
 
+import dev.scsoutbox.internal.config.TrainingRun;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
@@ -29,6 +30,21 @@ public final class TableName {
 
     private static String plain(int length) {
         return "a plain identifier: up to " + length + " letters, digits and underscores, with no quotes or dots";
+    }
+
+    /** The name of a table beside this one. */
+    TableName with(String suffix) {
+        return new TableName(qualified + suffix);
+    }
+
+    /** The name with the schema in which the table is found now. */
+    TableName locatedIn(Database database) {
+        return qualified.contains(".") || TrainingRun.isActive()
+                ? this
+                : database.dialect()
+                        .schemaOf(database.jdbc(), qualified)
+                        .map(schema -> new TableName(schema + "." + qualified))
+                        .orElse(this);
     }
 
     @Override

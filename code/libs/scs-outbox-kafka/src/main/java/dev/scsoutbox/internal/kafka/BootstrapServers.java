@@ -46,7 +46,7 @@ record BootstrapServers(List<String> addresses) {
                 failure = e;
             }
         }
-        throw SendFailure.quoting(
+        throw SendFailure.of(
                 Hold.Reason.UNREACHABLE, new ConnectException("None of " + addresses + " answers: " + failure));
     }
 }

@@ -128,22 +128,25 @@ final class Burst {
      */
     private final class SplitWatch implements Runnable {
 
-        private long splits = -1;
-        private int settled = -1;
+        /** As they were when a record last had an outcome. Two splits may be a long round trip apart. */
+        private long splits = producer.splits();
+
+        private int settled;
 
         @Override
         public void run() {
             long splitsNow = producer.splits();
             int settledNow = outcomes.availablePermits();
-            if (settledNow == settled && splitsNow > splits + 1) {
+            if (settledNow != settled) {
+                splits = splitsNow;
+                settled = settledNow;
+            } else if (splitsNow > splits + 1) {
                 batchesTooLarge = true;
                 // A client that gets through by itself would only repeat the part in flight.
                 if (!producer.halvesBatches()) {
                     producer.abort();
                 }
             }
-            splits = splitsNow;
-            settled = settledNow;
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.scsoutbox.store.Hold.Reason;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.errors.ApiException;
@@ -13,6 +14,8 @@ import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.SerializationException;
+import org.springframework.beans.BeanWrapper;
+import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.core.NestedExceptionUtils;
 
 /** Tells a message's own fault from an outage. In doubt it is an outage, for which no message is blamed. */
@@ -25,6 +28,12 @@ final class KafkaFailures {
             InvalidTimestampException.class,
             InvalidTopicException.class);
 
+    /** A registry's answers for a schema that is unknown, incompatible or invalid. */
+    private static final Set<String> REFUSING_STATUSES = Set.of("404", "409", "422");
+
+    /** Where the exceptions of registries' clients keep the HTTP status. */
+    private static final List<String> STATUS_PROPERTIES = List.of("status", "statusCode", "responseStatusCode");
+
     private KafkaFailures() {}
 
     static SendFailure classify(Throwable error) {
@@ -33,14 +42,20 @@ final class KafkaFailures {
             return failure;
         }
         if (root instanceof ApiException) {
-            // The broker and the client describe sizes, partitions and times, never contents.
+
             boolean refused = REFUSALS.stream().anyMatch(type -> type.isInstance(root));
-            return SendFailure.quoting(refused ? Reason.REFUSED : Reason.UNREACHABLE, root);
+            return root instanceof InvalidRecordException
+                    ? SendFailure.of(
+                            Reason.REFUSED,
+                            "The broker found it invalid, as a compacted topic finds a record without a key",
+                            root)
+                    : SendFailure.of(refused ? Reason.REFUSED : Reason.UNREACHABLE, root);
         }
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof SerializationException || cause instanceof ClassCastException) {
-                Reason reason =
-                        causes(cause).anyMatch(KafkaFailures::isFromARegistry) ? Reason.UNREACHABLE : Reason.REFUSED;
+                boolean outage = causes(cause).anyMatch(KafkaFailures::isFromARegistry)
+                        && causes(cause).noneMatch(KafkaFailures::isARefusal);
+                Reason reason = outage ? Reason.UNREACHABLE : Reason.REFUSED;
                 return SendFailure.of(reason, "A serializer failed", error);
             }
         }
@@ -57,5 +72,14 @@ final class KafkaFailures {
         // Jackson 2 reports a value that it can't map as an I/O error too.
         return (cause instanceof IOException && !name.startsWith("com.fasterxml.jackson.databind."))
                 || name.matches("(?i).*(rest\\.?client|client\\.rest).*");
+    }
+
+    /** Reads the status as a bean's property, since no registry's client is a dependency. Spring's has a name after it. */
+    private static boolean isARefusal(Throwable cause) {
+        BeanWrapper bean = PropertyAccessorFactory.forBeanPropertyAccess(cause);
+        return STATUS_PROPERTIES.stream()
+                .filter(bean::isReadableProperty)
+                .anyMatch(name -> REFUSING_STATUSES.contains(
+                        String.valueOf(bean.getPropertyValue(name)).split(" ", 2)[0]));
     }
 }

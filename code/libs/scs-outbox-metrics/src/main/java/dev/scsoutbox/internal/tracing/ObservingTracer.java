@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.tracing;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.codec.TraceContext;
+import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
@@ -11,14 +12,29 @@ import io.micrometer.tracing.handler.TracingObservationHandler;
 import io.micrometer.tracing.propagation.Propagator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the observations, with the keys of OpenTelemetry's messaging conventions. */
-record ObservingTracer(ObservationRegistry registry, Propagator propagator) implements MessageTracer {
+/**
+ * Makes the observations, with the keys of OpenTelemetry's messaging conventions. They call the application's handlers,
+ * whose failure costs the span and never the message.
+ */
+final class ObservingTracer implements MessageTracer {
+
+    private final ObservationRegistry registry;
+    private final Propagator propagator;
+    private final AtomicBoolean warned = new AtomicBoolean();
+
+    ObservingTracer(ObservationRegistry registry, Propagator propagator) {
+        this.registry = registry;
+        this.propagator = propagator;
+    }
 
     @Override
     public MessageTracer.Span capture(String binding, String destination) {
-        return start(Observation.createNotStarted("outbox.capture", registry), "create", binding, destination);
+        return start(() -> Observation.createNotStarted("outbox.capture", registry), "create", binding, destination);
     }
 
     @Override
@@ -26,43 +42,77 @@ record ObservingTracer(ObservationRegistry registry, Propagator propagator) impl
         // Only a receiver's observation takes its parent from a carrier.
         ReceiverContext<Map<String, String>> context = new ReceiverContext<>(Map::get, Kind.PRODUCER);
         context.setCarrier(stored.headers());
-        Observation observation = Observation.createNotStarted("outbox.publish", () -> context, registry)
-                .highCardinalityKeyValue("messaging.message.id", message.getId().toString());
-        return start(observation, "send", message.getBindingName(), message.getDestination());
+        return start(
+                () -> Observation.createNotStarted("outbox.publish", () -> context, registry)
+                        .highCardinalityKeyValue(
+                                "messaging.message.id", message.getId().toString()),
+                "send",
+                message.getBindingName(),
+                message.getDestination());
     }
 
-    private MessageTracer.Span start(Observation observation, String operation, String binding, String destination) {
-        return new Started(
-                observation
-                        .lowCardinalityKeyValue("messaging.operation.type", operation)
-                        .lowCardinalityKeyValue("messaging.destination.name", destination)
-                        .lowCardinalityKeyValue("spring.cloud.stream.binding", binding)
-                        .start(),
-                propagator);
+    private MessageTracer.Span start(
+            Supplier<Observation> unstarted, String operation, String binding, String destination) {
+        try {
+            Observation observation = unstarted
+                    .get()
+                    .lowCardinalityKeyValue("messaging.operation.type", operation)
+                    .lowCardinalityKeyValue("messaging.destination.name", destination)
+                    .lowCardinalityKeyValue("spring.cloud.stream.binding", binding)
+                    .start();
+            return new Started(observation, contextOf(observation));
+        } catch (RuntimeException | LinkageError | AssertionError e) {
+            warn(e);
+            return new Started(Observation.NOOP, null);
+        }
     }
 
-    private record Started(Observation observation, Propagator propagator) implements MessageTracer.Span {
+    private @Nullable TraceContext contextOf(Observation observation) {
+        TracingObservationHandler.TracingContext tracing =
+                observation.getContextView().get(TracingObservationHandler.TracingContext.class);
+        if (tracing == null || tracing.getSpan() == null) {
+            return null;
+        }
+        Map<String, String> headers = new HashMap<>();
+        propagator.inject(tracing.getSpan().context(), headers, (carrier, name, value) -> headers.put(name, value));
+        return headers.isEmpty()
+                ? null
+                : new TraceContext(tracing.getSpan().context().traceId(), headers);
+    }
+
+    private void warn(Throwable error) {
+        if (!warned.getAndSet(true)) {
+            LogFactory.getLog(ObservingTracer.class)
+                    .warn("Tracing failed, so messages may go out without their spans. This is logged once: "
+                            + ErrorText.of(error));
+        }
+    }
+
+    private final class Started implements MessageTracer.Span {
+
+        private final Observation observation;
+        private final @Nullable TraceContext context;
+
+        Started(Observation observation, @Nullable TraceContext context) {
+            this.observation = observation;
+            this.context = context;
+        }
 
         @Override
         public @Nullable TraceContext context() {
-            TracingObservationHandler.TracingContext tracing =
-                    observation.getContextView().get(TracingObservationHandler.TracingContext.class);
-            if (tracing == null || tracing.getSpan() == null) {
-                return null;
-            }
-            Map<String, String> headers = new HashMap<>();
-            propagator.inject(tracing.getSpan().context(), headers, (carrier, name, value) -> headers.put(name, value));
-            return headers.isEmpty()
-                    ? null
-                    : new TraceContext(tracing.getSpan().context().traceId(), headers);
+            return context;
         }
 
         @Override
         public void end(@Nullable Throwable failure) {
-            if (failure != null) {
-                observation.error(failure);
+            try {
+                if (failure != null) {
+                    observation.error(failure);
+                }
+                observation.stop();
+            } catch (RuntimeException | LinkageError | AssertionError e) {
+                warn(e);
             }
-            observation.stop();
         }
     }
 }

@@ -10,6 +10,8 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import dev.scsoutbox.internal.store.TransactionTracker;
 import dev.scsoutbox.store.UnusableTransaction;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.bson.BsonDocument;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
@@ -19,17 +21,25 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** A client's database, used with the library's own concerns and sessions, whatever the client's defaults are. */
 record Connection(MongoDatabaseFactory factory) {
 
+    /** How long to wait for a majority. A replica set with an arbiter keeps its primary when it has none to offer. */
+    static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private static final WriteConcern MAJORITY =
+            WriteConcern.MAJORITY.withWTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+
     private static final TransactionOptions TRANSACTION = TransactionOptions.builder()
             .readPreference(ReadPreference.primary())
             .readConcern(ReadConcern.SNAPSHOT)
             .writeConcern(WriteConcern.MAJORITY)
+            // The driver would retry a write concern's own timeout for two minutes.
+            .maxCommitTime(PATIENCE.toSeconds(), TimeUnit.SECONDS)
             .build();
 
     MongoDatabase database() {
         return factory.getMongoDatabase()
                 .withReadPreference(ReadPreference.primary())
                 .withReadConcern(ReadConcern.LOCAL)
-                .withWriteConcern(WriteConcern.MAJORITY);
+                .withWriteConcern(MAJORITY);
     }
 
     MongoCollection<BsonDocument> collection(String name) {

@@ -56,7 +56,8 @@ final class HoldCollection {
 
     Optional<Hold> nextGroupHold(String destination) {
         return Optional.ofNullable(collection
-                        .find(Filters.and(Filters.eq(DESTINATION, destination), Filters.ne(GROUP, Hold.NO_GROUP)))
+                        .find(Filters.and(
+                                Filters.eq(DESTINATION, destination), Filters.ne(GROUP, Hold.WHOLE_DESTINATION)))
                         .sort(Sorts.ascending(NEXT_ATTEMPT))
                         .first())
                 .map(HoldCollection::toHold);

@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.mongodb;
 
+import static java.util.Objects.requireNonNull;
+
 import com.mongodb.ReadConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
@@ -13,7 +15,6 @@ import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
-import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
@@ -24,10 +25,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonTimestamp;
+import org.bson.BsonValue;
 import org.bson.conversions.Bson;
 
 /** The outbox collection. A position is a BSON timestamp, shifted so that it also ascends as a signed number. */
@@ -35,17 +38,17 @@ final class MessageCollection {
 
     static final String DESTINATION = "destination";
     static final String CAPTURED_AT = "capturedAt";
-    static final String PARKED = "parked";
+    static final String HELD_IN = "parked";
     static final String POSITION = "position";
     static final String SIZE = "size";
 
     /** It covers a listing, which therefore reads no payload. */
-    static final List<String> INDEX = List.of(DESTINATION, PARKED, POSITION, SIZE);
+    static final List<String> INDEX = List.of(DESTINATION, HELD_IN, POSITION, SIZE);
 
     static final Bson BY_QUEUE = Indexes.ascending(INDEX);
 
     private static final Bson LISTED =
-            Projections.fields(Projections.include(PARKED, POSITION, SIZE), Projections.excludeId());
+            Projections.fields(Projections.include(HELD_IN, POSITION, SIZE), Projections.excludeId());
 
     private final MongoCollection<BsonDocument> collection;
 
@@ -70,8 +73,8 @@ final class MessageCollection {
         BsonDocument first = collection
                 .aggregate(List.of(
                         Aggregates.match(Filters.eq(DESTINATION, destination)),
-                        Aggregates.sort(Sorts.ascending(DESTINATION, PARKED, POSITION)),
-                        Aggregates.group("$" + PARKED, Accumulators.first(POSITION, "$" + POSITION)),
+                        Aggregates.sort(Sorts.ascending(DESTINATION, HELD_IN, POSITION)),
+                        Aggregates.group("$" + HELD_IN, Accumulators.first(POSITION, "$" + POSITION)),
                         Aggregates.sort(Sorts.ascending(POSITION)),
                         Aggregates.limit(1)))
                 .allowDiskUse(true)
@@ -80,7 +83,7 @@ final class MessageCollection {
                 .map(head -> collection
                         .find(Filters.and(
                                 Filters.eq(DESTINATION, destination),
-                                Filters.eq(PARKED, head.get("_id")),
+                                Filters.eq(HELD_IN, head.get("_id")),
                                 Filters.eq(POSITION, head.get(POSITION))))
                         .projection(Projections.include(POSITION, CAPTURED_AT))
                         .first())
@@ -92,17 +95,18 @@ final class MessageCollection {
     }
 
     /** A scan that yields could pass a position before it commits and then meet its successor, hence the snapshot. */
-    Listing list(ClientSession session, String destination, long mark, int limit) {
+    Listing list(ClientSession session, String destination, long heldIn, int limit) {
         LongStream.Builder positions = LongStream.builder();
         LongStream.Builder sizes = LongStream.builder();
         collection
                 .withReadConcern(ReadConcern.SNAPSHOT)
-                .find(session, queue(destination, mark))
+                .find(session, queue(destination, heldIn))
                 .hint(BY_QUEUE)
                 .sort(Sorts.ascending(POSITION))
                 .projection(LISTED)
                 .limit(limit)
                 .batchSize(limit)
+                .maxTime(Connection.PATIENCE.toSeconds(), TimeUnit.SECONDS)
                 .forEach(document -> {
                     positions.add(MessageDocuments.positionOf(document));
                     sizes.add(document.getNumber(SIZE, new BsonInt32(0)).longValue());
@@ -111,16 +115,16 @@ final class MessageCollection {
     }
 
     /** By range, which is much cheaper than by list. What committed into the range since the listing is left out. */
-    List<StoredMessage> load(Selection messages) {
-        List<StoredMessage> loaded = new ArrayList<>(messages.positions().length);
+    List<StoredMessage> load(String destination, long heldIn, long[] positions) {
+        List<StoredMessage> loaded = new ArrayList<>(positions.length);
         collection
-                .find(Filters.and(queue(messages.destination(), messages.mark()), range(messages)))
+                .find(Filters.and(queue(destination, heldIn), range(positions)))
                 .hint(BY_QUEUE)
                 .sort(Sorts.ascending(POSITION))
-                .batchSize(messages.positions().length + 1)
+                .batchSize(positions.length + 1)
                 .forEach(document -> {
-                    if (Arrays.binarySearch(messages.positions(), MessageDocuments.positionOf(document)) >= 0) {
-                        loaded.add(MessageDocuments.toMessage(document, messages.destination()));
+                    if (Arrays.binarySearch(positions, MessageDocuments.positionOf(document)) >= 0) {
+                        loaded.add(MessageDocuments.toMessage(document, destination));
                     }
                 });
         return loaded;
@@ -130,61 +134,53 @@ final class MessageCollection {
         collection.deleteMany(exactly(messages), new DeleteOptions().hint(BY_QUEUE));
     }
 
-    void mark(ClientSession session, Selection messages, long mark) {
+    void setAside(ClientSession session, Selection messages, long heldIn) {
         collection.updateMany(
-                session, exactly(messages), Updates.set(PARKED, mark), new UpdateOptions().hint(BY_QUEUE));
+                session, exactly(messages), Updates.set(HELD_IN, heldIn), new UpdateOptions().hint(BY_QUEUE));
     }
 
-    /** Returns the last messages of some held group. */
-    Optional<Selection> lastMarked(String destination, int limit) {
-        List<BsonDocument> found = collection
-                .find(Filters.and(Filters.eq(DESTINATION, destination), Filters.gt(PARKED, Hold.NO_GROUP)))
+    /** Puts the last messages of some held group back in line, and returns whether there were any. */
+    boolean releaseLast(ClientSession session, String destination, int limit) {
+        List<BsonValue> ids = collection
+                .find(
+                        session,
+                        Filters.and(Filters.eq(DESTINATION, destination), Filters.gt(HELD_IN, Selection.NOT_HELD)))
                 .hint(BY_QUEUE)
-                .sort(Sorts.descending(PARKED, POSITION))
-                .projection(LISTED)
+                .sort(Sorts.descending(HELD_IN, POSITION))
+                .projection(Projections.include("_id"))
                 .limit(limit)
+                .map(document -> requireNonNull(document.get("_id")))
                 .into(new ArrayList<>());
-        return found.stream()
-                .findFirst()
-                .map(last -> last.getNumber(PARKED))
-                .map(mark -> new Selection(
-                        destination,
-                        mark.longValue(),
-                        found.stream()
-                                .filter(document -> mark.equals(document.get(PARKED)))
-                                .mapToLong(MessageDocuments::positionOf)
-                                .sorted()
-                                .toArray()));
+        return collection
+                        .updateMany(session, Filters.in("_id", ids), Updates.set(HELD_IN, Selection.NOT_HELD))
+                        .getMatchedCount()
+                > 0;
     }
 
-    boolean hasMarked(ClientSession session, String destination, long mark) {
+    boolean hasSetAside(ClientSession session, String destination, long heldIn) {
         return collection
-                        .find(session, queue(destination, mark))
+                        .find(session, queue(destination, heldIn))
                         .hint(BY_QUEUE)
                         .projection(LISTED)
                         .first()
                 != null;
     }
 
-    private static Bson queue(String destination, long mark) {
-        return Filters.and(Filters.eq(DESTINATION, destination), Filters.eq(PARKED, mark));
+    private static Bson queue(String destination, long heldIn) {
+        return Filters.and(Filters.eq(DESTINATION, destination), Filters.eq(HELD_IN, heldIn));
     }
 
-    private static Bson range(Selection messages) {
+    private static Bson range(long[] positions) {
         return Filters.and(
-                Filters.gte(POSITION, timestamp(messages.first())), Filters.lte(POSITION, timestamp(messages.last())));
+                Filters.gte(POSITION, timestamp(positions[0])),
+                Filters.lte(POSITION, timestamp(positions[positions.length - 1])));
     }
 
     private static Bson exactly(Selection messages) {
         return Filters.and(
-                queue(messages.destination(), messages.mark()),
-                messages.isContiguous()
-                        ? range(messages)
-                        : Filters.in(
-                                POSITION,
-                                Arrays.stream(messages.positions())
-                                        .mapToObj(MessageCollection::timestamp)
-                                        .toList()));
+                queue(messages.destination(), messages.heldIn()),
+                range(messages.positions()),
+                Filters.in("_id", messages.ids()));
     }
 
     private static BsonTimestamp timestamp(long position) {

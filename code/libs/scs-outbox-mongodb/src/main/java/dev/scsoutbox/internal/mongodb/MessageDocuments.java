@@ -1,8 +1,8 @@
 package dev.scsoutbox.internal.mongodb;
 
 import dev.scsoutbox.internal.store.Summary;
-import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import java.time.Instant;
 import org.bson.BsonBinary;
@@ -27,13 +27,15 @@ final class MessageDocuments {
                 .append(MessageCollection.DESTINATION, new BsonString(message.destination()))
                 .append("headers", new BsonString(message.headers()))
                 .append("payload", new BsonBinary(message.payload()))
-                .append(MessageCollection.PARKED, new BsonInt64(Hold.NO_GROUP))
+                .append(MessageCollection.HELD_IN, new BsonInt64(Selection.NOT_HELD))
                 .append(MessageCollection.SIZE, new BsonInt32(message.headers().length() + message.payload().length));
     }
 
     /** A document that was spoilt by hand gets empty headers, so that the relay holds it as unreadable. */
     static StoredMessage toMessage(BsonDocument document, String destination) {
-        boolean whole = document.isBinary("payload") && document.isDateTime(MessageCollection.CAPTURED_AT);
+        boolean whole = document.isString("_id")
+                && document.isBinary("payload")
+                && document.isDateTime(MessageCollection.CAPTURED_AT);
         return new StoredMessage(
                 positionOf(document),
                 text(document, "_id"),

@@ -15,6 +15,7 @@ import dev.scsoutbox.internal.store.TransactionTracker;
 import dev.scsoutbox.store.NewMessage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
 import org.bson.conversions.Bson;
@@ -46,7 +47,10 @@ public final class MongoDatabases {
     MongoDatabases(MongoDatabaseFactory application, MongoDatabaseFactory relay) {
         this.application = new Connection(application);
         this.relay = new Connection(relay);
-        TrainingRun.otherwise(() -> MongoRequirements.checkServer(this.application.database()));
+        TrainingRun.otherwise(() -> Stream.of(this.application, this.relay)
+                .distinct()
+                .map(Connection::database)
+                .forEach(MongoRequirements::checkServer));
     }
 
     /** Takes the value of {@code scs-outbox.<prefix>.collection-name}. */
@@ -109,9 +113,10 @@ public final class MongoDatabases {
     /** Brings the outbox's collections up to date, and opens the store on them. */
     OutboxMessageRepository openStore(String name, TransactionTracker transactions) {
         MongoCollection<BsonDocument> messages = application.collection(name);
-        TrainingRun.otherwise(() -> MongoRequirements.checkCommands(relay.collection(name)));
+
         TrainingRun.otherwise(() -> new CollectionIndex(messages, MessageCollection.INDEX)
                 .createIfMissing(() -> new OriginalDocuments(messages).takeOver()));
+        TrainingRun.otherwise(() -> MongoRequirements.checkUnsharded(application.database(), name));
         prepare(name + HoldCollection.SUFFIX, HoldCollection.INDEX);
         DocumentInserter inserter = new DocumentInserter(application, transactions, name);
         OutboxMessageRepository store = new MongoOutboxMessageRepository(inserter, relay, name);

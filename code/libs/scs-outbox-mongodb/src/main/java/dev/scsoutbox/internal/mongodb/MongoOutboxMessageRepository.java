@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.mongodb;
 
+import com.mongodb.ReadConcern;
 import com.mongodb.client.ClientSession;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.Backlog;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import net.javacrumbs.shedlock.core.LockProvider;
 import net.javacrumbs.shedlock.provider.mongo.MongoLockProvider;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class MongoOutboxMessageRepository implements OutboxMessageRepository {
 
     /** MongoDB limits a transaction's time and size. */
-    private static final int UNMARKED_AT_A_TIME = 1000;
+    private static final int RELEASED_AT_A_TIME = 1000;
 
     private final DocumentInserter inserter;
     private final Connection relay;
@@ -62,17 +62,17 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public Listing list(String destination, long mark, int limit) {
+    public Listing list(String destination, long heldIn, int limit) {
         try (ClientSession session = relay.session()) {
             // This read also makes the snapshot wait for every commit that the primary has seen.
             originals.adopt(session, destination);
-            return messages.list(session, destination, mark, limit);
+            return messages.list(session, destination, heldIn, limit);
         }
     }
 
     @Override
-    public List<StoredMessage> load(Selection selection) {
-        return messages.load(selection);
+    public List<StoredMessage> load(String destination, long heldIn, long[] positions) {
+        return messages.load(destination, heldIn, positions);
     }
 
     @Override
@@ -93,12 +93,12 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public void hold(@Nullable String claimant, Collection<Hold> newHolds, Map<Long, Selection> marks) {
+    public void hold(@Nullable String claimant, Collection<Hold> newHolds, Map<Long, Selection> setAside) {
         asClaimant(claimant, session -> {
             if (!newHolds.isEmpty()) {
                 holds.save(session, newHolds);
             }
-            marks.forEach((mark, selection) -> messages.mark(session, selection, mark));
+            setAside.forEach((heldIn, selection) -> messages.setAside(session, selection, heldIn));
         });
     }
 
@@ -115,24 +115,30 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     @Override
     public void endHold(@Nullable String claimant, String destination, long group) {
         asClaimant(claimant, session -> {
-            if (group == Hold.NO_GROUP || !messages.hasMarked(session, destination, group)) {
+            if (group == Hold.WHOLE_DESTINATION || !messages.hasSetAside(session, destination, group)) {
                 holds.delete(session, destination, group);
             }
         });
     }
 
-    /** From the back, so that after a failure a group's marked messages still come before its others. */
+    /** From the back, so that after a failure the messages that are still set aside come before their group's others. */
     @Override
     public void clearHolds(@Nullable String claimant, String destination) {
-        Stream.generate(() -> messages.lastMarked(destination, UNMARKED_AT_A_TIME))
-                .takeWhile(Optional::isPresent)
-                .forEach(last -> hold(claimant, List.of(), Map.of(Hold.NO_GROUP, last.orElseThrow())));
+        boolean more = true;
+        while (more) {
+            more = relay.inTransaction(session -> {
+                state.lockClaim(session, claimant);
+                return messages.releaseLast(session, destination, RELEASED_AT_A_TIME);
+            });
+        }
         asClaimant(claimant, session -> holds.deleteAll(session, destination));
     }
 
     @Override
     public Optional<LockProvider> lockProvider() {
-        return Optional.of(new MongoLockProvider(relay.database()));
+        // Given the database, ShedLock would set a write concern that waits for ever.
+        return Optional.of(new MongoLockProvider(
+                relay.database().getCollection("shedLock").withReadConcern(ReadConcern.MAJORITY)));
     }
 
     private void asClaimant(@Nullable String claimant, Consumer<ClientSession> work) {

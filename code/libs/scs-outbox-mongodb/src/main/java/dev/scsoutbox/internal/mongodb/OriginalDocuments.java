@@ -8,7 +8,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.Updates;
-import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,7 +31,7 @@ final class OriginalDocuments {
     /** Thirty years, which no difference between clocks makes up for. */
     private static final long HEAD_START_SECONDS = 1_000_000_000;
 
-    private static final Bson UNPLACED = Filters.eq(MessageCollection.PARKED, null);
+    private static final Bson UNPLACED = Filters.eq(MessageCollection.HELD_IN, null);
     private static final Bson FIELDS = Projections.fields(
             Projections.include(MessageCollection.CAPTURED_AT),
             Projections.computed(MessageCollection.SIZE, new Document("$bsonSize", "$$ROOT")));
@@ -68,7 +68,7 @@ final class OriginalDocuments {
                         Filters.and(Filters.eq("_id", document.get("_id")), UNPLACED),
                         Updates.combine(
                                 Updates.set(MessageCollection.POSITION, position(document, headStart)),
-                                Updates.set(MessageCollection.PARKED, Hold.NO_GROUP),
+                                Updates.set(MessageCollection.HELD_IN, Selection.NOT_HELD),
                                 Updates.set(MessageCollection.SIZE, document.get(MessageCollection.SIZE)))));
                 if (updates.size() == AT_A_TIME || !cursor.hasNext()) {
                     write.accept(updates);

@@ -91,7 +91,7 @@ final class Confirms implements AutoCloseable {
         while (!unconfirmed.isEmpty() && !ended) {
             long left = deadline - System.nanoTime();
             if (left <= 0) {
-                end(SendFailure.quoting(
+                end(SendFailure.of(
                         Hold.Reason.UNREACHABLE,
                         new TimeoutException("No confirm came in " + TIMEOUT.toSeconds() + " seconds")));
             }
@@ -103,7 +103,7 @@ final class Confirms implements AutoCloseable {
     }
 
     void abandon() {
-        end(SendFailure.quoting(Hold.Reason.UNREACHABLE, new CancellationException("The relay has stopped")));
+        end(SendFailure.of(Hold.Reason.UNREACHABLE, new CancellationException("The relay has stopped")));
     }
 
     @Override

@@ -42,7 +42,7 @@ record JdbcArchiveStore(SqlDatabases databases, TableName table) implements Arch
                 "SCS_OUTBOX_ARCHIVE",
                 table,
                 COLUMNS.stream().map(Column::name).collect(Collectors.joining(", ", ARCHIVED_AT + ", ", "")));
-        return new JdbcArchiveStore(databases, table);
+        return new JdbcArchiveStore(databases, databases.locate(table));
     }
 
     @Override

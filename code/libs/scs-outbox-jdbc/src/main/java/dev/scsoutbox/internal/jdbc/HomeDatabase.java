@@ -1,0 +1,58 @@
+package dev.scsoutbox.internal.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.internal.config.OutboxThreads;
+import dev.scsoutbox.internal.config.TrainingRun;
+import dev.scsoutbox.store.UnusableTransaction;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/**
+ * The database that the relay reads: the one that the application's {@code DataSource} leads to when no tenant is set.
+ * A routing {@code DataSource} can lead a send elsewhere, to tables that nobody would ever publish.
+ */
+final class HomeDatabase {
+
+    private final Database database;
+
+    /** The URLs that are known to lead here. A connection tells its URL without asking the server. */
+    private final Set<String> urls = ConcurrentHashMap.newKeySet();
+
+    HomeDatabase(Database database) {
+        this.database = database;
+        // In a transaction, since a router may send anything else to a replica.
+        TrainingRun.otherwise(() -> database.inTransaction(() ->
+                database.jdbc().execute((ConnectionCallback<Boolean>) connection -> urls.add(urlOf(connection)))));
+    }
+
+    /** Throws unless the connection leads here. */
+    void require(Connection connection) throws SQLException {
+        String url = urlOf(connection);
+        if (urls.contains(url)) {
+            return;
+        }
+        String query = database.dialect().identityQuery().orElseThrow(UnusableTransaction.NO_RELAY::exception);
+        String theirs =
+                new JdbcTemplate(new SingleConnectionDataSource(connection, true)).queryForObject(query, String.class);
+        // A new thread has no tenant.
+        String ours = CompletableFuture.supplyAsync(
+                        () -> database.call(() -> requireNonNull(database.jdbc().queryForObject(query, String.class))),
+                        task -> OutboxThreads.named("home").newThread(task).start())
+                .join();
+        if (!ours.equals(theirs)) {
+            throw UnusableTransaction.NO_RELAY.exception();
+        }
+        urls.add(url);
+    }
+
+    private static String urlOf(Connection connection) throws SQLException {
+        return String.valueOf(connection.getMetaData().getURL());
+    }
+}
