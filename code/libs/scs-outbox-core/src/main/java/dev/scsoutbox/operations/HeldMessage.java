@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param id its id
  * @param destination its topic or exchange
  * @param binding its binding
- * @param reason {@code refused}, {@code unreadable} or {@code unreachable}
- * @param attempts how often it has failed in a row; an outage doesn't count
+ * @param reason {@code refused}, {@code unreadable}, {@code unreachable} or {@code incompatible}
+ * @param attempts how often it has failed in a row; neither an outage nor an incompatible instance counts
  * @param heldSince when it first failed in this way
  * @param nextAttempt when it is tried again
- * @param errorClass the class of the exception; the log has more
+ * @param errorClass the class of the exception; the log has more. For {@code incompatible}, what the instance lacks
  * @param traceId the trace of its send, if it has one
  */
 public record HeldMessage(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.codec.RowContent;
 import dev.scsoutbox.internal.codec.TraceContext;
 import dev.scsoutbox.internal.serialization.CodecException;
 import dev.scsoutbox.internal.store.OperationsStore;
@@ -74,7 +75,9 @@ record Inspector(
                             message.destination(),
                             message.bindingName(),
                             hold.reason().label(),
-                            hold.reason() == Hold.Reason.UNREACHABLE ? 0 : hold.attempts(),
+                            hold.reason() == Hold.Reason.UNREACHABLE || hold.reason() == Hold.Reason.INCOMPATIBLE
+                                    ? 0
+                                    : hold.attempts(),
                             hold.since(),
                             hold.nextAttempt(),
                             hold.errorClass(),
@@ -101,9 +104,15 @@ record Inspector(
     }
 
     MessageDetails details(Summary message, MessageDetails.State state) {
-        List<String> headerNames = envelope(message)
-                .map(found -> found.values().keySet().stream().sorted().toList())
-                .orElse(List.of());
+        List<String> headerNames;
+        try {
+            headerNames = content(message)
+                    .map(found ->
+                            found.readableHeaders().keySet().stream().sorted().toList())
+                    .orElse(List.of());
+        } catch (CodecException unreadable) {
+            headerNames = List.of();
+        }
         return new MessageDetails(
                 message.id(),
                 state,
@@ -134,19 +143,20 @@ record Inspector(
                 age,
                 queue.heldGroups(),
                 backlog.isPaused(name) || pausedByProperty.test(name),
-                unreachableSince);
+                unreachableSince,
+                queue.missing());
     }
 
     private @Nullable String traceId(Summary message) {
-        return envelope(message)
-                .map(MessageCodec.Envelope::trace)
+        return content(message)
+                .map(RowContent::trace)
                 .map(TraceContext::traceId)
                 .orElse(null);
     }
 
-    private Optional<MessageCodec.Envelope> envelope(Summary message) {
+    private Optional<RowContent> content(Summary message) {
         try {
-            return Optional.of(codec.decodeHeaders(message.headers()));
+            return Optional.of(codec.decode(message.destination(), message.headers(), new byte[0]));
         } catch (CodecException unreadable) {
             return Optional.empty();
         }

@@ -3,9 +3,11 @@ package dev.scsoutbox.operations;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.owner.Ownership;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.ArchiveReader;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.Releases;
 import dev.scsoutbox.internal.store.Summary;
 import dev.scsoutbox.store.Backlog;
 import java.time.Instant;
@@ -29,6 +31,8 @@ public final class OutboxOperations {
     private final OperationsStore store;
     private final Inspector inspector;
     private final CdcMode cdc;
+    private final Releases releases;
+    private final Ownership ownership;
     private final @Nullable ArchiveReader archive;
     private final Supplier<@Nullable LocalRelay> relay;
 
@@ -38,7 +42,11 @@ public final class OutboxOperations {
             MessageCodec codec,
             @Nullable ArchiveReader archive,
             CdcMode cdc,
+            Releases releases,
+            Ownership ownership,
             Supplier<@Nullable LocalRelay> relay) {
+        this.releases = releases;
+        this.ownership = ownership;
         this.repository = repository;
         this.store = store;
         this.inspector = new Inspector(repository, store, codec, this::isPausedByProperty, cdc);
@@ -47,8 +55,11 @@ public final class OutboxOperations {
         this.relay = relay;
     }
 
+    /** An outbox that belongs to another application is none of this one's business, and shows as empty. */
     public OutboxStatus status() {
-        return inspector.status();
+        return ownership.otherOwner().isPresent()
+                ? new OutboxStatus(null, false, 0, 0, List.of(), null)
+                : inspector.status();
     }
 
     /** Lists each failing group's first message, by id. */
@@ -76,17 +87,34 @@ public final class OutboxOperations {
 
     /** Ends the back-off of a held message. */
     public void retry(String id) {
+        requireOwn();
         MessageDetails message = message(id);
         require(store.retry(message.destination(), message.id(), Instant.now()) > 0, "The message is not held.");
     }
 
     /** Ends the back-off of all that a destination holds, and returns how many holds that was. */
     public int retryAll(String destination) {
+        requireOwn();
         return changed(store.retry(Arguments.destination(destination), null, Instant.now()));
+    }
+
+    /**
+     * Lets a destination's pending messages go out under the publisher's present settings, although it lacks something that they
+     * were sent with. Later messages are checked as usual. Returns how many holds the destination has.
+     */
+    public int release(String destination) {
+        requireOwn();
+        String name = Arguments.destination(destination);
+        if (store.queue(name, 1).missing() == null) {
+            throw OperationException.wrongState("No message of this destination waits for another instance.");
+        }
+        releases.release(name, store.now());
+        return retryAll(name);
     }
 
     /** Moves a held message to the dead letters, which gives up its order and lets its group go on. */
     public void park(String id, String reason) {
+        requireOwn();
         String text = Arguments.text("reason", reason, MAX_REASON);
         MessageDetails message = message(id);
         require(
@@ -96,12 +124,14 @@ public final class OutboxOperations {
 
     /** Moves a dead letter to the back of the outbox. It keeps its id. */
     public void requeue(String id) {
+        requireOwn();
         cdc.allowCopies();
         require(requeue(List.of(message(id).id())) > 0, "The message is not a dead letter.");
     }
 
     /** Requeues a destination's dead letters in their first order, and returns how many. */
     public int requeueAll(String destination) {
+        requireOwn();
         cdc.allowCopies();
         List<String> ids = store.deadIds(Arguments.destination(destination));
         int requeued = 0;
@@ -113,17 +143,20 @@ public final class OutboxOperations {
 
     /** Deletes a dead letter for good. */
     public void deleteDeadLetter(String id) {
+        requireOwn();
         require(store.deleteDead(message(id).id()), "The message is not a dead letter.");
     }
 
     /** Pauses a destination, or all with {@code *}, on every instance and across restarts. Returns whether it was running. */
     public boolean pause(String destination) {
+        requireOwn();
         cdc.allowPause();
         return changed(store.setPaused(Arguments.destination(destination), true) ? 1 : 0) > 0;
     }
 
     /** Lifts a destination's stored pause, or every one with {@code *}. Returns how many there were. */
     public int resume(String destination) {
+        requireOwn();
         String name = Arguments.destination(destination);
         Set<String> paused = repository.backlog().paused();
         if (!name.equals(Backlog.ALL) && paused.contains(Backlog.ALL)) {
@@ -142,6 +175,7 @@ public final class OutboxOperations {
 
     /** Copies archived messages to the back of the outbox, in their first order. */
     public Replay.Result replay(Replay request) {
+        requireOwn();
         cdc.allowCopies();
         if (archive == null) {
             throw OperationException.wrongState("There is no archive. Set scs-outbox.publishing.archive.enabled=true.");
@@ -154,6 +188,12 @@ public final class OutboxOperations {
         } catch (DuplicateKeyException e) {
             throw OperationException.wrongState("Another replay is copying the same messages.");
         }
+    }
+
+    private void requireOwn() {
+        ownership.otherOwner().ifPresent(owner -> {
+            throw OperationException.wrongState("The outbox belongs to " + owner + ". Ask that application.");
+        });
     }
 
     private int requeue(List<String> ids) {

@@ -8,9 +8,12 @@ import dev.scsoutbox.internal.config.OutboxProperties;
 import dev.scsoutbox.internal.operations.BackgroundReading;
 import dev.scsoutbox.internal.operations.ChangeLog;
 import dev.scsoutbox.internal.operations.Expiry;
+import dev.scsoutbox.internal.owner.Ownership;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.ArchiveReader;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.Releases;
+import dev.scsoutbox.internal.store.SharedState;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
@@ -38,6 +41,8 @@ final class OutboxOperationsAutoConfiguration {
             ObjectProvider<ArchiveReader> archive,
             ObjectProvider<LocalRelay> relay,
             ObjectProvider<ChangeLog> log,
+            SharedState state,
+            Ownership ownership,
             OutboxProperties properties) {
         return new OutboxOperations(
                 repository,
@@ -45,6 +50,8 @@ final class OutboxOperationsAutoConfiguration {
                 codec,
                 archive.getIfAvailable(),
                 new CdcMode(properties.cdc(), log.getIfAvailable()),
+                new Releases(state),
+                ownership,
                 relay::getIfAvailable);
     }
 
@@ -54,11 +61,11 @@ final class OutboxOperationsAutoConfiguration {
     }
 
     @Bean
-    Expiry outboxDeadLetterExpiry(OperationsStore store, DeadLetterProperties properties) {
+    Expiry outboxDeadLetterExpiry(OperationsStore store, DeadLetterProperties properties, Ownership ownership) {
         return new Expiry(
                 DeadLetterProperties.RETENTION,
                 properties.retention(),
-                before -> store.deleteDeadBefore(before, Expiry.BATCH));
+                before -> ownership.otherOwner().isPresent() ? 0 : store.deleteDeadBefore(before, Expiry.BATCH));
     }
 
     @Bean

@@ -38,6 +38,7 @@ public record OutboxStatus(
      * @param heldGroups how many of its groups wait for a message that failed
      * @param paused whether an operator, or this instance's properties, have paused it
      * @param unreachableSince when the present outage began, if there is one
+     * @param missing what the instance that last tried lacks for some of its messages, if anything
      */
     public record Destination(
             String name,
@@ -46,7 +47,8 @@ public record OutboxStatus(
             double oldestAgeSeconds,
             long heldGroups,
             boolean paused,
-            @Nullable Instant unreachableSince) {}
+            @Nullable Instant unreachableSince,
+            @Nullable String missing) {}
 
     /**
      * The state of CDC's replication slot.

@@ -11,7 +11,7 @@ import java.util.Locale;
  * @param strategy the grouping strategy under which that number has its meaning
  * @param messageId the message that failed
  * @param reason the kind of failure
- * @param errorClass the name of the exception's class; never its text, which may quote the message
+ * @param errorClass the name of the exception's class; never its text, which may quote the message. For {@link Reason#INCOMPATIBLE}, what is missing
  * @param attempts the failures in a row
  * @param since the time of the first of them
  * @param nextAttempt when to try again
@@ -37,7 +37,10 @@ public record Hold(
         /** The stored message can't be decoded or grouped. */
         UNREADABLE,
         /** Not the message's fault: an outage, a missing permission or a wrong setting. */
-        UNREACHABLE;
+        UNREACHABLE,
+
+        /** The instance that tried lacks a binding, a setting or a class that the message was sent with. */
+        INCOMPATIBLE;
 
         /** As logs, meters and the endpoint show it. */
         public String label() {

@@ -1,23 +1,12 @@
 package dev.scsoutbox.store;
 
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
-/** A message to store. The store adds its position and the time. Only the store that CDC reads is given a Kafka record. */
-public record NewMessage(
-        String id,
-        String bindingName,
-        String destination,
-        String headers,
-        byte[] payload,
-        byte @Nullable [] kafkaRecord) {
+/** A message to store. The store adds its position and the time.  */
+public record NewMessage(String id, String bindingName, String destination, String headers, byte[] payload) {
 
     /** The most characters in the name of a binding or a destination. */
     public static final int MAX_NAME_LENGTH = 256;
-
-    public NewMessage(String id, String bindingName, String destination, String headers, byte[] payload) {
-        this(id, bindingName, destination, headers, payload, null);
-    }
 
     @Override
     public String toString() {

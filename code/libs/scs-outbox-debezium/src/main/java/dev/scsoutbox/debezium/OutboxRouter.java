@@ -2,8 +2,6 @@ package dev.scsoutbox.debezium;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -26,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class OutboxRouter<R extends ConnectRecord<R>> implements Transformation<R>, Versioned {
 
     private static final String MARKER_TOPIC = "marker.topic";
-    private static final int VERSION = 1;
-    private static final int ABSENT = -1;
-    private static final int IN_PAYLOAD = -2;
 
     private final Continuity continuity = new Continuity();
     private String markerTopic = "";
@@ -69,8 +64,9 @@ public final class OutboxRouter<R extends ConnectRecord<R>> implements Transform
             return null;
         }
         Struct row = change.getStruct("after");
-        byte[] stored = row.getBytes("kafka_record");
-        boolean marker = stored != null && stored.length == 0;
+        boolean marker = row.schema().field("headers") != null
+                && row.getString("headers").isEmpty()
+                && row.getString("destination").isEmpty();
         if (operation.equals("c")) {
             continuity.insert(() -> position(change));
         } else if (marker) {
@@ -81,65 +77,26 @@ public final class OutboxRouter<R extends ConnectRecord<R>> implements Transform
             continuity.marker(row.getBytes("payload"));
             return event.newRecord(markerTopic, null, null, null, null, null, null, new ConnectHeaders());
         }
-        if (stored == null) {
-            throw unreadable(row, "was stored without scs-outbox.cdc.capture. Let the relay publish it");
-        }
         try {
-            return read(event, row, ByteBuffer.wrap(stored));
-        } catch (BufferUnderflowException e) {
-            throw unreadable(row, "has a damaged KAFKA_RECORD. Let the relay publish it, or delete it");
+            StoredRecord stored = StoredRecord.of(row);
+            return event.newRecord(
+                    stored.topic(),
+                    stored.partition(),
+                    Schema.OPTIONAL_BYTES_SCHEMA,
+                    stored.key(),
+                    Schema.OPTIONAL_BYTES_SCHEMA,
+                    stored.value(),
+                    stored.timestamp(),
+                    stored.headers());
+        } catch (StoredRecord.Unreadable e) {
+            throw new DataException(
+                    "The outbox's message %s %s, and restart the connector.".formatted(row.get("id"), e.getMessage()),
+                    e);
         }
     }
 
     private static long position(Struct change) {
         return change.getStruct("source").getInt64("lsn");
-    }
-
-    private R read(R event, Struct row, ByteBuffer in) {
-        if (in.get() != VERSION) {
-            throw unreadable(row, "has a KAFKA_RECORD of an unknown version. Upgrade this plug-in");
-        }
-        String topic = text(in);
-        int partition = in.getInt();
-        long timestamp = in.getLong();
-        byte[] key = bytes(in, in.getInt());
-        int valueLength = in.getInt();
-        byte[] value = valueLength == IN_PAYLOAD ? row.getBytes("payload") : bytes(in, valueLength);
-        ConnectHeaders headers = new ConnectHeaders();
-        for (int left = in.getInt(); left > 0; left--) {
-            headers.add(text(in), bytes(in, in.getInt()), Schema.OPTIONAL_BYTES_SCHEMA);
-        }
-        return event.newRecord(
-                topic,
-                partition != ABSENT ? partition : null,
-                Schema.OPTIONAL_BYTES_SCHEMA,
-                key,
-                Schema.OPTIONAL_BYTES_SCHEMA,
-                value,
-                timestamp != ABSENT ? timestamp : null,
-                headers);
-    }
-
-    private static String text(ByteBuffer in) {
-        return new String(take(in, in.getInt()), UTF_8);
-    }
-
-    private static byte @Nullable [] bytes(ByteBuffer in, int length) {
-        return length == ABSENT ? null : take(in, length);
-    }
-
-    private static byte[] take(ByteBuffer in, int length) {
-        if (length < 0 || length > in.remaining()) {
-            throw new BufferUnderflowException();
-        }
-        byte[] bytes = new byte[length];
-        in.get(bytes);
-        return bytes;
-    }
-
-    private static DataException unreadable(Struct row, String why) {
-        return new DataException(
-                "The outbox's message %s %s, and restart the connector.".formatted(row.get("id"), why));
     }
 
     @Override

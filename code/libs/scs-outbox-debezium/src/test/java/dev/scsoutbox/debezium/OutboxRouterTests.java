@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -19,6 +21,8 @@ class OutboxRouterTests {
 
     private static final Schema ROW = SchemaBuilder.struct()
             .field("id", Schema.STRING_SCHEMA)
+            .field("destination", Schema.STRING_SCHEMA)
+            .field("headers", Schema.STRING_SCHEMA)
             .field("payload", Schema.BYTES_SCHEMA)
             .field("kafka_record", Schema.OPTIONAL_BYTES_SCHEMA)
             .build();
@@ -41,16 +45,25 @@ class OutboxRouterTests {
     private final OutboxRouter<SourceRecord> router = new OutboxRouter<>();
 
     private SourceRecord route(String operation, long position, String id, byte[] record) {
+        return route(
+                operation,
+                position,
+                new Struct(ROW)
+                        .put("id", id)
+                        .put("destination", "")
+                        .put("headers", record != null && record.length == 0 ? "" : "{}")
+                        .put("payload", ByteBuffer.wrap(new byte[] {42}))
+                        .put("kafka_record", record));
+    }
+
+    private SourceRecord route(String operation, long position, Struct row) {
         Struct change = new Struct(CHANGE)
                 .put("op", operation)
-                .put("message", new Struct(MESSAGE).put("content", id.getBytes(UTF_8)))
                 .put("source", new Struct(SOURCE).put("lsn", position))
+                .put("after", row)
                 .put(
-                        "after",
-                        new Struct(ROW)
-                                .put("id", id)
-                                .put("payload", ByteBuffer.wrap(new byte[] {42}))
-                                .put("kafka_record", record));
+                        "message",
+                        new Struct(MESSAGE).put("content", row.getString("id").getBytes(UTF_8)));
         return router.apply(new SourceRecord(Map.of(), Map.of(), "events", CHANGE, change));
     }
 
@@ -70,6 +83,38 @@ class OutboxRouterTests {
     }
 
     @Test
+    void readsThePresentFormatOnlyIfItWasCapturedForCdc() {
+        Function<String, SourceRecord> withFlags = flags -> {
+            String head = Base64.getEncoder()
+                    .encodeToString(HexFormat.of()
+                            .parseHex("02 %s 0262 4b 04 0a 026b 01 01 0268 0276 00"
+                                    .formatted(flags)
+                                    .replace(" ", "")));
+            return route(
+                    "r",
+                    1,
+                    new Struct(ROW)
+                            .put("id", "id")
+                            .put("destination", "t")
+                            .put("headers", "{\"scs-outbox-record\":\"" + head + "\"}")
+                            .put("payload", new byte[] {42}));
+        };
+
+        assertThat(withFlags.apply("c502"))
+                .extracting(
+                        SourceRecord::topic,
+                        SourceRecord::kafkaPartition,
+                        SourceRecord::timestamp,
+                        SourceRecord::key,
+                        SourceRecord::value)
+                .containsExactly("t", 3, 9L, new byte[] {'k'}, new byte[] {42});
+        assertThat(withFlags.apply("c502").headers())
+                .extracting(header -> header.key())
+                .containsExactly("h", "scs-outbox-id", "scs-outbox-destination");
+        assertThatThrownBy(() -> withFlags.apply("c402")).hasMessageContaining("without scs-outbox.cdc.capture");
+    }
+
+    @Test
     void stopsAtARecordThatIsCutShortOrOfAnotherVersion() {
         for (int length = 1; length < VERSION_1.length; length++) {
             byte[] cut = Arrays.copyOf(VERSION_1, length);
@@ -77,7 +122,7 @@ class OutboxRouterTests {
                     .isInstanceOf(DataException.class)
                     .hasMessageContainingAll("the-id", "damaged");
         }
-        assertThatThrownBy(() -> route("r", 1, "id", new byte[] {2})).hasMessageContaining("Upgrade this plug-in");
+        assertThatThrownBy(() -> route("r", 1, "id", new byte[] {9})).hasMessageContaining("Upgrade this plug-in");
     }
 
     @Test

@@ -1,4 +1,5 @@
 -- If missing: SCS_OUTBOX.KAFKA_RECORD
+-- Only rows of format 0.1 have a KAFKA_RECORD.
 ALTER TABLE SCS_OUTBOX
     ADD COLUMN TRANSACTION_ID xid8,
     ADD COLUMN KAFKA_RECORD bytea;
@@ -12,7 +13,8 @@ WHERE prrelid = ''SCS_OUTBOX''::regclass';
 
 -- The connector's snapshot. Its first row names an anchor in the log, which the stream that follows must pass.
 -- The log has a commit a moment before queries see it, so it waits for the current writers.
-CREATE OR REPLACE FUNCTION SCS_OUTBOX_READ() RETURNS TABLE (id varchar, payload bytea, kafka_record bytea)
+DROP FUNCTION IF EXISTS SCS_OUTBOX_READ();
+CREATE FUNCTION SCS_OUTBOX_READ() RETURNS TABLE (id varchar, destination varchar, headers text, payload bytea, kafka_record bytea)
 LANGUAGE plpgsql AS '
 DECLARE
     publications bytea := SCS_OUTBOX_PUB();
@@ -24,14 +26,15 @@ DECLARE
         WHERE datname = current_database() AND relation = ''SCS_OUTBOX''::regclass AND mode = ''RowExclusiveLock'');
 BEGIN
     IF problem IS NOT NULL THEN
-        RETURN QUERY SELECT (''!'' || problem)::varchar, publications, ''''::bytea;
+        RETURN QUERY SELECT (''!'' || problem)::varchar, ''''::varchar, ''''::text, publications, NULL::bytea;
         RETURN;
     END IF;
     WHILE EXISTS (SELECT FROM pg_locks WHERE virtualtransaction = ANY (writers)) LOOP
         PERFORM pg_sleep(0.02);
     END LOOP;
-    RETURN QUERY SELECT concat(anchor - ''0/0'', '' '', token)::varchar, publications, ''''::bytea;
-    RETURN QUERY SELECT message.ID, message.PAYLOAD, message.KAFKA_RECORD FROM SCS_OUTBOX message ORDER BY message.SEQ;
+    RETURN QUERY SELECT concat(anchor - ''0/0'', '' '', token)::varchar, ''''::varchar, ''''::text, publications, NULL::bytea;
+    RETURN QUERY SELECT message.ID, message.DESTINATION, message.HEADERS, message.PAYLOAD, message.KAFKA_RECORD
+    FROM SCS_OUTBOX message ORDER BY message.SEQ;
 END';
 
 -- Row-level security would hide rows from the snapshot, and the application would then delete them as published.

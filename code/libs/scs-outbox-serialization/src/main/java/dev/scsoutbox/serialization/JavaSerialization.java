@@ -19,7 +19,7 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Java serialization, limited to JDK value types, Avro records and trusted packages. What it allocates while
+ * Java serialization, limited to JDK value types, Avro records, Protobuf messages and trusted packages. What it allocates while
  * reading is in proportion to the stored bytes.
  */
 public final class JavaSerialization implements SerializationEngine {
@@ -42,14 +42,16 @@ public final class JavaSerialization implements SerializationEngine {
 
     @Override
     public boolean supports(Object value) {
-        return !TrustedTypes.isUndecodedHeader(value.getClass());
+        return value instanceof Serializable
+                ? !TrustedTypes.isUndecodedHeader(value.getClass())
+                : AvroSupport.isRecord(value.getClass());
     }
 
     @Override
     public byte[] serialize(Object value) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new Output(bytes)) {
-            out.writeObject(value);
+            out.writeObject(StoredProtobuf.isMessage(value.getClass()) ? StoredProtobuf.of(value) : value);
         } catch (NotSerializableException e) {
             throw new CodecException(e.getMessage() + " is not Serializable. Make it so, or use another engine");
         } catch (IOException e) {
@@ -93,6 +95,9 @@ public final class JavaSerialization implements SerializationEngine {
 
         @Override
         protected Object resolveObject(Object value) {
+            if (value instanceof StoredProtobuf message) {
+                return message.read(classLoader);
+            }
             return value instanceof StoredAvro stored ? avro.get().deserialize(stored.bytes()) : value;
         }
     }
@@ -118,7 +123,10 @@ public final class JavaSerialization implements SerializationEngine {
                 refusal = new CodecException("it is nested more than " + MAX_DEPTH + " levels deep. Flatten it");
             } else if (arrayBudget < 0) {
                 refusal = new CodecException("it declares more array elements than its bytes can hold");
-            } else if (type != null && type != StoredAvro.class && !trusted.contains(type)) {
+            } else if (type != null
+                    && type != StoredAvro.class
+                    && type != StoredProtobuf.class
+                    && !trusted.contains(type)) {
                 refusal = TrustedTypes.refusal(type);
             }
             return refusal == null ? ObjectInputFilter.Status.ALLOWED : ObjectInputFilter.Status.REJECTED;

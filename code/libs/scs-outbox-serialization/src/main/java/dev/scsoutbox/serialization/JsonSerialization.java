@@ -69,7 +69,7 @@ public final class JsonSerialization implements SerializationEngine {
 
     @Override
     public boolean supports(Object value) {
-        return !AvroSupport.isRecord(value.getClass());
+        return !AvroSupport.isRecord(value.getClass()) && !StoredProtobuf.isMessage(value.getClass());
     }
 
     @Override

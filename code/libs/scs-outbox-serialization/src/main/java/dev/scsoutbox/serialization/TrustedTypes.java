@@ -54,6 +54,7 @@ final class TrustedTypes {
                 || VALUE_CLASSES.contains(type.getNestHost().getName())
                 || prefixes.stream().anyMatch(type.getName()::startsWith)
                 || AvroSupport.isRecord(type)
+                || StoredProtobuf.isMessage(type)
                 || isUndecodedHeader(type);
     }
 

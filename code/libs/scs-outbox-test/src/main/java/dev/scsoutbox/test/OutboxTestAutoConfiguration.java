@@ -1,6 +1,7 @@
 package dev.scsoutbox.test;
 
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.capture.PayloadReader;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.relay.LocalRelay;
@@ -24,6 +25,11 @@ final class OutboxTestAutoConfiguration {
     @Primary
     OutboxLock outboxTestLock() {
         return new OutboxLock(request -> Optional.of(() -> {}), "outboxTest");
+    }
+
+    @Bean
+    PayloadReader outboxTesterReadsPayloads() {
+        return new PayloadReader() {};
     }
 
     @Bean

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.codec.RowContent;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.Erasable;
 import dev.scsoutbox.internal.store.OperationsStore;
@@ -50,14 +51,14 @@ public final class OutboxTester {
         return store.readAsTheCaller().stream()
                 .filter(row -> row.bindingName().equalsIgnoreCase(binding))
                 .map(row -> {
-                    MessageCodec.Envelope envelope = codec.decodeHeaders(row.headers());
+                    RowContent content = codec.decode(row.destination(), row.headers(), row.payload());
                     return new OutboxMessage(
                             UUID.fromString(row.id()),
                             row.bindingName(),
                             row.destination(),
                             row.capturedAt(),
-                            envelope.values(),
-                            codec.decodePayload(envelope, row.payload()));
+                            content.readableHeaders(),
+                            content.payload());
                 })
                 .toList();
     }

@@ -46,7 +46,7 @@ final class Cdc {
 
             faults.inject("a rolling deploy with cdc.capture", 0, () -> {
                 cluster.roll("scs-outbox.cdc.capture=true");
-                await().until(() -> store.count("SCS_OUTBOX WHERE KAFKA_RECORD IS NULL") == 0);
+                await().until(() -> store.count("SCS_OUTBOX WHERE TRANSACTION_ID IS NULL") == 0);
                 return "";
             });
             faults.inject("a rolling deploy with cdc.enabled, and then the connector", 0, () -> {

@@ -48,7 +48,7 @@ record Site(Store store, Proxy proxy) {
                                 "DELETE ")
                         : Map.of(
                                 "an insert",
-                                "scs-outbox-types",
+                                "scs-outbox-record",
                                 "a commit",
                                 "commitTransaction",
                                 "a survey",

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.shipping.Shipment;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.Store;
+import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import dev.scsoutbox.publish.archive.json.JsonMapper;
-import dev.scsoutbox.serialization.JavaSerialization;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.Serializable;
@@ -95,9 +95,12 @@ abstract class ArchiveSuite extends EndToEnd {
         assertJson(rows.get(0), awkward.replace("l\\u0000\":\"\\u0000", "l\uFFFD\":\"\uFFFD"));
         assertThat(Stream.of(1, 2, 3, 8).map(index -> rows.get(index).get("jsonpayload")))
                 .containsOnlyNulls();
-        assertThat((String) rows.get(2).get("headers")).contains("scs-outbox-tombstone");
+        assertThat(app.bean(MessageCodec.class)
+                        .decode(topic, (String) rows.get(2).get("headers"), new byte[0])
+                        .payload())
+                .isSameAs(KafkaNull.INSTANCE);
         assertThat(rows.get(5).get("contenttype")).isNull();
-        assertThat(rows.get(5)).containsEntry("serialization", JavaSerialization.class.getName());
+        assertThat(rows.get(5)).containsEntry("payload", "Note[text=plain]".getBytes(UTF_8));
         assertJson(rows.get(5), "{\"text\":\"plain\"}");
         assertJson(rows.get(6), "{\"text\":\"***\"}");
         assertThat(new ObjectMapper()
@@ -116,6 +119,7 @@ abstract class ArchiveSuite extends EndToEnd {
                 .bean("saboteur", OutboxMessagePublisherInterceptor.class, message -> onPublish[0].run())
                 .start();
         String other = newTopic();
+        app.commit(other, "before it");
         Store.OriginalRow repeated = Store.OriginalRow.of(other, other, Instant.now(), "repeated");
         store().insertAsOriginal(repeated);
         awaitPending(0);
@@ -123,9 +127,9 @@ abstract class ArchiveSuite extends EndToEnd {
         store().insertAsOriginal(repeated);
         app.commit(other, "beside it");
         app.refresh("scs-outbox.publishing.paused", "false");
-        assertThat(drained(other)).hasSize(3);
+        assertThat(drained(other)).hasSize(4);
         assertThat(store().archive())
-                .hasSize(2)
+                .hasSize(3)
                 .allSatisfy((id, row) -> assertThat(row.get("jsonpayload")).isNull());
         assertThat(meters.find("outbox.publishing.postsend.errors").counter()).isNull();
 

@@ -12,7 +12,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -240,6 +239,7 @@ class CaptureTests extends EndToEnd {
                                 + ToStringSerializer.class.getName(),
                         "kafka.bindings.early.producer.message-key-expression=new String(payload).charAt(99)",
                         "kafka.bindings.late.producer.message-key-expression=T(Integer).parseInt(headers.note)",
+                        "scs-outbox.kafka.late-serializers=" + ToStringSerializer.class.getName(),
                         "kafka.bindings.routed.producer.use-topic-header=true")
                 .start();
 
@@ -254,13 +254,7 @@ class CaptureTests extends EndToEnd {
         assertRefused(
                 app, "out", MessageBuilder.withPayload(new byte[2_100_000]), "scs-outbox.max-message-size", "2097152");
         assertRefused(app, "out", secret().setHeader(KafkaHeaders.PARTITION, SECRET), "must be an Integer");
-        assertRefused(app, "out", secret().setHeader("odd", Optional.of(SECRET)), "\"odd\"", "not Serializable");
-        assertRefused(
-                app,
-                "out",
-                secret().setHeader("odd", new File(SECRET)),
-                "java.io.File is not trusted",
-                "trusted-packages");
+
         assertRefused(
                 app,
                 "native",

@@ -168,7 +168,8 @@ class CdcTests extends EndToEnd {
 
         jdbc.execute("ALTER PUBLICATION " + slot.name() + " DROP TABLE SCS_OUTBOX");
         app.commit("out", "unpublished");
-        jdbc.execute("ALTER PUBLICATION " + slot.name() + " ADD TABLE SCS_OUTBOX (ID, PAYLOAD, KAFKA_RECORD)");
+        jdbc.execute("ALTER PUBLICATION " + slot.name()
+                + " ADD TABLE SCS_OUTBOX (ID, DESTINATION, HEADERS, PAYLOAD, KAFKA_RECORD)");
         assertThat(connector.awaitFailure()).contains("publication of the outbox has changed");
         connector.restart();
         assertThat(drained(topic)).endsWith("unpublished");
@@ -189,13 +190,13 @@ class CdcTests extends EndToEnd {
         String old = store().ids().get(0);
         app.commit("out", "damaged", "x".repeat(2000));
         String damaged = store().ids().get(1);
-        jdbc.update("UPDATE SCS_OUTBOX SET KAFKA_RECORD = substr(KAFKA_RECORD, 1, 30) WHERE ID = ?", damaged);
+        store().setHeaders(damaged, store().headers(damaged).substring(0, 50) + "\"}");
 
         Connector connector = closing(Connector.create(slot));
         assertThat(connector.awaitFailure()).contains(old, "stored without scs-outbox.cdc.capture");
         store().delete(old);
         connector.restart();
-        await().untilAsserted(() -> assertThat(connector.awaitFailure()).contains(damaged, "damaged KAFKA_RECORD"));
+        await().untilAsserted(() -> assertThat(connector.awaitFailure()).contains(damaged, "damaged record"));
         store().delete(damaged);
         connector.restart();
         await().untilAsserted(() -> assertThat(connector.awaitFailure()).contains("RecordTooLargeException"));
@@ -304,7 +305,7 @@ class CdcTests extends EndToEnd {
             scs-outbox.publishing.retry.max-attempts=3                    | Remove scs-outbox.publishing.retry.max-attempts
             scs-outbox.publishing.archive.enabled=yes                     | Remove scs-outbox.publishing.archive.enabled
             scs-outbox.cdc.slot-name=a-b                                  | letters, digits and underscores
-            stream.bindings.out.producer.header-mode=embeddedHeaders      | it has embedded headers
+            stream.bindings.out.producer.error-channel-enabled=true       | it has an error channel
             stream.bindings.out.binder=rabbit                             | doesn't go to Kafka
             kafka.binder.transaction.transaction-id-prefix=t              | it has Kafka transactions
             kafka.binder.producer-properties.partitioner.ignore.keys=true | it has partitioner.ignore.keys

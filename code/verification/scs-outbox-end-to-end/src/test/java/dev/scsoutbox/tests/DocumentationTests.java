@@ -122,7 +122,9 @@ class DocumentationTests extends EndToEnd {
         App clean = app().with(others).with(own).start();
         clean.commit("out", "0");
         if (own.containsKey("scs-outbox.cdc.enabled")) {
-            assertThat(((SqlStore) store()).jdbc().queryForObject("SELECT KAFKA_RECORD FROM SCS_OUTBOX", byte[].class))
+            assertThat(((SqlStore) store())
+                            .jdbc()
+                            .queryForObject("SELECT CAST(TRANSACTION_ID AS text) FROM SCS_OUTBOX", String.class))
                     .isNotEmpty();
         } else {
             assertThat(drained(topic)).containsExactly("0");

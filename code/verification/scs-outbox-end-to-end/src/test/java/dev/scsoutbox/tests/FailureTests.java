@@ -55,11 +55,11 @@ class FailureTests extends EndToEnd {
     @ParameterizedTest
     @CsvSource({"out,false", "out,true", "undeclared,false"})
     void aRefusedRecordIsNeverOvertakenAndHoldsNoOtherDestination(
-            String binding, boolean throughHandler, CapturedOutput log) {
+            String binding, boolean withAnErrorChannel, CapturedOutput log) {
         String name = binding.equals("out") ? binding : topic;
         String other = newTopic();
         KAFKA.createTopic(topic, 1, SMALL_RECORDS);
-        App app = app().with("stream.bindings.out.producer.error-channel-enabled=" + throughHandler)
+        App app = app().with("stream.bindings.out.producer.error-channel-enabled=" + withAnErrorChannel)
                 .start();
         List<Message<byte[]>> messages = numbers(1500).stream()
                 .map(number -> MessageBuilder.fromMessage(
@@ -148,11 +148,11 @@ class FailureTests extends EndToEnd {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aCustomKeyHoldsItsGroupAndAChangeOfStrategyKeepsTheOrder(boolean throughHandler) {
+    void aCustomKeyHoldsItsGroupAndAChangeOfStrategyKeepsTheOrder(boolean withAnErrorChannel) {
         KAFKA.createTopic(topic, 1, SMALL_RECORDS);
         GroupingKeyGenerator byTenant =
                 values -> GroupingKey.of((String) values.getMessageHeaders().get("tenant"));
-        String sender = "stream.bindings.out.producer.error-channel-enabled=" + throughHandler;
+        String sender = "stream.bindings.out.producer.error-channel-enabled=" + withAnErrorChannel;
         App app = app().with(sender, "scs-outbox.publishing.grouping-strategy=custom-grouping-key")
                 .bean("generator", GroupingKeyGenerator.class, byTenant)
                 .start();

@@ -7,19 +7,23 @@ import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Delivery;
 import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
+import dev.scsoutbox.serialization.SerializationEngine;
 import dev.scsoutbox.servers.RabbitBroker;
 import dev.scsoutbox.servers.Technology;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,7 +38,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.amqp.core.MessageDeliveryMode;
 import org.springframework.amqp.support.AmqpHeaders;
 import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.cloud.stream.config.ProducerMessageHandlerCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.integration.amqp.outbound.AmqpOutboundEndpoint;
 import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageHandler;
 import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.util.Assert;
 import org.springframework.util.ObjectUtils;
@@ -68,8 +76,9 @@ class RabbitTests extends EndToEnd {
                 .bean("byKey", GroupingKeyGenerator.class, byKey);
     }
 
-    @Test
-    void messagesEqualThoseOfDirectSendsAfterARestart() {
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    void messagesEqualThoseOfDirectSendsWhateverThePublishersSettings(long seed) {
         Map<String, List<String>> cases = new LinkedHashMap<>();
         cases.put("plain", List.of());
         cases.put("prefixed", List.of("rabbit.prefix=acme."));
@@ -91,11 +100,7 @@ class RabbitTests extends EndToEnd {
         cases.put("native", List.of("use-native-encoding=true", "rabbit.delivery-mode=NON_PERSISTENT"));
         App.Builder builder = app().bean("tenant", ThreadLocal.class, TENANT);
         cases.forEach((name, settings) -> {
-            builder.binding(name, topic + name);
-            settings.forEach(setting -> builder.with(
-                    setting.startsWith("rabbit.")
-                            ? "stream.rabbit.bindings." + name + ".producer." + setting.substring(7)
-                            : "stream.bindings." + name + ".producer." + setting));
+            configure(builder, name, settings);
             rabbit.subscribe(queue(name), Map.of());
         });
         Consumer<App> sendAll = app -> cases.keySet()
@@ -141,9 +146,13 @@ class RabbitTests extends EndToEnd {
             sendAll.accept(capturing);
         }
         List<String> ids = new ArrayList<>(store().ids());
-        builder.with("scs-outbox.publishing.enabled=true").start();
+        // The publisher's bindings have each other's settings, or don't exist.
+        List<List<String>> drawn = new ArrayList<>(cases.values());
+        Collections.shuffle(drawn, new Random(seed));
+        App.Builder publisher = app().bean("tenant", ThreadLocal.class, TENANT);
+        cases.keySet().stream().skip(seed % 3).forEach(name -> configure(publisher, name, drawn.remove(0)));
+        publisher.start();
         awaitPending(0);
-
         for (String name : cases.keySet()) {
             List<Delivery> messages = rabbit.take(queue(name));
             assertThat(messages).as(name).hasSize(3).map(RabbitTests::describe).isEqualTo(expected.get(name));
@@ -177,6 +186,49 @@ class RabbitTests extends EndToEnd {
         assertThat(log)
                 .contains("required-groups", "scs-outbox.rabbit.drop-unroutable")
                 .doesNotContain("hunter2");
+    }
+
+    static class Stamping {
+        @Bean
+        ProducerMessageHandlerCustomizer<MessageHandler> stamp() {
+            return (handler, destination) -> ((AmqpOutboundEndpoint) handler)
+                    .getRabbitTemplate()
+                    .addBeforePublishPostProcessors(message -> {
+                        message.getMessageProperties()
+                                .getHeaders()
+                                .merge("tenant", String.valueOf(TENANT.get()), (first, second) -> "twice");
+                        return message;
+                    });
+        }
+    }
+
+    @Test
+    void aPostProcessorRunsOnceInTheCaller() {
+        rabbit.subscribe(topic, Map.of());
+        TENANT.set("acme");
+
+        app().source(Stamping.class).start().commit("out", "0");
+
+        awaitPending(0);
+        assertThat(rabbit.take(topic).get(0).getProperties().getHeaders().get("tenant"))
+                .hasToString("acme");
+    }
+
+    @Test
+    void theApplicationsOwnEngineStoresANativePayload() {
+        rabbit.subscribe(topic, Map.of());
+        App app = app().bean("engine", SerializationEngine.class, new MigrationTests.Reversing())
+                .with("stream.bindings.out.producer.use-native-encoding=true", "scs-outbox.publishing.paused=true")
+                .start();
+
+        app.inTransaction(() -> app.bridge().send("out", "12"));
+
+        assertThat(((SqlStore) store()).jdbc().queryForObject("SELECT PAYLOAD FROM SCS_OUTBOX", byte[].class))
+                .asString(UTF_8)
+                .isEqualTo("21");
+        app.refresh("scs-outbox.publishing.paused", "false");
+        awaitPending(0);
+        assertThat(take()).containsExactly(12);
     }
 
     @Test
@@ -326,6 +378,14 @@ class RabbitTests extends EndToEnd {
         builder.with("scs-outbox.publishing.enabled=true").start();
         assertThat(drained(topic)).containsExactly("kafka");
         assertThat(take()).containsExactly(0, 1);
+    }
+
+    private void configure(App.Builder builder, String name, List<String> settings) {
+        builder.binding(name, topic + name);
+        settings.forEach(setting -> builder.with(
+                setting.startsWith("rabbit.")
+                        ? "stream.rabbit.bindings." + name + ".producer." + setting.substring(7)
+                        : "stream.bindings." + name + ".producer." + setting));
     }
 
     private String queue(String name) {

@@ -100,12 +100,13 @@ class SchemaTests extends EndToEnd {
         store().insertAsOriginal(new Store.OriginalRow(
                 UUID.randomUUID().toString(),
                 "bytes",
-                newTopic(),
+                topic + "-bytes",
                 Instant.now(),
                 "{\"kafka_messageKey\":\"AQI=\",\"scs-outbox-serialization-engine\":\"none\"}",
                 new byte[1]));
         String producer = "kafka.bindings.out.producer.";
-        app().with(
+        app().binding("bytes", topic + "-bytes")
+                .with(
                         "stream.bindings.out.producer.use-native-encoding=true",
                         producer + "message-key-expression=headers.customer",
                         producer + "configuration.key.serializer=" + StringSerializer.class.getName(),

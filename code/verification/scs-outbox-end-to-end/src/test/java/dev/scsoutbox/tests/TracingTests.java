@@ -15,6 +15,8 @@ import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.tracing.Tracer;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -48,10 +50,10 @@ class TracingTests extends EndToEnd {
 
     @ParameterizedTest
     @CsvSource({"false,false", "true,false", "true,true"})
-    void eachRecordOfAPageContinuesItsOwnTraceAfterARestart(boolean binderObserves, boolean throughHandler) {
+    void eachRecordOfAPageContinuesItsOwnTraceAfterARestart(boolean binderObserves, boolean withAnErrorChannel) {
         App.Builder builder = app().with(
                         "kafka.binder.enable-observation=" + binderObserves,
-                        "stream.bindings.out.producer.error-channel-enabled=" + throughHandler);
+                        "stream.bindings.out.producer.error-channel-enabled=" + withAnErrorChannel);
         List<String> traces;
         try (App first = builder.captureOnly().start()) {
             traces = List.of(request(first), request(first));
@@ -86,8 +88,18 @@ class TracingTests extends EndToEnd {
         request(unsampled);
         request(unsampled);
         List<String> ids = store().ids();
-        store().setHeaders(ids.get(1), store().headers(ids.get(1)).replaceAll("00-\\w+-", "nonsense"));
-        store().setHeaders(ids.get(2), store().headers(ids.get(2)).replace("\"headers\":", "\"headers\":7,\"x\":"));
+        String stored = store().headers(ids.get(1)).split("\"")[3];
+        String spoilt = new String(Base64.getDecoder().decode(stored), StandardCharsets.ISO_8859_1)
+                .replaceAll("00-\\w{32}-", "n".repeat(36));
+        store().setHeaders(
+                        ids.get(1),
+                        store().headers(ids.get(1))
+                                .replace(
+                                        stored,
+                                        Base64.getEncoder()
+                                                .encodeToString(spoilt.getBytes(StandardCharsets.ISO_8859_1))));
+        store().setHeaders(ids.get(2), """
+                {"scs-outbox-types":{},"scs-outbox-serialization-engine":"none","scs-outbox-trace":{"id":"ab","headers":7}}""");
 
         app().start();
         assertThat(drained(topic)).hasSize(3);

@@ -13,6 +13,7 @@ import java.math.BigInteger;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.DayOfWeek;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -24,12 +25,19 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Partitioner;
+import org.apache.kafka.clients.producer.ProducerInterceptor;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,10 +45,17 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.MDC;
+import org.springframework.cloud.stream.config.ProducerMessageHandlerCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.integration.channel.QueueChannel;
+import org.springframework.integration.expression.FunctionExpression;
+import org.springframework.integration.kafka.outbound.KafkaProducerMessageHandler;
 import org.springframework.kafka.support.JsonKafkaHeaderMapper;
 import org.springframework.kafka.support.KafkaHeaderMapper;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.kafka.support.KafkaNull;
+import org.springframework.kafka.support.ProducerListener;
 import org.springframework.kafka.support.serializer.ToStringSerializer;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.support.MessageBuilder;
@@ -50,7 +65,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Sends the same messages directly and through the outbox, and compares the records. The outbox's are published by
- * another application than the one that captured them.
+ * an application whose bindings have other settings, drawn at random.
  */
 class TransparencyTests extends EndToEnd {
 
@@ -60,8 +75,8 @@ class TransparencyTests extends EndToEnd {
     private static final String NATIVE_VALUES =
             "kafka:configuration.value.serializer=" + ToStringSerializer.class.getName();
 
-    /** Takes a binding off the pipelined sender. */
-    private static final String THROUGH_HANDLER = "error-channel-enabled=true";
+    /** Has the relay report each outcome through the binder's handler. */
+    private static final String ERROR_CHANNEL = "error-channel-enabled=true";
 
     public record Purchase(String id, int amount) implements Serializable {}
 
@@ -69,7 +84,7 @@ class TransparencyTests extends EndToEnd {
     record Case(List<String> settings, List<?> messages) {
 
         boolean suitsCdc() {
-            return !settings.contains(THROUGH_HANDLER) && !settings.contains("header-mode=embeddedHeaders");
+            return !settings.contains(ERROR_CHANNEL);
         }
 
         Case and(String setting) {
@@ -151,7 +166,7 @@ class TransparencyTests extends EndToEnd {
 
         compare(
                 mode,
-                Stream.concat(cases.stream(), cases.stream().map(each -> each.and(THROUGH_HANDLER)))
+                Stream.concat(cases.stream(), cases.stream().map(each -> each.and(ERROR_CHANNEL)))
                         .toList(),
                 app -> {});
     }
@@ -169,7 +184,7 @@ class TransparencyTests extends EndToEnd {
                 mode,
                 List.of(
                         of(List.of(), message),
-                        of(mode == Mode.CDC ? List.of() : List.of(THROUGH_HANDLER), message),
+                        of(mode == Mode.CDC ? List.of() : List.of(ERROR_CHANNEL), message),
                         new Case(List.of(NATIVE, NATIVE_VALUES, "partition-key-expression=payload.id"), purchases),
                         new Case(List.of("partition-key-expression=payload.id"), purchases)),
                 app -> app.with("stream.output-bindings=b0;b2;b3")
@@ -178,11 +193,11 @@ class TransparencyTests extends EndToEnd {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void theTopicHeaderChoosesTheDestination(boolean throughHandler) {
+    void theTopicHeaderChoosesTheDestination(boolean withAnErrorChannel) {
         String chosen = newTopic();
         App.Builder builder = app().with(
                         "kafka.bindings.out.producer.use-topic-header=true",
-                        "stream.bindings.out.producer.error-channel-enabled=" + throughHandler);
+                        "stream.bindings.out.producer.error-channel-enabled=" + withAnErrorChannel);
         App app = builder.start();
         app.commit(
                 "out",
@@ -251,7 +266,7 @@ class TransparencyTests extends EndToEnd {
         settings.add(
                 pick(random, List.of("", "", "kafka:header-patterns=h1*,contentType", "kafka:header-patterns=!h2*,*")));
         settings.add(pick(random, List.of("", "", "", "header-mode=none", "header-mode=headers")));
-        settings.add(pick(random, List.of("", "", "", THROUGH_HANDLER)));
+        settings.add(pick(random, List.of("", "", "", ERROR_CHANNEL)));
         settings.add(pick(random, List.of("", "kafka:compression-type=lz4")));
         settings.removeIf(String::isEmpty);
 
@@ -343,6 +358,15 @@ class TransparencyTests extends EndToEnd {
         return new Case(settings, List.of(messages));
     }
 
+    private static void configure(App.Builder app, int number, String destination, Case settings) {
+        app.binding("b" + number, destination);
+        for (String setting : settings.settings()) {
+            boolean kafka = setting.startsWith("kafka:");
+            app.with((kafka ? "kafka" : "stream") + ".bindings.b" + number + ".producer."
+                    + setting.substring(kafka ? 6 : 0));
+        }
+    }
+
     private void compare(Mode mode, List<Case> all, java.util.function.Consumer<App.Builder> customizer) {
         List<Case> cases = all.stream()
                 .filter(each -> mode == Mode.RELAY || each.suitsCdc())
@@ -351,13 +375,8 @@ class TransparencyTests extends EndToEnd {
         Function<String, App.Builder> apps = side -> {
             // Directly, a binding that Stream evicts from its cache would lose its settings.
             App.Builder app = app().with("stream.dynamic-destination-cache-size=" + (side.equals("direct") ? 100 : 10));
-            for (int i = 0; i < cases.size(); i++) {
-                app.binding("b" + i, topic + side + i);
-                for (String setting : cases.get(i).settings()) {
-                    boolean kafka = setting.startsWith("kafka:");
-                    app.with((kafka ? "kafka" : "stream") + ".bindings.b" + i + ".producer."
-                            + setting.substring(kafka ? 6 : 0));
-                }
+            for (int i = 0; !side.equals("publisher") && i < cases.size(); i++) {
+                configure(app, i, topic + side + i, cases.get(i));
             }
             customizer.accept(app);
             return app.with("scs-outbox.cdc.enabled=" + (mode == Mode.CDC), "scs-outbox.cdc.slot-name=" + slot.name());
@@ -379,7 +398,15 @@ class TransparencyTests extends EndToEnd {
         assertThat(store().pending())
                 .isEqualTo(
                         cases.stream().mapToInt(each -> each.messages().size()).sum());
-        App publisher = apps.apply("outbox").start();
+        App.Builder publishing = apps.apply(mode == Mode.CDC ? "outbox" : "publisher");
+        Random random = new Random(cases.stream().map(Case::settings).toList().hashCode());
+        for (int i = 0; mode == Mode.RELAY && i < cases.size(); i++) {
+            // One in four is a binding that the publisher doesn't have at all.
+            if (random.nextInt(4) > 0) {
+                configure(publishing, i, topic + "outbox" + i, randomCase(random));
+            }
+        }
+        App publisher = publishing.start();
         if (mode == Mode.CDC) {
             closing(Connector.create(slot));
             slot.awaitStreaming(true);
@@ -394,7 +421,6 @@ class TransparencyTests extends EndToEnd {
             for (ConsumerRecord<byte[], byte[]> record : relayed) {
                 assertThat(header(record, "scs-outbox-destination")).isEqualTo(record.topic());
                 assertThat(header(record, "scs-outbox-id")).hasSize(36);
-                record.headers().remove("scs-outbox-id").remove("scs-outbox-destination");
             }
             assertThat(describe(relayed, partitioned))
                     .as("a binding with %s", each.settings())
@@ -404,7 +430,7 @@ class TransparencyTests extends EndToEnd {
     }
 
     /** Leaves out what the client chooses anew each time: a keyless record's partition, and a default timestamp. */
-    private static List<String> describe(List<ConsumerRecord<byte[], byte[]>> records, boolean partitioned) {
+    static List<String> describe(List<ConsumerRecord<byte[], byte[]>> records, boolean partitioned) {
         return records.stream()
                 .map(record -> {
                     boolean timed = record.timestamp() <= 1_700_000_000_000L;
@@ -416,6 +442,8 @@ class TransparencyTests extends EndToEnd {
                                     show(record.key()),
                                     show(record.value()),
                                     Arrays.stream(record.headers().toArray())
+                                            .filter(header -> !List.of("scs-outbox-id", "scs-outbox-destination")
+                                                    .contains(header.key()))
                                             .map(TransparencyTests::show)
                                             .sorted()
                                             .toList());
@@ -437,5 +465,123 @@ class TransparencyTests extends EndToEnd {
             return DigestUtils.md5DigestAsHex(bytes);
         }
         return bytes == null ? "null" : "'" + new String(bytes, StandardCharsets.ISO_8859_1) + "'";
+    }
+
+    /** Copies the tenant from the caller's thread, and counts the outcomes that it hears of. */
+    public static class TenantInterceptor implements ProducerInterceptor<Object, Object> {
+
+        static final AtomicInteger ACKNOWLEDGED = new AtomicInteger();
+
+        @Override
+        public ProducerRecord<Object, Object> onSend(ProducerRecord<Object, Object> record) {
+            record.headers().add("tenant", String.valueOf(MDC.get("tenant")).getBytes(UTF_8));
+            return record;
+        }
+
+        @Override
+        public void onAcknowledgement(RecordMetadata metadata, Exception error) {
+            ACKNOWLEDGED.addAndGet(metadata.hasOffset() ? 1 : 0);
+        }
+
+        @Override
+        public void configure(Map<String, ?> config) {}
+
+        @Override
+        public void close() {}
+    }
+
+    /** Needs the key as an object, and the cluster. */
+    public static class ByLength implements Partitioner {
+
+        @Override
+        public int partition(
+                String topic, Object key, byte[] keyBytes, Object value, byte[] valueBytes, Cluster cluster) {
+            return ((String) key).length() % cluster.partitionCountForTopic(topic);
+        }
+
+        @Override
+        public void configure(Map<String, ?> config) {}
+
+        @Override
+        public void close() {}
+    }
+
+    static class Observing {
+
+        final List<Long> offsets = new CopyOnWriteArrayList<>();
+
+        @Bean
+        ProducerMessageHandlerCustomizer<KafkaProducerMessageHandler<?, ?>> byTenant() {
+            return (handler, destination) ->
+                    handler.setMessageKeyExpression(new FunctionExpression<Message<?>>(message -> MDC.get("tenant")));
+        }
+
+        @Bean
+        ProducerListener<Object, Object> listener() {
+            return new ProducerListener<>() {
+                @Override
+                public void onSuccess(ProducerRecord<Object, Object> record, RecordMetadata metadata) {
+                    offsets.add(metadata.offset());
+                }
+            };
+        }
+
+        @Bean
+        QueueChannel sent() {
+            return new QueueChannel();
+        }
+    }
+
+    @Test
+    void interceptorsAndCustomizersRunOnceInTheCallerAndObserversHearOfTheOutcome() {
+        KAFKA.createTopic(topic, 5, Map.of());
+        String producer = "kafka.bindings.out.producer.";
+        App app = app().source(Observing.class)
+                .with(
+                        "spring.cloud.stream.function.autodetect=false",
+                        producer + "record-metadata-channel=sent",
+                        producer + "configuration.interceptor.classes=" + TenantInterceptor.class.getName(),
+                        producer + "configuration.partitioner.class=" + ByLength.class.getName(),
+                        producer + "configuration.key.serializer=" + SERIALIZERS + "StringSerializer")
+                .start();
+
+        try (var ignored = MDC.putCloseable("tenant", "acme")) {
+            app.commit("out", "0");
+        }
+
+        awaitPending(0);
+        assertThat(records(topic)).singleElement().satisfies(record -> {
+            assertThat(record.key()).asString(UTF_8).isEqualTo("acme");
+            assertThat(record.partition()).isEqualTo(4);
+            assertThat(record.headers().headers("tenant"))
+                    .singleElement()
+                    .satisfies(
+                            header -> assertThat(header.value()).asString(UTF_8).isEqualTo("acme"));
+        });
+        await().until(() -> app.context().getBean("sent", QueueChannel.class).getQueueSize() == 1);
+        assertThat(TenantInterceptor.ACKNOWLEDGED).hasValue(1);
+        assertThat(app.bean(Observing.class).offsets).containsExactly(0L);
+    }
+
+    @Test
+    void aBindingWithDynamicPartitionUpdatesLearnsOfNewPartitions() {
+        KAFKA.createTopic(topic, 2, Map.of());
+        App app = app().with(
+                        "stream.bindings.out.producer.partition-key-expression=headers.partitionKey",
+                        "stream.bindings.out.producer.dynamic-partition-updates-enabled=true",
+                        "kafka.bindings.out.producer.configuration.metadata.max.age.ms=1000")
+                .start();
+        Runnable send =
+                () -> app.commit("out", text("x").setHeader("partitionKey", 3).build());
+        send.run();
+        awaitPending(0);
+        assertThat(records(topic)).extracting(ConsumerRecord::partition).containsExactly(1);
+
+        KAFKA.addPartitions(topic, 4);
+
+        await().pollInterval(Duration.ofMillis(200)).until(() -> {
+            send.run();
+            return records(topic).stream().anyMatch(record -> record.partition() == 3);
+        });
     }
 }

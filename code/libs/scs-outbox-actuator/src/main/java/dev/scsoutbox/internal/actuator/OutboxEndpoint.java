@@ -94,6 +94,7 @@ class OutboxEndpoint {
                     Parse.isById(id, destination) ? one(id, operations::requeue) : operations.requeueAll(where.get());
                 case "park" ->
                     one(id, held -> operations.park(held, requireNonNullElse(reason, "Parked by an operator")));
+                case "release" -> operations.release(where.get());
                 case "pause" -> operations.pause(where.get()) ? 1 : 0;
                 case "resume" -> operations.resume(where.get());
                 default -> null;

@@ -3,7 +3,9 @@ package dev.scsoutbox.internal.actuator;
 import dev.scsoutbox.internal.operations.BackgroundReading;
 import dev.scsoutbox.operations.OutboxStatus;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
@@ -26,11 +28,19 @@ record OutboxHealthIndicator(BackgroundReading<OutboxStatus> snapshot, Duration 
                 .or(() -> status.furthestBehind()
                         .filter(destination -> destination.oldestAgeSeconds() * 1000 > maxAge.toMillis())
                         .map(late -> "A message for %s has waited %d seconds."
-                                .formatted(late.name(), (long) late.oldestAgeSeconds())))
+                                        .formatted(late.name(), (long) late.oldestAgeSeconds())
+                                + (late.missing() != null ? " It needs an instance that has " + late.missing() : "")))
                 .map(reason -> Health.status(DEGRADED).withDetail("reason", reason))
                 .orElseGet(Health::up)
                 .withDetail("pending", status.pending())
                 .withDetail("deadLetters", status.deadLetters());
+        Map<String, String> missing = status.destinations().stream()
+                .filter(destination -> destination.missing() != null)
+                .collect(Collectors.toMap(
+                        OutboxStatus.Destination::name, destination -> String.valueOf(destination.missing())));
+        if (!missing.isEmpty()) {
+            health.withDetail("missing", missing);
+        }
         return (slot != null ? health.withDetail("cdc", slot) : health).build();
     }
 }

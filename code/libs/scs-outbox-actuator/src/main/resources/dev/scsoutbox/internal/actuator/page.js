@@ -186,7 +186,7 @@ function render(status, held, dead) {
   });
   const message = (each) => twoLines(element("code", "", each.id), each.traceId && `trace ${each.traceId}`);
   const route = (each) => twoLines(text(each.destination), each.binding !== each.destination && `via ${each.binding}`);
-  const error = (each) => each.errorClass.split(".").pop();
+  const error = (each) => each.errorClass.includes(" ") ? `Needs ${each.errorClass}` : each.errorClass.split(".").pop();
   table("held", held, "id", "No group is held.", {
     Message: message,
     Destination: route,

@@ -1,8 +1,10 @@
 package dev.scsoutbox.internal.archive;
 
+import dev.scsoutbox.internal.capture.PayloadReader;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.operations.Expiry;
+import dev.scsoutbox.internal.owner.Ownership;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -27,10 +29,18 @@ public final class ArchiveAutoConfiguration {
     }
 
     @Bean
-    Expiry outboxArchiveExpiry(ObjectProvider<ArchiveStore> store, ArchiveProperties properties) {
+    @ConditionalOnOutbox(value = "publishing.archive.json-payload-enabled", byDefault = false)
+    PayloadReader outboxArchiveReadsPayloads() {
+        return new PayloadReader() {};
+    }
+
+    @Bean
+    Expiry outboxArchiveExpiry(ObjectProvider<ArchiveStore> store, ArchiveProperties properties, Ownership ownership) {
         return new Expiry(
                 ArchiveProperties.RETENTION,
                 properties.retention(),
-                before -> store.getObject().deleteBefore(before, Expiry.BATCH));
+                before -> ownership.otherOwner().isPresent()
+                        ? 0
+                        : store.getObject().deleteBefore(before, Expiry.BATCH));
     }
 }

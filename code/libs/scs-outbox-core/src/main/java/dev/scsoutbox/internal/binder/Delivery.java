@@ -1,32 +1,88 @@
 package dev.scsoutbox.internal.binder;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.internal.codec.BrokerRecord;
+import dev.scsoutbox.store.StoredMessage;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.log.LogFormatUtils;
 
 /** One attempt to publish a message. */
 public final class Delivery {
 
-    private final OutboxMessage message;
-    private final long position;
+    private final StoredMessage row;
+    private final Supplier<OutboxMessage> message;
     private final Object group;
     private final Route route;
+    private final BooleanSupplier provisions;
+    private final boolean rerouted;
+    private @Nullable BrokerRecord record;
     private Map<String, String> traceHeaders = Map.of();
     private volatile boolean acknowledged;
 
-    public Delivery(OutboxMessage message, long position, Object group, Route route) {
-        this.group = group;
+    /** Takes the stored record, if the row has one. */
+    public Delivery(
+            StoredMessage row,
+            Supplier<OutboxMessage> message,
+            @Nullable BrokerRecord record,
+            Object group,
+            Route route,
+            BooleanSupplier provisions,
+            boolean rerouted) {
+        this.rerouted = rerouted;
+        this.row = row;
         this.message = message;
-        this.position = position;
+        this.record = record;
+        this.group = group;
         this.route = route;
+        this.provisions = provisions;
     }
 
-    public OutboxMessage message() {
-        return message;
+    /** For a message that was never stored. */
+    public static Delivery direct(OutboxMessage message, Route route) {
+        StoredMessage row = new StoredMessage(
+                0,
+                message.getId().toString(),
+                message.getBindingName(),
+                message.getDestination(),
+                message.getCapturedAt(),
+                "",
+                new byte[0]);
+        return new Delivery(row, () -> message, null, row.id(), route, () -> true, false);
+    }
+
+    public String id() {
+        return row.id();
+    }
+
+    public String binding() {
+        return row.bindingName();
+    }
+
+    public String destination() {
+        return row.destination();
     }
 
     /** The message's position in the store, the same on every attempt. */
     public long position() {
-        return position;
+        return row.position();
+    }
+
+    /** The message as the application sent it. Decoding it costs more than sending a finished record. */
+    public OutboxMessage message() {
+        return message.get();
+    }
+
+    /** The stored record, or else the one that the route builds now. */
+    public BrokerRecord record() {
+        if (record == null) {
+            record = requireNonNull(route.finish(message(), Leeway.NONE));
+        }
+        return record;
     }
 
     /** Equal for the messages that must keep their order. */
@@ -38,7 +94,25 @@ public final class Delivery {
         return route;
     }
 
-    /** What the record must carry besides the message's headers, whatever the binding's header patterns say. */
+    /** Whether this instance may create the destination: it has the message's binding, or an operator has released the message. */
+    public boolean provisions() {
+        return provisions.getAsBoolean();
+    }
+
+    /** Whether a header or an interceptor has sent it elsewhere than to its binding's own destination. */
+    public boolean isRerouted() {
+        return rerouted;
+    }
+
+    /** The failure for a destination that doesn't exist, and that this instance must not create. */
+    public SendFailure lacksBinding() {
+        return SendFailure.incompatible("the binding %s, to create %s"
+                .formatted(
+                        LogFormatUtils.formatValue(binding(), -1, true),
+                        LogFormatUtils.formatValue(destination(), -1, true)));
+    }
+
+    /** What the record must carry besides its own headers, whatever the binding's header patterns say. */
     public Map<String, String> traceHeaders() {
         return traceHeaders;
     }

@@ -20,6 +20,7 @@ import org.springframework.core.log.LogFormatUtils;
  * @param environment the binder's environment, which may be its own
  * @param properties the outbox's own copy of the producer properties, which an adapter may change
  * @param handlesErrors whether the application wants failed sends on an error channel
+ * @param declared whether the application declares it, rather than just naming a destination in a send
  */
 public record OutputBinding(
         String name,
@@ -28,7 +29,8 @@ public record OutputBinding(
         Binder<?, ?, ?> binder,
         Environment environment,
         ProducerProperties properties,
-        boolean handlesErrors) {
+        boolean handlesErrors,
+        boolean declared) {
 
     /** The failure for a binding whose sends would not be acknowledged. */
     public OutboxConfigurationException unacknowledged(String why, String cure) {

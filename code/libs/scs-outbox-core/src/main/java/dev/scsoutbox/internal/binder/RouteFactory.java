@@ -5,8 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyState;
 import org.springframework.cloud.stream.binder.Binder;
 import org.springframework.cloud.stream.binder.BinderFactory;
 import org.springframework.cloud.stream.binder.ExtendedPropertiesBinder;
@@ -17,6 +22,7 @@ import org.springframework.cloud.stream.config.BindingProperties;
 import org.springframework.cloud.stream.config.BindingServiceProperties;
 import org.springframework.cloud.stream.messaging.DirectWithAttributesChannel;
 import org.springframework.context.ApplicationContext;
+import org.springframework.core.env.Environment;
 import org.springframework.messaging.MessageChannel;
 import org.springframework.util.StringUtils;
 
@@ -51,14 +57,21 @@ final class RouteFactory {
         }
     }
 
-    Route create(@Nullable String binderName, String name) {
+    /** The name of the binder that a binding has when a send names none. */
+    String defaultBinder(String binding) {
+        return binders.of(binderFactory.getBinder(
+                        context.getBean(BindingServiceProperties.class).getBinder(binding), MessageChannel.class))
+                .name();
+    }
+
+    Route create(String binderName, String name) {
         BindingServiceProperties stream = context.getBean(BindingServiceProperties.class);
         OutputBinding binding = describe(binderName, name, stream.getBindingProperties(name));
         Optional<Route> adapted = adapters.stream()
                 .filter(adapter -> adapter.supports(binding))
                 .findFirst()
                 .map(adapter -> adapter.route(binding));
-        if (cdc && adapted.flatMap(Route::recordWriter).isEmpty()) {
+        if (cdc && adapted.filter(Route::servesCdc).isEmpty()) {
             throw binding.beyondCdc("it doesn't go to Kafka");
         }
         if (adapted.isPresent()) {
@@ -69,12 +82,13 @@ final class RouteFactory {
                     "it can't tell whether that binder waits for the broker's acknowledgement",
                     "Add %s to scs-outbox.bindings.synchronous-binders if it does".formatted(binding.binderName()));
         }
-        return new SynchronousRoute(binding, new ChannelSender(binding));
+        return new SynchronousRoute(
+                binding,
+                new ChannelSender(new PrivateChannels(destination -> PrivateChannel.open(binding, destination))));
     }
 
-    private OutputBinding describe(@Nullable String binderName, String name, BindingProperties declared) {
-        Binder<?, ?, ?> binder =
-                binderFactory.getBinder(binderName != null ? binderName : declared.getBinder(), MessageChannel.class);
+    private OutputBinding describe(String binderName, String name, BindingProperties declared) {
+        Binder<?, ?, ?> binder = binderFactory.getBinder(binderName, MessageChannel.class);
         ProducerProperties properties = OutputBinding.copy(
                 requireNonNullElse(declared.getProducer(), new ProducerProperties()),
                 binder instanceof ExtendedPropertiesBinder<?, ?, ?> extended ? extensionOf(extended, name) : null);
@@ -92,7 +106,21 @@ final class RouteFactory {
                 binder,
                 origin.environment(),
                 properties,
-                handlesErrors);
+                handlesErrors,
+                context.containsBean(name)
+                        || !declared.getDestination().equals(name)
+                        || hasSettings(context.getEnvironment(), name)
+                        || hasSettings(origin.environment(), name));
+    }
+
+    /** Stream's own map of bindings can't tell, since every look-up adds an entry to it. */
+    private static boolean hasSettings(Environment environment, String binding) {
+        return Stream.of("", "kafka.", "rabbit.")
+                .map(binder ->
+                        ConfigurationPropertyName.adapt("spring.cloud.stream." + binder + "bindings." + binding, '.'))
+                .anyMatch(prefix -> StreamSupport.stream(
+                                ConfigurationPropertySources.get(environment).spliterator(), false)
+                        .anyMatch(source -> source.containsDescendantOf(prefix) == ConfigurationPropertyState.PRESENT));
     }
 
     /** A binder adds an undeclared binding's defaults to a plain hash map. */

@@ -34,6 +34,11 @@ public final class Routes {
         if (route != null) {
             return route;
         }
+        if (binder == null) {
+            Route named = get(factory.defaultBinder(binding), binding);
+            routes.put(key, named);
+            return named;
+        }
         // Outside the map's lock, because creating a binder takes locks of its own.
         Route created = factory.create(binder, binding);
         route = routes.putIfAbsent(key, created);

@@ -39,13 +39,22 @@ public final class SendFailure extends RuntimeException implements ErrorText.Dis
         return new SendFailure(Reason.REFUSED, why, PushedBack.class);
     }
 
+    /** For a message that this instance would not publish as it was sent. A hold keeps what is missing in place of a class's name. */
+    public static SendFailure incompatible(String missing) {
+        return new SendFailure(Reason.INCOMPATIBLE, "It waits for an instance that has " + missing, missing);
+    }
+
     /** The error class of {@link #pushedBack}. */
     public interface PushedBack {}
 
     private SendFailure(Reason reason, String text, Class<?> errorClass) {
+        this(reason, text, errorClass.getName());
+    }
+
+    private SendFailure(Reason reason, String text, String errorClass) {
         super(text, null, false, false);
         this.reason = reason;
-        this.errorClass = errorClass.getName();
+        this.errorClass = errorClass;
     }
 
     public Reason reason() {

@@ -5,7 +5,7 @@ record SynchronousRoute(OutputBinding binding, ChannelSender sender) implements 
 
     @Override
     public int provision() {
-        return sender.channel(binding.destination()).partitionCount();
+        return sender.channels().get(binding.destination()).partitionCount();
     }
 
     @Override

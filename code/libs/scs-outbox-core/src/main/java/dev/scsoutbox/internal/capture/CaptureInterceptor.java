@@ -12,7 +12,6 @@ import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import org.springframework.core.log.LogFormatUtils;
 import org.springframework.integration.channel.AbstractSubscribableChannel;
 import org.springframework.messaging.Message;
@@ -24,10 +23,8 @@ import org.springframework.util.function.SingletonSupplier;
 /** The global interceptor that stores what is sent to a covered binding's channel. */
 final class CaptureInterceptor implements ChannelInterceptor {
 
-    private record Target(Route route, @Nullable String binder) {}
-
     // A channel stays captured for as long as anyone can reach it: StreamBridge unbinds ones that are still in use.
-    private final Map<MessageChannel, Target> targets = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<MessageChannel, Route> targets = Collections.synchronizedMap(new WeakHashMap<>());
     private final Supplier<MessageWriter> writer;
     private final Supplier<OutputCapture> outputs;
 
@@ -37,8 +34,8 @@ final class CaptureInterceptor implements ChannelInterceptor {
     }
 
     /** From now on the channel's messages are stored, and its sends return true without reaching the broker. */
-    void capture(AbstractSubscribableChannel channel, Route route, @Nullable String binder) {
-        if (targets.put(channel, new Target(route, binder)) != null) {
+    void capture(AbstractSubscribableChannel channel, Route route) {
+        if (targets.put(channel, route) != null) {
             return;
         }
         // A channel made while the context was starting has no global interceptors, and would drop everything.
@@ -67,18 +64,18 @@ final class CaptureInterceptor implements ChannelInterceptor {
     // Not preSend: Spring Cloud Stream appends its partitioning interceptor after the global ones.
     @Override
     public void postSend(Message<?> message, MessageChannel channel, boolean sent) {
-        Target target = channel instanceof AbstractSubscribableChannel ? targets.get(channel) : null;
-        if (target == null || !sent) {
+        Route route = channel instanceof AbstractSubscribableChannel ? targets.get(channel) : null;
+        if (route == null || !sent) {
             return;
         }
         try {
             if (message instanceof ErrorMessage) {
-                sendDirectly(target.route(), message);
+                sendDirectly(route, message);
             } else {
-                writer.get().write(target.route(), target.binder(), message);
+                writer.get().write(route, message);
             }
         } catch (RuntimeException e) {
-            throw new CaptureException(target.route().binding(), e);
+            throw new CaptureException(route.binding(), e);
         }
     }
 
@@ -92,7 +89,7 @@ final class CaptureInterceptor implements ChannelInterceptor {
                 Instant.now(),
                 prepared.getHeaders(),
                 prepared.getPayload());
-        route.sender().send(List.of(new Delivery(message, 0, message.getId(), route)), () -> true);
+        route.sender().send(List.of(Delivery.direct(message, route)), () -> true);
     }
 
     private record FirstStep(Route route, UnaryOperator<Message<?>> step) implements ChannelInterceptor {

@@ -2,13 +2,19 @@ package dev.scsoutbox.internal.capture;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.binder.Leeway;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.internal.codec.BrokerRecord;
 import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.codec.Origin;
 import dev.scsoutbox.internal.codec.TraceContext;
+import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.owner.Ownership;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import dev.scsoutbox.store.NewMessage;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +28,7 @@ import org.springframework.messaging.MessageHeaders;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.util.unit.DataSize;
 
-/** Checks a message, encodes it and stores it. */
+/** Finishes a message's record, encodes it and stores it. */
 final class MessageWriter {
 
     /** Handles to a live consumer or channel, which no broker receives, and what each delivery gets anew. */
@@ -45,33 +51,44 @@ final class MessageWriter {
 
     private final OutboxMessageRepository repository;
     private final MessageCodec codec;
+    private final Ownership ownership;
     private final DataSize maxSize;
+    private final boolean forCdc;
+    private final boolean keepsPayloads;
+    private final Leeway leeway;
     private final List<CaptureListener> listeners;
     private final @Nullable MessageTracer tracer;
 
+    /** {@code keepsPayloads} says whether anything in the application looks at a payload after its capture. */
     MessageWriter(
             OutboxMessageRepository repository,
             MessageCodec codec,
-            DataSize maxSize,
+            Ownership ownership,
+            OutboxProperties properties,
+            boolean keepsPayloads,
             List<CaptureListener> listeners,
             @Nullable MessageTracer tracer) {
         this.tracer = tracer;
         this.repository = repository;
         this.codec = codec;
-        this.maxSize = maxSize;
+        this.ownership = ownership;
+        this.maxSize = properties.maxMessageSize();
+        this.forCdc = properties.cdc().capture();
+        this.keepsPayloads = keepsPayloads;
+        this.leeway = forCdc ? Leeway.NONE : new Leeway(true, codec::isForTheUsersEngine);
         this.listeners = listeners;
     }
 
-    void write(Route route, @Nullable String binder, Message<?> sent) {
+    void write(Route route, Message<?> sent) {
         if (tracer == null) {
-            write(route, binder, sent, null);
+            write(route, sent, null);
             return;
         }
         MessageTracer.Span span =
                 tracer.capture(route.binding().name(), route.binding().destination());
         RuntimeException failure = null;
         try {
-            write(route, binder, sent, span.context());
+            write(route, sent, span.context());
         } catch (RuntimeException e) {
             failure = e;
             throw e;
@@ -80,7 +97,7 @@ final class MessageWriter {
         }
     }
 
-    private void write(Route route, @Nullable String binder, Message<?> sent, @Nullable TraceContext trace) {
+    private void write(Route route, Message<?> sent, @Nullable TraceContext trace) {
         long start = System.nanoTime();
         if (sent.getPayload() instanceof byte[] payload) {
             checkSize(payload.length);
@@ -95,31 +112,50 @@ final class MessageWriter {
                 (name, value) -> value != null && value.getClass().getName().endsWith("$ByteArrayLongString")
                         ? value.toString()
                         : value);
-        MessageCodec.Encoded encoded = codec.encode(headers, message.getPayload(), binder, trace);
-        checkSize((long) encoded.headers().length() + encoded.payload().length);
-        String id = NewMessage.newId();
-        String binding = checkName(route.binding().name());
-        String destination = checkName(route.destination(message));
-        byte[] record = route.recordWriter()
-                .map(writer -> {
-                    if (trace != null) {
-                        headers.keySet().removeIf(trace::replaces);
-                    }
-                    return writer.write(
-                            new OutboxMessage(
-                                    UUID.fromString(id),
-                                    binding,
-                                    destination,
-                                    Instant.now(),
-                                    headers,
-                                    message.getPayload()),
-                            trace != null ? trace.headers() : Map.of());
-                })
-                .orElse(null);
-        boolean committed =
-                save(new NewMessage(id, binding, destination, encoded.headers(), encoded.payload(), record));
+        if (trace != null) {
+            headers.keySet().removeIf(trace::replaces);
+        }
+        boolean committed = save(encode(
+                route,
+                new OutboxMessage(
+                        UUID.fromString(NewMessage.newId()),
+                        checkName(route.binding().name()),
+                        checkName(route.destination(message)),
+                        Instant.now(),
+                        headers,
+                        message.getPayload()),
+                headers,
+                trace));
         long nanos = System.nanoTime() - start;
         listeners.forEach(listener -> listener.captured(nanos, committed));
+    }
+
+    private NewMessage encode(
+            Route route, OutboxMessage message, Map<String, Object> headers, @Nullable TraceContext trace) {
+        List<String> needs = new ArrayList<>(ownership.beforeSend());
+        BrokerRecord record = route.finish(message, leeway);
+        String destination = message.getDestination();
+        if (record != null) {
+            needs.addAll(route.needs(record));
+            destination = checkName(record.destination());
+            headers.keySet().removeIf(route::isScaffolding);
+        }
+        Origin origin = new Origin(
+                route.binding().binderName(),
+                route.binding().declared(),
+                !destination.equals(route.ownDestination()),
+                forCdc,
+                needs);
+        MessageCodec.Encoded encoded = record != null
+                ? codec.encode(headers, message.getPayload(), record, origin, trace, keepsPayloads)
+                : codec.encode(headers, message.getPayload(), origin, trace);
+        checkSize((long) encoded.headers().length() + encoded.payload().length);
+        return new NewMessage(
+                message.getId().toString(),
+                message.getBindingName(),
+                destination,
+                encoded.headers(),
+                encoded.payload());
     }
 
     private boolean save(NewMessage message) {

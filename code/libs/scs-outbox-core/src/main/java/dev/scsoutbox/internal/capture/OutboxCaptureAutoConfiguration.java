@@ -5,8 +5,12 @@ import dev.scsoutbox.internal.binder.Routes;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.owner.Ownership;
 import dev.scsoutbox.internal.store.TransactionTracker;
 import dev.scsoutbox.internal.trace.MessageTracer;
+import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -46,13 +50,19 @@ public final class OutboxCaptureAutoConfiguration {
     MessageWriter outboxMessageWriter(
             OutboxMessageRepository repository,
             MessageCodec codec,
+            Ownership ownership,
             OutboxProperties properties,
+            ListableBeanFactory beans,
             ObjectProvider<CaptureListener> listeners,
             ObjectProvider<MessageTracer> tracer) {
+        boolean keepsPayloads = Stream.of(PayloadReader.class, OutboxMessagePublisherInterceptor.class)
+                .anyMatch(type -> beans.getBeanNamesForType(type).length > 0);
         return new MessageWriter(
                 repository,
                 codec,
-                properties.maxMessageSize(),
+                ownership,
+                properties,
+                keepsPayloads,
                 listeners.orderedStream().toList(),
                 tracer.getIfAvailable());
     }

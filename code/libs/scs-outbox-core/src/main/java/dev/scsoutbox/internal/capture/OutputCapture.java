@@ -1,14 +1,17 @@
 package dev.scsoutbox.internal.capture;
 
+import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.Routes;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.TrainingRun;
+import dev.scsoutbox.internal.owner.Ownership;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -57,9 +60,18 @@ final class OutputCapture implements SmartInitializingSingleton {
     @Override
     public void afterSingletonsInstantiated() {
         // A binder's own context would end a training run early.
-        for (String binding : TrainingRun.isActive() ? List.<String>of() : coverage.verify()) {
-            defaultRoute(binding).filter(Route::provisionsAhead).ifPresent(partitionCounts::prefetch);
+        if (TrainingRun.isActive()) {
+            return;
         }
+        List<Route> declared = coverage.verify().stream()
+                .map(this::defaultRoute)
+                .flatMap(Optional::stream)
+                .toList();
+        context.getBean(Ownership.class)
+                .declare(declared.stream()
+                        .map(Route::binding)
+                        .collect(Collectors.toMap(OutputBinding::name, OutputBinding::destination)));
+        declared.stream().filter(Route::provisionsAhead).forEach(partitionCounts::prefetch);
     }
 
     boolean covers(String binding) {
@@ -94,10 +106,11 @@ final class OutputCapture implements SmartInitializingSingleton {
                 }
             }
         }
-        if (route.provisionsAhead()) {
+        // Only an instance that declares the binding may create its destination, and the publisher may be another.
+        if (route.provisionsAhead() || route.binding().declared()) {
             partitionCounts.prefetch(route);
         }
-        interceptor.capture(channel, route, binder);
+        interceptor.capture(channel, route);
         CapturedBinding<T> binding = new CapturedBinding<>(route.binding(), output);
         String poller = name + "_spca";
         if (context.containsBean(poller)) {

@@ -81,7 +81,13 @@ final class PartitionCounts implements AutoCloseable {
         @SuppressWarnings("FutureReturnValueIgnored") // This method handles its own failures.
         public void run() {
             try {
-                count.complete(route.provision());
+                int learned = route.provision();
+                if (!count.complete(learned)) {
+                    count.obtrudeValue(learned);
+                }
+                route.reprovisionInterval()
+                        .filter(interval -> !executor.isShutdown())
+                        .ifPresent(interval -> executor.schedule(this, interval.toMillis(), TimeUnit.MILLISECONDS));
             } catch (RuntimeException e) {
                 obstacle = String.valueOf(e.getMessage());
                 logger.debug("Could not provision " + route.binding(), e);

@@ -4,6 +4,7 @@ import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
 
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.ConstructorBinding;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -14,6 +15,7 @@ import org.springframework.util.unit.DataSize;
  * The settings of capture.
  *
  * @param enabled Whether to use the outbox. If false, every message is sent directly.
+ * @param owner Name of the application that the outbox belongs to. If not set, spring.application.name.
  * @param maxMessageSize Largest message accepted, payload and headers together.
  * @param bindings Which bindings the outbox covers.
  * @param serialization How payloads other than bytes are stored.
@@ -21,18 +23,30 @@ import org.springframework.util.unit.DataSize;
  */
 @ConfigurationProperties("scs-outbox")
 public record OutboxProperties(
-        boolean enabled, DataSize maxMessageSize, Bindings bindings, Serialization serialization, Cdc cdc) {
+        boolean enabled,
+        @Nullable String owner,
+        DataSize maxMessageSize,
+        Bindings bindings,
+        Serialization serialization,
+        Cdc cdc) {
 
     private static final String MAX_MESSAGE_SIZE = "15MB";
 
     @ConstructorBinding
     OutboxProperties(
             @DefaultValue("true") boolean enabled,
+            @Nullable String owner,
             @DefaultValue(MAX_MESSAGE_SIZE) String maxMessageSize,
             @DefaultValue Bindings bindings,
             @DefaultValue Serialization serialization,
             @DefaultValue Cdc cdc) {
-        this(enabled, Amounts.size("max-message-size", maxMessageSize, MAX_MESSAGE_SIZE), bindings, serialization, cdc);
+        this(
+                enabled,
+                StringUtils.hasText(owner) ? owner.strip() : null,
+                Amounts.size("max-message-size", maxMessageSize, MAX_MESSAGE_SIZE),
+                bindings,
+                serialization,
+                cdc);
     }
 
     public OutboxProperties {

@@ -190,6 +190,7 @@ final class DestinationHolds {
                 holds.keySet(),
                 page.heldIn() == NOT_HELD ? byGroup(page, failed.keySet()) : Map.of());
         holds.forEach((hold, entry) -> {
+            parts.backoff().wrote(hold);
             parts.listeners().held(hold, requireNonNull(entry.failure()), entry.trace());
             if (parts.parking().consider(hold, parts.clock().now())) {
                 parts.log().parked(hold);

@@ -180,9 +180,7 @@ final class DestinationQueue {
 
     private void load(Cursor from, long maxBytes) {
         long[] positions = from.next(probing ? 1 : parts.settings().get().batchSize(), maxBytes);
-        List<PageEntry> entries = parts.store().load(destination, from.heldIn(), positions).stream()
-                .map(parts.reader()::read)
-                .toList();
+        List<PageEntry> entries = parts.reader().read(parts.store().load(destination, from.heldIn(), positions));
         if (entries.size() < positions.length) {
             parts.claim().check(parts.store());
         }

@@ -84,7 +84,8 @@ final class Lane {
         Map<PageEntry, MessageTracer.Span> spans = new LinkedHashMap<>();
         for (PageEntry entry : some) {
             if (entry.trace() != null && entry.sender() != null) {
-                MessageTracer.Span span = tracer.publish(entry.delivery().message(), entry.trace());
+                MessageTracer.Span span = tracer.publish(
+                        entry.id(), entry.delivery().binding(), entry.delivery().destination(), entry.trace());
                 entry.delivery()
                         .setTraceHeaders(requireNonNullElse(span.context(), entry.trace())
                                 .headers());

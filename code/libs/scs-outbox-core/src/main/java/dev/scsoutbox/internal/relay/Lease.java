@@ -21,6 +21,7 @@ final class Lease {
     private static final long FORGET_ROW_INTERVAL = TimeUnit.SECONDS.toNanos(5);
 
     private final LockProvider provider;
+    private final String name;
     private final PublishingProperties.Scheduler settings;
     private final RelayClock clock;
     private final boolean renewable;
@@ -36,8 +37,9 @@ final class Lease {
 
     private record Grant(SimpleLock lock, long deadline) {}
 
-    Lease(LockProvider provider, PublishingProperties.Scheduler settings, RelayClock clock) {
-        this.provider = provider;
+    Lease(OutboxLock lock, PublishingProperties.Scheduler settings, RelayClock clock) {
+        this.provider = lock.provider();
+        this.name = lock.taskName();
         this.settings = settings;
         this.clock = clock;
         this.renewable =
@@ -47,8 +49,7 @@ final class Lease {
 
     boolean tryAcquire() {
         long start = clock.nanos();
-        Optional<SimpleLock> lock =
-                provider.lock(new LockConfiguration(clock.now(), settings.taskName(), term, Duration.ZERO));
+        Optional<SimpleLock> lock = provider.lock(new LockConfiguration(clock.now(), name, term, Duration.ZERO));
         if (lock.isPresent()) {
             grant.set(new Grant(lock.get(), deadline(start)));
             // A lock that can't be renewed must leave time to settle what is in flight.

@@ -1,19 +1,22 @@
 package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.codec.RowContent;
 import dev.scsoutbox.internal.serialization.CodecException;
-import dev.scsoutbox.publish.GroupingValues;
 import dev.scsoutbox.store.Hold.Reason;
 import dev.scsoutbox.store.StoredMessage;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.springframework.messaging.support.GenericMessage;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Decodes and groups stored messages. Whatever a row holds, the result is a delivery or a failure with its cause. */
 final class MessageReader {
@@ -21,63 +24,85 @@ final class MessageReader {
     private static final byte[] NO_PAYLOAD = new byte[0];
 
     private final MessageCodec codec;
-    private final BiFunction<@Nullable String, String, Route> routes;
+    private final Dispatcher dispatcher;
     private final Grouping grouping;
+    private final Function<String, Instant> releasedUpTo;
 
-    /** Takes routes by binder and binding. */
-    MessageReader(MessageCodec codec, BiFunction<@Nullable String, String, Route> routes, Grouping grouping) {
+    /** {@code releasedUpTo} gives the time up to which an operator has released a destination's messages. */
+    MessageReader(
+            MessageCodec codec, Dispatcher dispatcher, Grouping grouping, Function<String, Instant> releasedUpTo) {
         this.codec = codec;
-        this.routes = routes;
+        this.dispatcher = dispatcher;
         this.grouping = grouping;
+        this.releasedUpTo = releasedUpTo;
     }
 
-    PageEntry read(StoredMessage row) {
+    /** Takes messages of one destination. The store is asked about a release only if one of them needs it. */
+    List<PageEntry> read(List<StoredMessage> rows) {
+        Supplier<Instant> released =
+                SingletonSupplier.of(() -> releasedUpTo.apply(rows.get(0).destination()));
+        return rows.stream()
+                .map(row -> read(row, () -> !row.capturedAt().isAfter(released.get())))
+                .toList();
+    }
+
+    private PageEntry read(StoredMessage row, BooleanSupplier released) {
         Group group = Group.WHOLE_DESTINATION;
-        MessageCodec.Envelope envelope = null;
+        RowContent content = null;
         try {
-            envelope = codec.decodeHeaders(row.headers());
-            if (envelope.trace() != null) {
-                envelope.values().keySet().removeIf(envelope.trace()::replaces);
+            RowContent decoded = codec.decode(row.destination(), row.headers(), row.payload());
+            content = decoded;
+            Supplier<Map<String, Object>> headers = decoded::readableHeaders;
+            if (decoded.isTheOriginals()) {
+                Map<String, Object> adopted = adopt(decoded, dispatcher.route(row, decoded, released));
+                headers = () -> adopted;
+                group = grouping.of(row, () -> MessageCodec.groupKey(adopted), headers);
+            } else {
+                group = grouping.of(row, decoded::groupKey, decoded::headers);
             }
-            Route route = route(envelope.binder(), row.bindingName());
-            Object payload = NO_PAYLOAD;
-            CodecException unreadablePayload = null;
-            try {
-                payload = codec.decodePayload(envelope, row.payload());
-            } catch (CodecException e) {
-                unreadablePayload = e;
-            }
-            Map<String, Object> headers = envelope.original()
-                    ? route.adopt(new GenericMessage<>(payload, envelope.values()))
-                            .getHeaders()
-                    : envelope.values();
-            group = grouping.of(new GroupingValues(row.destination(), row.bindingName(), headers));
-            if (unreadablePayload != null) {
-                throw unreadablePayload;
-            }
-            OutboxMessage message = new OutboxMessage(
-                    UUID.fromString(row.id()),
-                    row.bindingName(),
-                    row.destination(),
-                    row.capturedAt(),
-                    headers,
-                    payload);
-            return new PageEntry(row, envelope, group, new Delivery(message, row.position(), group, route));
+            Route route = dispatcher.route(row, decoded, released);
+            return new PageEntry(
+                    row,
+                    content,
+                    group,
+                    dispatcher.deliver(row, decoded, message(row, decoded, headers), group, route, released));
         } catch (SendFailure e) {
-            return new PageEntry(row, envelope, group, e);
+            return new PageEntry(row, content, group, e);
         } catch (CodecException e) {
-            return new PageEntry(row, envelope, group, SendFailure.of(Reason.UNREADABLE, e));
+            // The instance that captured a row of the present format has read its objects back.
+            boolean readElsewhere = content != null && content.origin() != null;
+            return new PageEntry(
+                    row,
+                    content,
+                    group,
+                    readElsewhere
+                            ? SendFailure.incompatible("the sender's classes and engine. " + e.getMessage())
+                            : SendFailure.of(Reason.UNREADABLE, e));
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
             return new PageEntry(
-                    row, envelope, group, SendFailure.of(Reason.UNREADABLE, "Its id or group can't be told", e));
+                    row, content, group, SendFailure.of(Reason.UNREADABLE, "Its id or group can't be told", e));
         }
     }
 
-    private Route route(@Nullable String binder, String binding) {
+    /** The original stored no key. A payload that can't be read leaves it to the headers, so that only its group is held. */
+    private static Map<String, Object> adopt(RowContent content, Route route) {
+        Object payload;
         try {
-            return routes.apply(binder, binding);
-        } catch (RuntimeException e) {
-            throw SendFailure.of(Reason.UNREACHABLE, e);
+            payload = content.payload();
+        } catch (CodecException e) {
+            payload = NO_PAYLOAD;
         }
+        return route.adopt(new GenericMessage<>(payload, content.headers())).getHeaders();
+    }
+
+    private static Supplier<OutboxMessage> message(
+            StoredMessage row, RowContent content, Supplier<Map<String, Object>> headers) {
+        return SingletonSupplier.of(() -> new OutboxMessage(
+                UUID.fromString(row.id()),
+                row.bindingName(),
+                row.destination(),
+                row.capturedAt(),
+                headers.get(),
+                content.payload()));
     }
 }

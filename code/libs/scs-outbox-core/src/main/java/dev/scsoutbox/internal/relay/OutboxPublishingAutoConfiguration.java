@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Routes;
@@ -9,10 +10,14 @@ import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.owner.Ownership;
+import dev.scsoutbox.internal.store.Releases;
 import dev.scsoutbox.internal.store.Repairs;
+import dev.scsoutbox.internal.store.SharedState;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
+import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -40,11 +45,17 @@ public final class OutboxPublishingAutoConfiguration {
     @Bean
     @Lazy
     OutboxLock outboxLock(
-            ObjectProvider<LockProvider> custom, OutboxMessageRepository store, PublishingProperties settings) {
+            ObjectProvider<LockProvider> custom,
+            OutboxMessageRepository store,
+            ObjectProvider<SharedState> state,
+            PublishingProperties settings) {
         LockProvider provider = custom.getIfUnique(() -> store.lockProvider()
                 .orElseThrow(() -> new OutboxConfigurationException(
                         "The outbox's store has no lock of its own.", "Define one ShedLock LockProvider bean.")));
-        return new OutboxLock(provider, settings.scheduler().taskName());
+        return new OutboxLock(
+                provider,
+                requireNonNullElseGet(
+                        settings.scheduler().taskName(), () -> LockNames.of(store, state.getIfAvailable())));
     }
 
     @Bean
@@ -89,13 +100,15 @@ public final class OutboxPublishingAutoConfiguration {
                 ObjectProvider<RelayListener> listeners,
                 ObjectProvider<MessageTracer> tracer,
                 ObjectProvider<Repairs> repairs,
+                ObjectProvider<SharedState> state,
+                Ownership ownership,
                 OutboxLock lock,
                 BeanFactory beans) {
             PublishingProperties settings = refreshed.current();
             RelayClock clock = RelayClock.system();
             FailureLog log = new FailureLog(clock, LogFactory.getLog(Relay.class)::warn);
             Grouping grouping = new Grouping(settings.groupingStrategy(), generator::getIfAvailable);
-            Lease lease = new Lease(lock.provider(), settings.scheduler(), clock);
+            Lease lease = new Lease(lock, settings.scheduler(), clock);
             Parking parking = new Parking(settings.retry().maxAttempts(), repairs.getIfAvailable());
             Function<Executor, Relay> relays = executor -> new Relay(
                     new RelayParts(
@@ -104,20 +117,27 @@ public final class OutboxPublishingAutoConfiguration {
                                     + Long.toHexString(UUID.randomUUID().getLeastSignificantBits())),
                             refreshed::current,
                             grouping.strategy(),
-                            new MessageReader(codec, routes::get, grouping),
+                            new MessageReader(
+                                    codec,
+                                    new Dispatcher(routes::get, ownership.asNeed()),
+                                    grouping,
+                                    state.getIfAvailable() != null
+                                            ? new Releases(state.getObject())::upTo
+                                            : destination -> Instant.MIN),
                             new ParallelPublisher(
                                     executor, lease::isValid, clock, signal::wake, tracer.getIfAvailable()),
                             new RelayListeners(
                                     interceptors.orderedStream().toList(),
                                     listeners.orderedStream().toList(),
                                     log),
-                            new Backoff(settings.retry(), clock),
+                            new Backoff(settings, clock),
                             parking,
                             log,
                             clock),
                     lease,
                     signal,
-                    routes::disconnect);
+                    routes::disconnect,
+                    ownership::mayPublish);
             return new RelayLifecycle(
                     relays, executor(beans, "outboxExecutorService"), lease, signal, refreshed::current, log, clock);
         }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.binder.Sender;
-import dev.scsoutbox.internal.codec.MessageCodec.Envelope;
+import dev.scsoutbox.internal.codec.RowContent;
 import dev.scsoutbox.internal.codec.TraceContext;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.StoredMessage;
@@ -24,23 +24,23 @@ final class PageEntry {
     private boolean taken;
     private @Nullable SendFailure failure;
 
-    PageEntry(StoredMessage row, Envelope envelope, Group group, Delivery delivery) {
-        this(row, envelope, group, delivery, null);
+    PageEntry(StoredMessage row, RowContent content, Group group, Delivery delivery) {
+        this(row, content, group, delivery, null);
     }
 
-    PageEntry(StoredMessage row, @Nullable Envelope envelope, Group group, SendFailure defect) {
-        this(row, envelope, group, null, defect);
+    PageEntry(StoredMessage row, @Nullable RowContent content, Group group, SendFailure defect) {
+        this(row, content, group, null, defect);
     }
 
     private PageEntry(
             StoredMessage row,
-            @Nullable Envelope envelope,
+            @Nullable RowContent content,
             Group group,
             @Nullable Delivery delivery,
             @Nullable SendFailure defect) {
         this.row = row;
-        this.engine = envelope != null ? envelope.engine() : "";
-        this.trace = envelope != null ? envelope.trace() : null;
+        this.engine = content != null ? content.engine() : "";
+        this.trace = content != null ? content.trace() : null;
         this.group = group;
         this.delivery = delivery;
         this.defect = defect;
@@ -60,7 +60,7 @@ final class PageEntry {
     }
 
     PublishedMessage published() {
-        return new PublishedMessage(row, engine, delivery().message());
+        return new PublishedMessage(row, engine, delivery()::message);
     }
 
     /** Computed on first use, which a page without failures or holds never makes. */

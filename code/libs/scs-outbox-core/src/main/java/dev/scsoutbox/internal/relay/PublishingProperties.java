@@ -103,7 +103,7 @@ record PublishingProperties(
     /**
      * The schedule and the lock.
      *
-     * @param taskName Name of the ShedLock lock.
+     * @param taskName Name of the ShedLock lock. If not set, outboxPublishingTask; a new outbox in a table of its own gets a name of its own.
      * @param fixedRate Time between polls. A bare number is milliseconds.
      * @param cronExpression Cron expression that replaces the fixed rate. "-" turns the schedule off.
      * @param initialDelay Wait before the first poll, with a fixed rate only.
@@ -111,7 +111,7 @@ record PublishingProperties(
      * @param lease How long the lock is taken for between renewals, and so how soon a dead holder is replaced.
      */
     record Scheduler(
-            String taskName,
+            @Nullable String taskName,
             Duration fixedRate,
             @Nullable String cronExpression,
             @Nullable Duration initialDelay,
@@ -124,7 +124,7 @@ record PublishingProperties(
 
         @ConstructorBinding
         Scheduler(
-                @DefaultValue("outboxPublishingTask") String taskName,
+                @Nullable String taskName,
                 @DefaultValue(FIXED_RATE) String fixedRate,
                 @Nullable String cronExpression,
                 @Nullable String initialDelay,
@@ -142,9 +142,9 @@ record PublishingProperties(
         }
 
         Scheduler {
-            taskName = taskName.strip();
+            taskName = taskName != null ? taskName.strip() : null;
             check(
-                    !taskName.isEmpty() && taskName.length() <= 64,
+                    taskName == null || (!taskName.isEmpty() && taskName.length() <= 64),
                     "publishing.scheduler.task-name",
                     taskName,
                     "a name of 1 to 64 characters");

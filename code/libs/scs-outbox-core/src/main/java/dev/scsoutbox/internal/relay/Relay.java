@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 
 /**
  * The publishing task. A run begins when there is work and the lease is won, and ends when nothing is left to send. It
@@ -32,6 +33,7 @@ final class Relay {
     private final Lease lease;
     private final RelaySignal signal;
     private final Runnable disconnect;
+    private final BooleanSupplier isOurs;
     private final boolean afterCommit;
     private final DestinationQueues queues;
 
@@ -49,8 +51,9 @@ final class Relay {
     private long busySince = NEVER;
     private int failures;
 
-    /** {@code disconnect} drops the senders' connections. */
-    Relay(RelayParts parts, Lease lease, RelaySignal signal, Runnable disconnect) {
+    /** {@code disconnect} drops the senders' connections, and {@code isOurs} says whether this application owns the outbox. */
+    Relay(RelayParts parts, Lease lease, RelaySignal signal, Runnable disconnect, BooleanSupplier isOurs) {
+        this.isOurs = isOurs;
         this.parts = parts;
         this.clock = parts.clock();
         this.lease = lease;
@@ -109,7 +112,7 @@ final class Relay {
         }
         surveyAt = NEVER;
         // An idle poll is this one question, and leaves the lock alone.
-        if (parts.settings().get().paused() || !survey()) {
+        if (parts.settings().get().paused() || !survey() || !isOurs.getAsBoolean()) {
             return NEVER;
         }
         if (lease.tryAcquire()) {

@@ -33,7 +33,7 @@ record RelayListeners(
                     failed(
                             interceptor,
                             destination,
-                            "message " + published.message().getId(),
+                            "message " + published.stored().id(),
                             e);
                 }
             }

@@ -17,8 +17,13 @@ public interface OperationsStore extends Repairs, Erasable {
      * @param pending how many, up to the limit
      * @param oldest when the oldest was stored, by the store's clock
      * @param heldGroups how many holds it has
+     * @param missing what one of its holds says that an instance lacks
      */
-    record Queue(long pending, @Nullable Instant oldest, long heldGroups) {}
+    record Queue(
+            long pending,
+            @Nullable Instant oldest,
+            long heldGroups,
+            @Nullable String missing) {}
 
     /** A dead letter, with what its hold said. */
     record Dead(Summary message, Instant parkedAt, String reason, String errorClass, int attempts) {}

@@ -1,6 +1,5 @@
 package dev.scsoutbox.internal.trace;
 
-import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.codec.TraceContext;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +10,7 @@ public interface MessageTracer {
     Span capture(String binding, String destination);
 
     /** Begins a child of the span whose context was stored. */
-    Span publish(OutboxMessage message, TraceContext stored);
+    Span publish(String id, String binding, String destination, TraceContext stored);
 
     /** A span that is under way. */
     interface Span {

@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Route;
+import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.relay.PublishingProperties.Strategy;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +21,9 @@ final class Instance {
 
     final String name;
     boolean frozen;
+
+    /** Whether it has what the messages of the newer version need. */
+    final boolean isNewer;
 
     private final Simulation world;
     private final RelaySignal signal = new RelaySignal();
@@ -42,6 +46,7 @@ final class Instance {
     Instance(Simulation world, String name, Strategy strategy) {
         this.world = world;
         this.name = name;
+        this.isNewer = !world.isStormy() || world.random.nextBoolean();
         this.startedAt = world.now();
         this.pollAt = world.scheduled ? startedAt : RelayClock.NEVER;
         this.settings = new PublishingProperties(
@@ -62,7 +67,9 @@ final class Instance {
                         Duration.ofSeconds(3)));
         RelayClock clock = new Clock(Duration.ofMillis(world.random.nextInt(2000)));
         this.lease = new Lease(
-                world.bug.lock(world.store.lock().provider(lockOwner, call -> call("lock", true, call))),
+                new OutboxLock(
+                        world.bug.lock(world.store.lock().provider(lockOwner, call -> call("lock", true, call))),
+                        "lock"),
                 settings.scheduler(),
                 clock);
         Grouping grouping = new Grouping(strategy, () -> world.writers::generate);
@@ -73,14 +80,18 @@ final class Instance {
                 new Claim(name),
                 () -> settings,
                 grouping.strategy(),
-                new MessageReader(Writers.CODEC, (binder, binding) -> routes.get(binding), grouping),
+                new MessageReader(
+                        Writers.CODEC,
+                        new Dispatcher((binder, binding) -> routes.get(binding), "owner"),
+                        grouping,
+                        destination -> Instant.MIN),
                 new ParallelPublisher(this::execute, world.bug.lease(lease), clock, signal::wake, null),
                 new RelayListeners(List.of(), List.of(), log),
-                new Backoff(settings.retry(), clock),
+                new Backoff(settings, clock),
                 new Parking(settings.retry().maxAttempts(), world.store),
                 log,
                 clock);
-        this.relay = new Relay(parts, lease, signal, () -> disconnects++);
+        this.relay = new Relay(parts, lease, signal, () -> disconnects++, () -> true);
         signal.requestRun();
         world.note(name + " starts, grouping by " + strategy);
     }

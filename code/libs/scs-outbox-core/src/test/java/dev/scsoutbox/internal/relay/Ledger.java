@@ -17,6 +17,7 @@ final class Ledger {
         String destination;
         int key;
         String headers;
+        boolean needsNewer;
         SimulatedStore.Row row;
         Writers.Defect defect = Writers.Defect.NONE;
 
@@ -73,6 +74,9 @@ final class Ledger {
 
     Attempt handedOver(Instance instance, Delivery delivery) {
         Entry entry = entry((int) delivery.message().getId().getLeastSignificantBits());
+        world.require(
+                !entry.needsNewer || instance.isNewer,
+                () -> "4: " + instance.name + " sends " + entry + " without what it needs");
         world.require(
                 instance.holdsTheLock() || world.store.lock().wasTakenAway(),
                 () -> "2: " + instance.name + " sends " + entry + " without the lock");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.codec.Origin;
 import dev.scsoutbox.internal.relay.PublishingProperties.Strategy;
 import dev.scsoutbox.serialization.AvroSerialization;
 import dev.scsoutbox.serialization.JavaSerialization;
@@ -56,7 +57,10 @@ class MessageReaderTests {
         MessageCodec codec = new MessageCodec(ENGINES.get(engine), ENGINES);
         Route route = SimulatedSender.routes(null, null).get("pipelined");
         MessageReader reader = new MessageReader(
-                codec, (binder, binding) -> route, new Grouping(Strategy.KAFKA_MESSAGE_KEY, () -> null));
+                codec,
+                new Dispatcher((binder, binding) -> route, "owner"),
+                new Grouping(Strategy.KAFKA_MESSAGE_KEY, () -> null),
+                destination -> Instant.MIN);
         Schema schema = SchemaBuilder.record("R")
                 .fields()
                 .optionalString("note")
@@ -86,7 +90,8 @@ class MessageReaderTests {
                         "id2",
                         new UUID(1, 2)),
                 payload,
-                "binder");
+                new Origin("binder", false, false, false, List.of()),
+                null);
         Random random = new Random(engine);
         int held = 0;
 
@@ -94,14 +99,15 @@ class MessageReaderTests {
             String headers =
                     inHeaders ? new String(damage(whole.headers().getBytes(UTF_8), random), UTF_8) : whole.headers();
             byte[] bytes = inHeaders ? whole.payload() : damage(whole.payload(), random);
-            PageEntry entry = reader.read(
-                    new StoredMessage(1, new UUID(0, i).toString(), "b", "d", Instant.EPOCH, headers, bytes));
+            PageEntry entry = reader.read(List.of(
+                            new StoredMessage(1, new UUID(0, i).toString(), "b", "d", Instant.EPOCH, headers, bytes)))
+                    .get(0);
             if (entry.sender() != null) {
                 assertThat(entry.delivery().message().getPayload()).isNotNull();
             } else {
                 held++;
                 SendFailure cause = catchThrowableOfType(SendFailure.class, entry::delivery);
-                assertThat(cause.reason()).as("case %d", i).isEqualTo(Hold.Reason.UNREADABLE);
+                assertThat(cause.reason()).as("case %d", i).isIn(Hold.Reason.UNREADABLE, Hold.Reason.INCOMPATIBLE);
                 assertThat(cause.getMessage()).as("case %d", i).isNotBlank().doesNotContain("hunter2");
             }
         }

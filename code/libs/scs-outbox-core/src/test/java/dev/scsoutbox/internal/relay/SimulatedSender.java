@@ -5,6 +5,7 @@ import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.binder.Sender;
+import dev.scsoutbox.internal.codec.BrokerRecord;
 import dev.scsoutbox.store.Hold;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,11 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
     static Map<String, Route> routes(Simulation world, Instance instance) {
         return BINDINGS.stream()
                 .collect(Collectors.toMap(
-                        binding -> binding, binding -> new To(new SimulatedSender(world, instance, binding))));
+                        binding -> binding,
+                        binding -> new To(
+                                new SimulatedSender(world, instance, binding),
+                                instance != null
+                                        && (instance.isNewer || world.bug == Bug.ANY_INSTANCE_PUBLISHES_ANY_ROW))));
     }
 
     @Override
@@ -91,11 +96,21 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
         return SendFailure.of(Hold.Reason.UNREACHABLE, new TimeoutException());
     }
 
-    private record To(Sender sender) implements Route {
+    private record To(Sender sender, boolean isNewer) implements Route {
 
         @Override
         public OutputBinding binding() {
-            throw new UnsupportedOperationException("Only capture asks");
+            return new OutputBinding("b", "d", "binder", null, null, null, false, true);
+        }
+
+        @Override
+        public char protocol() {
+            return 'S';
+        }
+
+        @Override
+        public List<String> needs(BrokerRecord record) {
+            return isNewer ? List.of("the newer version") : List.of();
         }
 
         @Override

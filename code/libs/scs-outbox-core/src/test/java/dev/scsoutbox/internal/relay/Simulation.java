@@ -82,6 +82,15 @@ final class Simulation {
         });
 
         note("the faults stop, but for one destination that hangs and some refused messages");
+        if (instances.stream().noneMatch(instance -> instance.isNewer)) {
+            crash(instances.get(0));
+        }
+        // An older instance that wakes for a commit can't tell a newer one, so that needs its schedule.
+        if (!scheduled) {
+            List.copyOf(instances).stream()
+                    .filter(instance -> !instance.isNewer)
+                    .forEach(this::crash);
+        }
         hanging.retainAll(List.of("a"));
         writers.mendAll(entry -> entry.defect != Writers.Defect.REFUSED);
         runUntil(
@@ -107,6 +116,10 @@ final class Simulation {
 
     List<String> trace() {
         return trace;
+    }
+
+    boolean isStormy() {
+        return stormy;
     }
 
     long now() {

@@ -1,6 +1,8 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.internal.codec.BrokerRecord;
 import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.codec.Origin;
 import dev.scsoutbox.internal.relay.PublishingProperties.Strategy;
 import dev.scsoutbox.publish.GroupingKey;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
@@ -75,8 +77,28 @@ final class Writers {
         String destination = world.random.nextBoolean() ? "b" : world.pick(Simulation.DESTINATIONS);
         for (int count = 1 + world.random.nextInt(4); count > 0; count--) {
             Ledger.Entry entry = world.ledger.sent(destination, world.random.nextInt(4), transaction);
+            entry.needsNewer = world.strikes(12);
+            BrokerRecord record = new BrokerRecord(
+                    'S',
+                    destination,
+                    -1,
+                    -1,
+                    BrokerRecord.Part.of(null),
+                    BrokerRecord.Part.of(new byte[0]),
+                    List.of(),
+                    new byte[0]);
             entry.headers = CODEC.encode(
-                            Map.of("number", entry.number, "kafka_messageKey", "k" + entry.key), new byte[0], null)
+                            Map.of("number", entry.number, "kafka_messageKey", "k" + entry.key),
+                            new byte[0],
+                            record,
+                            new Origin(
+                                    "binder",
+                                    false,
+                                    false,
+                                    false,
+                                    entry.needsNewer ? List.of("the newer version") : List.of()),
+                            null,
+                            false)
                     .headers();
             String binding = world.random.nextInt(3) > 0 ? "pipelined" : world.pick(SimulatedSender.BINDINGS);
             entry.row = world.store.insert(new NewMessage(

@@ -43,6 +43,17 @@ record CdcSchema(Database database, SchemaInitializer schema, TableName table, O
                 table.toString())) {
             throw taken("a publication that lacks the inserts of " + table);
         }
+        // Format 0.1 published fewer columns. A running connector stops at this change, before anything is deleted.
+        schema.apply(
+                List.of(new SchemaStep(
+                        "publication " + cdc.slotName(),
+                        "HEADERS",
+                        "ALTER PUBLICATION \"%s\" SET TABLE %s (ID, DESTINATION, HEADERS, PAYLOAD, KAFKA_RECORD);"
+                                .formatted(cdc.slotName(), table))),
+                step -> exists(
+                        "pg_publication p JOIN pg_publication_rel ON prpubid = p.oid JOIN pg_attribute ON attrelid = prrelid WHERE pubname = ? AND prrelid = CAST(? AS regclass) AND attname = 'headers' AND attnum <> ALL (CAST(prattrs AS int2[]))",
+                        cdc.slotName(),
+                        table.toString()));
     }
 
     private boolean hasPublication() {

@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.config.SharedTask;
+import dev.scsoutbox.internal.owner.Ownership;
 import dev.scsoutbox.operations.OutboxStatus.Slot;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
@@ -29,8 +30,8 @@ final class CdcSweeper extends SharedTask {
 
     /** The row is deleted in the same transaction, so only the log ever has it. */
     private static final String WRITE_MARKER = """
-            INSERT INTO %1$s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD, KAFKA_RECORD)
-            VALUES (?, '', CURRENT_TIMESTAMP, '', '', %1$s_PUB(), '')
+            INSERT INTO %1$s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD)
+            VALUES (?, '', CURRENT_TIMESTAMP, '', '', %1$s_PUB())
             RETURNING pg_current_wal_insert_lsn() - '0/0', SEQ, CAST(pg_current_snapshot() AS text),
               CAST(extract(epoch FROM pg_postmaster_start_time()) AS text)""";
 
@@ -62,21 +63,26 @@ final class CdcSweeper extends SharedTask {
     private final String table;
     private final String holds;
     private final ReplicationSlot slot;
+    private final Ownership ownership;
     private Slot.State reported = Slot.State.STREAMING;
     private ReplicationSlot.@Nullable Reading first;
     private @Nullable Marker marker;
     private long markedAt = System.nanoTime();
 
-    CdcSweeper(Database database, Tables tables, ReplicationSlot slot, Supplier<OutboxLock> lock) {
+    CdcSweeper(Database database, Tables tables, ReplicationSlot slot, Supplier<OutboxLock> lock, Ownership ownership) {
         super("cdc", lock, Duration.ofSeconds(1), Duration.ofSeconds(15));
         this.database = database;
         this.table = tables.messages();
         this.holds = tables.holds();
         this.slot = slot;
+        this.ownership = ownership;
     }
 
     @Override
     protected void run() {
+        if (ownership.otherOwner().isPresent()) {
+            return;
+        }
         ReplicationSlot.Reading now = slot.read();
         report(now.state());
         if (now.state() != Slot.State.STREAMING) {

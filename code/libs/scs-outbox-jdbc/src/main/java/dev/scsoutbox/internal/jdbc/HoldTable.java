@@ -70,6 +70,16 @@ final class HoldTable {
         return select("DESTINATION = ? AND MESSAGE_ID = ?", destination, messageId);
     }
 
+    Optional<String> missing(String destination) {
+        return select(
+                        "DESTINATION = ? AND REASON = ? " + dialect.limit(1),
+                        destination,
+                        Hold.Reason.INCOMPATIBLE.name())
+                .stream()
+                .findAny()
+                .map(Hold::errorClass);
+    }
+
     long count(String destination) {
         return requireNonNull(jdbc.queryForObject(
                 "SELECT COUNT(*) FROM " + table + " WHERE DESTINATION = ?", Long.class, destination));

@@ -62,7 +62,8 @@ final class JdbcOperationsStore implements OperationsStore {
         return database.call(() -> new OperationsStore.Queue(
                 messages.count(destination, countUpTo),
                 messages.oldest(destination).orElse(null),
-                holds.count(destination)));
+                holds.count(destination),
+                holds.missing(destination).orElse(null)));
     }
 
     @Override

@@ -4,7 +4,9 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.owner.Ownership;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.SharedState;
 import dev.scsoutbox.internal.store.TransactionTracker;
 import javax.sql.DataSource;
 import net.javacrumbs.shedlock.core.LockProvider;
@@ -58,13 +60,19 @@ public final class JdbcOutboxAutoConfiguration {
     }
 
     @Bean
+    SharedState jdbcOutboxSharedState(SqlOutbox outbox, JdbcOutboxProperties properties) {
+        return new JdbcSharedState(outbox.databases().relay(), outbox.tables(), properties.table());
+    }
+
+    @Bean
     ReplicationSlot outboxReplicationSlot(SqlDatabases databases, OutboxProperties outbox) {
         return new ReplicationSlot(databases, outbox.cdc().slotName());
     }
 
     @Bean
     @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.ON)
-    CdcSweeper outboxCdcSweeper(SqlOutbox outbox, ReplicationSlot slot, ObjectProvider<OutboxLock> lock) {
-        return new CdcSweeper(outbox.databases().relay(), outbox.tables(), slot, lock::getObject);
+    CdcSweeper outboxCdcSweeper(
+            SqlOutbox outbox, ReplicationSlot slot, ObjectProvider<OutboxLock> lock, Ownership ownership) {
+        return new CdcSweeper(outbox.databases().relay(), outbox.tables(), slot, lock::getObject, ownership);
     }
 }

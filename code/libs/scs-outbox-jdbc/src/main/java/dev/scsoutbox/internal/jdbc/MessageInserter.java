@@ -9,20 +9,21 @@ import org.springframework.dao.DataAccessException;
 /** Inserts messages through the application's own pool. */
 final class MessageInserter {
 
+    private static final String FOR_CDC = """
+            INSERT INTO %s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD, TRANSACTION_ID)
+            VALUES (?, ?, CURRENT_TIMESTAMP, ?, ?, ?, pg_current_xact_id())""";
+
     private final Database database;
     private final HomeDatabase home;
     private final TransactionTracker transactions;
     private final String insert;
-    private final String insertWithRecord;
 
-    MessageInserter(Database database, HomeDatabase home, TransactionTracker transactions, String table) {
+    MessageInserter(
+            Database database, HomeDatabase home, TransactionTracker transactions, String table, boolean forCdc) {
         this.home = home;
         this.database = database;
         this.transactions = transactions;
-        this.insert = statement(table, database.dialect());
-        this.insertWithRecord = """
-                INSERT INTO %s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD, KAFKA_RECORD, TRANSACTION_ID)
-                VALUES (?, ?, CURRENT_TIMESTAMP, ?, ?, ?, ?, pg_current_xact_id())""".formatted(table);
+        this.insert = forCdc ? FOR_CDC.formatted(table) : statement(table, database.dialect());
     }
 
     static String into(String table) {
@@ -44,7 +45,7 @@ final class MessageInserter {
 
     private void insert(NewMessage message) {
         try {
-            database.jdbc().update(message.kafkaRecord() != null ? insertWithRecord : insert, statement -> {
+            database.jdbc().update(insert, statement -> {
                 // Only now is it known whether a JTA transaction has enlisted this pool.
                 if (statement.getConnection().getAutoCommit()) {
                     throw UnusableTransaction.FOREIGN.exception();
@@ -55,9 +56,6 @@ final class MessageInserter {
                 statement.setString(3, message.destination());
                 statement.setString(4, message.headers());
                 statement.setBytes(5, message.payload());
-                if (message.kafkaRecord() != null) {
-                    statement.setBytes(6, message.kafkaRecord());
-                }
             });
         } catch (DataAccessException e) {
             throw ErrorText.discreet(e);

@@ -8,7 +8,7 @@ import dev.scsoutbox.internal.store.TransactionTracker;
 import java.util.stream.Stream;
 
 /** Brings the outbox's own tables up to date, checks them and the server, and opens the store on them. */
-record SqlOutbox(SqlDatabases databases, Tables tables) {
+record SqlOutbox(SqlDatabases databases, Tables tables, boolean forCdc) {
 
     static final String DEFAULT_TABLE = "SCS_OUTBOX";
 
@@ -30,14 +30,15 @@ record SqlOutbox(SqlDatabases databases, Tables tables) {
                         databases
                                 .locate(table.with(JdbcOperationsStore.DEAD_SUFFIX))
                                 .toString(),
-                        (needsLockTable ? databases.locate(LOCK) : LOCK).toString()));
+                        (needsLockTable ? databases.locate(LOCK) : LOCK).toString()),
+                cdc.capture());
     }
 
     OutboxMessageRepository open(TransactionTracker transactions) {
         Database application = databases.application();
         boolean flushes = !TrainingRun.isActive() && application.dialect().showsCommitsEarly(application.jdbc());
-        MessageInserter inserter =
-                new MessageInserter(application, new HomeDatabase(application), transactions, tables.messages());
+        MessageInserter inserter = new MessageInserter(
+                application, new HomeDatabase(application), transactions, tables.messages(), forCdc);
         OutboxMessageRepository store = new JdbcOutboxMessageRepository(inserter, databases.relay(), tables, flushes);
         if (!databases.relay().dataSource().equals(application.dataSource())) {
             TrainingRun.otherwise(() -> DedicatedConnection.verify(

@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.store.ClaimLostException;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -30,7 +31,7 @@ final class StateTable {
     void claim(String relay) {
         List<String> current = claimants();
         if (current.isEmpty()) {
-            jdbc.update("INSERT INTO " + table + " (" + COLUMNS + ") VALUES ('relay', 'claim', ?)", relay);
+            insert("relay", "claim", relay);
         } else if (!current.contains(relay)) {
             jdbc.update("UPDATE " + table + " SET CONTENT = ?" + CLAIM, relay);
         }
@@ -47,18 +48,35 @@ final class StateTable {
 
     /** Changes a row, so that the commit writes the server's log to disk, with every commit before it. */
     void flush() {
-        String token = UUID.randomUUID().toString();
-        if (jdbc.update("UPDATE " + table + " SET CONTENT = ? WHERE KIND = 'flush' AND NAME = 'flush'", token) == 0) {
-            jdbc.update("INSERT INTO " + table + " (" + COLUMNS + ") VALUES ('flush', 'flush', ?)", token);
+        put("flush", "flush", UUID.randomUUID().toString());
+    }
+
+    Optional<String> get(String kind, String name) {
+        return jdbc
+                .query(
+                        "SELECT CONTENT FROM " + table + " WHERE KIND = ? AND NAME = ?",
+                        (row, number) -> row.getString(1),
+                        kind,
+                        name)
+                .stream()
+                .findAny();
+    }
+
+    void put(String kind, String name, String content) {
+        if (jdbc.update("UPDATE " + table + " SET CONTENT = ? WHERE KIND = ? AND NAME = ?", content, kind, name) == 0) {
+            insert(kind, name, content);
         }
+    }
+
+    void insert(String kind, String name, String content) {
+        jdbc.update("INSERT INTO " + table + " (" + COLUMNS + ") VALUES (?, ?, ?)", kind, name, content);
     }
 
     boolean setPaused(String destination, boolean paused) {
         if (!paused) {
             return jdbc.update("DELETE FROM " + table + " WHERE KIND = 'paused' AND NAME = ?", destination) > 0;
         }
-        return jdbc.update(
-                        "INSERT INTO " + table + " (" + COLUMNS + ") VALUES ('paused', ?, ?)", destination, destination)
-                > 0;
+        insert("paused", destination, destination);
+        return true;
     }
 }

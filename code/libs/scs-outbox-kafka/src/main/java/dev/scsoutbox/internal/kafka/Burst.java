@@ -3,6 +3,8 @@ package dev.scsoutbox.internal.kafka;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.store.Hold;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
@@ -10,6 +12,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +34,15 @@ final class Burst {
     private final Thread caller = Thread.currentThread();
     private final Semaphore outcomes = new Semaphore(0);
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    private final Predicate<Delivery> isObserved;
+    private final Queue<Outcome> observed = new ConcurrentLinkedQueue<>();
+    private final Queue<Delivery> uncommitted = new ConcurrentLinkedQueue<>();
     private boolean single;
     private volatile boolean batchesTooLarge;
 
-    Burst(PooledProducer producer, ScheduledExecutorService watchdog) {
+    /** {@code isObserved} says whose outcomes to keep. */
+    Burst(PooledProducer producer, ScheduledExecutorService watchdog, Predicate<Delivery> isObserved) {
+        this.isObserved = isObserved;
         this.producer = producer;
         this.watchdog = watchdog;
     }
@@ -41,7 +50,7 @@ final class Burst {
     /** Returns false if the topic accepts only smaller batches. Some deliveries may then be unsent. */
     boolean send(
             List<Delivery> deliveries,
-            Function<Delivery, ProducerRecord<Object, Object>> records,
+            Function<Delivery, ProducerRecord<byte[], byte[]>> records,
             BooleanSupplier permitted) {
         single = deliveries.size() == 1;
         Future<?> watch =
@@ -58,21 +67,44 @@ final class Burst {
         return !batchesTooLarge;
     }
 
+    /**
+     * The outcomes that the application should hear of. A failure among several records counts only if it is an outage, and once:
+     * after a refusal each of them is tried again by itself.
+     */
+    List<Outcome> observed() {
+        Exception first = failure.get();
+        boolean counts = first != null
+                && !batchesTooLarge
+                && (single || KafkaFailures.classify(first).reason() == Hold.Reason.UNREACHABLE);
+        return Stream.concat(
+                        observed.stream().filter(outcome -> outcome.delivery().isAcknowledged()),
+                        observed.stream()
+                                .filter(outcome -> counts && outcome.error() != null)
+                                .limit(1))
+                .toList();
+    }
+
     /** Returns how many records the producer took, each of which gets one callback. */
     @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.
     private int handOver(
             List<Delivery> deliveries,
-            Function<Delivery, ProducerRecord<Object, Object>> records,
+            Function<Delivery, ProducerRecord<byte[], byte[]>> records,
             BooleanSupplier permitted) {
         int taken = 0;
         try {
             for (Delivery delivery : deliveries) {
                 // Building the record may wait for metadata, so ask afterwards.
-                ProducerRecord<Object, Object> record = records.apply(delivery);
+                ProducerRecord<byte[], byte[]> record = records.apply(delivery);
                 if (failure.get() != null || !permitted.getAsBoolean()) {
                     break;
                 }
-                producer.get().send(record, (metadata, error) -> onOutcome(delivery, error));
+                producer.beginIfTransactional();
+                producer.get().send(record, (metadata, error) -> {
+                    if (isObserved.test(delivery)) {
+                        observed.add(new Outcome(delivery, record, error == null ? metadata : null, error));
+                    }
+                    onOutcome(delivery, error);
+                });
                 taken++;
             }
         } catch (RuntimeException e) {
@@ -82,7 +114,9 @@ final class Burst {
     }
 
     private void onOutcome(Delivery delivery, @Nullable Exception error) {
-        if (error == null) {
+        if (error == null && producer.isInTransaction()) {
+            uncommitted.add(delivery);
+        } else if (error == null) {
             delivery.acknowledge();
         } else {
             // The innocent records of a refused batch get a bare KafkaException, and the one at fault says why.
@@ -107,6 +141,9 @@ final class Burst {
             // A flush doesn't wait for the parts of a batch that was split.
             while (!producer.isBroken() && !outcomes.tryAcquire(expected, WATCH_MILLIS, TimeUnit.MILLISECONDS)) {
                 producer.get().flush();
+            }
+            if (producer.endTransaction(failure.get() == null)) {
+                uncommitted.forEach(Delivery::acknowledge);
             }
         } catch (InterruptedException | RuntimeException e) {
             failure.compareAndSet(null, e);

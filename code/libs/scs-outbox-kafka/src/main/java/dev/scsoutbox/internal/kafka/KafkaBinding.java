@@ -2,29 +2,34 @@ package dev.scsoutbox.internal.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.binder.OutputBinding;
 import java.lang.reflect.Method;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.cloud.stream.binder.AbstractMessageChannelBinder;
 import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
-import org.springframework.cloud.stream.binder.HeaderMode;
 import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaBinderConfigurationProperties;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaProducerProperties;
 import org.springframework.cloud.stream.binder.kafka.utils.BindingUtils;
+import org.springframework.cloud.stream.config.ProducerMessageHandlerCustomizer;
 import org.springframework.context.ApplicationContext;
+import org.springframework.integration.kafka.outbound.KafkaProducerMessageHandler;
+import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.kafka.support.KafkaHeaderMapper;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.kafka.support.LoggingProducerListener;
+import org.springframework.kafka.support.ProducerListener;
 import org.springframework.kafka.transaction.KafkaAwareTransactionManager;
 import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageChannel;
+import org.springframework.messaging.MessageHandler;
 import org.springframework.util.ObjectUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
@@ -91,20 +96,10 @@ final class KafkaBinding {
         return topic == null || "".equals(topic) ? null : topic.toString();
     }
 
-    /** The binder provisions a binding's own topic, and never one that a header names. */
-    String topicToProvision(OutboxMessage message) {
-        return topicFromHeader(message) != null ? output.destination() : message.getDestination();
-    }
-
     boolean hasHandlerCustomizer() {
         // Without one, the field holds a lambda of the binder's own.
         Object customizer = binderFields.getPropertyValue("handlerCustomizer");
         return customizer != null && customizer.getClass().getNestHost() != AbstractMessageChannelBinder.class;
-    }
-
-    /** They may change a record before it is serialized. */
-    boolean hasProducerInterceptors() {
-        return !ObjectUtils.isEmpty(producerConfig.get(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG));
     }
 
     boolean ignoresKeys() {
@@ -112,24 +107,64 @@ final class KafkaBinding {
                 .strip());
     }
 
-    boolean hasOwnProducerListener() {
-        Object listener = binderFields.getPropertyValue("producerListener");
-        return listener != null && listener.getClass() != LoggingProducerListener.class;
+    /** Null where the binder has only the default, which logs keys and payloads. */
+    @Nullable
+    ProducerListener<byte[], byte[]> ownProducerListener() {
+        return ownListener(binderFields);
     }
 
-    /** What keeps this binding from being pipelined, if anything does. */
-    Optional<String> reasonToUseHandler() {
-        Map<String, Boolean> reasons = new LinkedHashMap<>();
-        reasons.put("Kafka transactions", producerFactory.transactionCapable());
-        reasons.put("a ProducerMessageHandlerCustomizer", hasHandlerCustomizer());
-        reasons.put("a ProducerListener", hasOwnProducerListener());
-        reasons.put("a record metadata channel", StringUtils.hasText(extension().getRecordMetadataChannel()));
-        reasons.put("an error channel", output.handlesErrors());
-        reasons.put("embedded headers", properties.getHeaderMode() == HeaderMode.embeddedHeaders);
-        reasons.put("dynamic partition updates", properties.isDynamicPartitionUpdatesEnabled());
-        // It might put a retry on another partition, behind a later message.
-        reasons.put("a custom partitioner", producerConfig.get(ProducerConfig.PARTITIONER_CLASS_CONFIG) != null);
-        return reasons.keySet().stream().filter(reasons::get).findFirst();
+    static @Nullable ProducerListener<byte[], byte[]> listenerOf(KafkaTemplate<?, ?> template) {
+        return ownListener(new DirectFieldAccessor(template));
+    }
+
+    @SuppressWarnings("unchecked") // The binder declares it so.
+    private static @Nullable ProducerListener<byte[], byte[]> ownListener(DirectFieldAccessor fields) {
+        Object listener = fields.getPropertyValue("producerListener");
+        return listener != null && listener.getClass() != LoggingProducerListener.class
+                ? (ProducerListener<byte[], byte[]>) listener
+                : null;
+    }
+
+    static @Nullable MessageChannel successChannelOf(KafkaProducerMessageHandler<?, ?> handler) {
+        Method getter =
+                requireNonNull(ReflectionUtils.findMethod(KafkaProducerMessageHandler.class, "getSendSuccessChannel"));
+        ReflectionUtils.makeAccessible(getter);
+        return (MessageChannel) ReflectionUtils.invokeMethod(getter, handler);
+    }
+
+    /** Lets the application's {@code ProducerMessageHandlerCustomizer} change a handler. */
+    @SuppressWarnings("unchecked") // It is written for this binder's handlers.
+    void customize(MessageHandler handler) {
+        ((ProducerMessageHandlerCustomizer<MessageHandler>)
+                        requireNonNull(binderFields.getPropertyValue("handlerCustomizer")))
+                .configure(handler, output.destination());
+    }
+
+    String[] headersToEmbed() {
+        return (String[]) requireNonNull(binderFields.getPropertyValue("headersToEmbed"));
+    }
+
+    /** The application's own, if it has one. */
+    Optional<Class<?>> partitionerClass() {
+        String property = ProducerConfig.PARTITIONER_CLASS_CONFIG;
+        return Optional.ofNullable(
+                (Class<?>) ConfigDef.parseType(property, producerConfig.get(property), ConfigDef.Type.CLASS));
+    }
+
+    /** What the binding has that Connect's producer lacks, if anything. */
+    Optional<String> obstacleToCdc() {
+        Map<String, Boolean> obstacles = new LinkedHashMap<>();
+        obstacles.put("Kafka transactions", producerFactory.transactionCapable());
+        obstacles.put("a ProducerListener", ownProducerListener() != null);
+        obstacles.put(
+                "a record metadata channel", StringUtils.hasText(extension().getRecordMetadataChannel()));
+        obstacles.put("an error channel", output.handlesErrors());
+        obstacles.put("a custom partitioner", partitionerClass().isPresent());
+        obstacles.put("partitioner.ignore.keys", ignoresKeys());
+        obstacles.put(
+                "producer interceptors",
+                !ObjectUtils.isEmpty(producerConfig.get(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG)));
+        return obstacles.keySet().stream().filter(obstacles::get).findFirst();
     }
 
     private ProducerFactory<?, ?> findProducerFactory() {

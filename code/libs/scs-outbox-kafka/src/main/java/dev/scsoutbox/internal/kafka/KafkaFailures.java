@@ -13,7 +13,6 @@ import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
-import org.apache.kafka.common.errors.SerializationException;
 import org.springframework.beans.BeanWrapper;
 import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.core.NestedExceptionUtils;
@@ -51,15 +50,14 @@ final class KafkaFailures {
                             root)
                     : SendFailure.of(refused ? Reason.REFUSED : Reason.UNREACHABLE, root);
         }
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (cause instanceof SerializationException || cause instanceof ClassCastException) {
-                boolean outage = causes(cause).anyMatch(KafkaFailures::isFromARegistry)
-                        && causes(cause).noneMatch(KafkaFailures::isARefusal);
-                Reason reason = outage ? Reason.UNREACHABLE : Reason.REFUSED;
-                return SendFailure.of(reason, "A serializer failed", error);
-            }
-        }
         return SendFailure.of(Reason.UNREACHABLE, "The send failed", error);
+    }
+
+    /** A serializer's failure is the message's fault, unless its registry is out of order. */
+    static SendFailure ofSerializer(RuntimeException error) {
+        boolean outage = causes(error).anyMatch(cause -> cause instanceof ApiException || isFromARegistry(cause))
+                && causes(error).noneMatch(KafkaFailures::isARefusal);
+        return SendFailure.of(outage ? Reason.UNREACHABLE : Reason.REFUSED, "A serializer failed", error);
     }
 
     private static Stream<Throwable> causes(Throwable error) {

@@ -4,6 +4,7 @@ import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -13,11 +14,13 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 @AutoConfiguration
 @ConditionalOnOutbox
 @ConditionalOnClass(KafkaMessageChannelBinder.class)
+@EnableConfigurationProperties(KafkaOutboxProperties.class)
 @ImportRuntimeHints(KafkaHints.class)
 public final class KafkaOutboxAutoConfiguration {
 
     @Bean
-    KafkaBinderAdapter outboxKafkaBinderAdapter(ApplicationContext context, OutboxProperties properties) {
-        return new KafkaBinderAdapter(context, properties);
+    KafkaBinderAdapter outboxKafkaBinderAdapter(
+            ApplicationContext context, OutboxProperties properties, KafkaOutboxProperties kafka) {
+        return new KafkaBinderAdapter(context, properties, kafka);
     }
 }

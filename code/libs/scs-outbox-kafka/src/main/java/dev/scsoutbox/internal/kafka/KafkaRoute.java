@@ -3,53 +3,73 @@ package dev.scsoutbox.internal.kafka;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.internal.binder.Leeway;
 import dev.scsoutbox.internal.binder.OutputBinding;
-import dev.scsoutbox.internal.binder.PrivateChannel;
-import dev.scsoutbox.internal.binder.RecordWriter;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.Sender;
+import dev.scsoutbox.internal.codec.BrokerRecord;
+import dev.scsoutbox.internal.config.OutboxProperties;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cloud.stream.binder.BinderHeaders;
+import org.springframework.cloud.stream.binder.PartitionHandler;
+import org.springframework.cloud.stream.binder.ProducerProperties;
+import org.springframework.expression.Expression;
+import org.springframework.integration.expression.ExpressionUtils;
+import org.springframework.integration.support.MessageBuilder;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
-import org.springframework.messaging.support.MessageBuilder;
+import org.springframework.util.PatternMatchUtils;
 
 /** The way from one binding to Kafka. */
 final class KafkaRoute implements Route {
 
-    /** Stands in for the id, which has the same length. */
-    private static final UUID ANY_ID = new UUID(0, 0);
+    private static final String[] CREDENTIALS = {"security.protocol", "sasl.*", "ssl.*"};
 
     private final KafkaBinding binding;
     private final MessageKeys keys;
-    private final RecordFactory records;
-    private final @Nullable RecordCheck check;
-    private final @Nullable RecordWriter writer;
+    private final KafkaRecords records;
+    private final Observers observers;
+    private final Topics topics;
     private final Sender sender;
-    private final String description;
-    private final Set<String> provisioned = ConcurrentHashMap.newKeySet();
+    private final OutboxProperties.Cdc cdc;
+
+    /** Whether the binding connects in another way than its binder does. */
+    private final boolean hasCredentials;
+
+    /** For a binding with dynamic partition updates. */
+    private final @Nullable PartitionHandler partitions;
 
     KafkaRoute(
             KafkaBinding binding,
             MessageKeys keys,
-            RecordFactory records,
-            @Nullable RecordWriter writer,
+            KafkaRecords records,
+            Observers observers,
             Sender sender,
-            String description) {
+            OutboxProperties.Cdc cdc,
+            ConfigurableListableBeanFactory beans) {
         this.binding = binding;
         this.keys = keys;
         this.records = records;
-        // A customized handler may build any record, and a writer checks its own.
-        this.check = binding.hasHandlerCustomizer() || writer != null
-                ? null
-                : new RecordCheck(binding, RecordSerializers.harmless(binding));
-        this.writer = writer;
+        this.observers = observers;
+        this.topics = new Topics(binding, observers);
         this.sender = sender;
-        this.description = description;
+        this.cdc = cdc;
+        this.hasCredentials = binding.extension().getConfiguration().keySet().stream()
+                .anyMatch(name -> PatternMatchUtils.simpleMatch(CREDENTIALS, name));
+        ProducerProperties properties = binding.output().properties();
+        Expression key = properties.getPartitionKeyExpression();
+        this.partitions = properties.isDynamicPartitionUpdatesEnabled()
+                        && key != null
+                        && !key.getExpressionString().toLowerCase(Locale.ROOT).contains("payload")
+                ? new PartitionHandler(ExpressionUtils.createStandardEvaluationContext(beans), properties, beans)
+                : null;
     }
 
     @Override
@@ -64,17 +84,18 @@ final class KafkaRoute implements Route {
 
     @Override
     public Message<?> prepare(Message<?> sent) {
-        Message<?> message = keys.apply(sent);
-        if (message.getHeaders().containsKey(KafkaHeaders.RECEIVED_KEY)) {
-            // It is never sent, and may be of a type that can't be stored.
-            message = MessageBuilder.fromMessage(message)
-                    .removeHeader(KafkaHeaders.RECEIVED_KEY)
-                    .build();
-        }
-        if (check != null) {
-            check.check(records.create(message, ANY_ID, destination(message), (topic, key) -> null));
-        }
-        return message;
+        Message<?> message = keys.apply(
+                partitions == null
+                        ? sent
+                        : MessageBuilder.fromMessage(sent)
+                                .setHeader(BinderHeaders.PARTITION_HEADER, partitions.determinePartition(sent))
+                                .build());
+        // It is never sent, and may be large.
+        return message.getHeaders().containsKey(KafkaHeaders.RECEIVED_KEY)
+                ? MessageBuilder.fromMessage(message)
+                        .removeHeader(KafkaHeaders.RECEIVED_KEY)
+                        .build()
+                : message;
     }
 
     @Override
@@ -84,19 +105,64 @@ final class KafkaRoute implements Route {
 
     @Override
     public String destination(Message<?> message) {
-        return requireNonNullElse(binding.topicFromHeader(message), binding().destination());
+        return requireNonNullElse(binding.topicFromHeader(message), ownDestination());
+    }
+
+    @Override
+    public char protocol() {
+        return KafkaRecords.PROTOCOL;
+    }
+
+    @Override
+    public BrokerRecord finish(OutboxMessage message, Leeway leeway) {
+        return records.finish(message, leeway);
+    }
+
+    @Override
+    public List<String> needs(BrokerRecord record) {
+        List<String> needs = records.needs(record);
+        if (hasCredentials) {
+            needs.add("the binding's own credentials");
+        }
+        return needs;
+    }
+
+    @Override
+    public Optional<String> lacks(BrokerRecord record, List<String> needs) {
+        return records.fits(record)
+                ? Route.super.lacks(record, needs)
+                : Optional.of("a max.request.size as large as the sender's");
     }
 
     @Override
     public int provision() {
-        return sender instanceof HandlerSender handler
-                ? handler.channel(binding().destination()).partitionCount()
-                : provision(binding().destination());
+        int count = topics.provision(ownDestination());
+        if (partitions != null) {
+            partitions.setPartitionCount(count);
+        }
+        return count;
     }
 
     @Override
-    public Optional<RecordWriter> recordWriter() {
-        return Optional.ofNullable(writer);
+    public boolean provisionsAhead() {
+        return cdc.capture() || Route.super.provisionsAhead();
+    }
+
+    /** A direct send learns of new partitions when its producer's metadata expires. */
+    @Override
+    public Optional<Duration> reprovisionInterval() {
+        return Optional.ofNullable(partitions)
+                .map(dynamic -> Duration.ofMillis(Math.max(
+                        1000,
+                        Long.parseLong(binding.producerConfig()
+                                .getOrDefault(ProducerConfig.METADATA_MAX_AGE_CONFIG, 300_000)
+                                .toString()
+                                .strip()))));
+    }
+
+    @Override
+    public boolean servesCdc() {
+        return cdc.capture();
     }
 
     @Override
@@ -106,30 +172,22 @@ final class KafkaRoute implements Route {
 
     @Override
     public String describe() {
-        return description;
+        if (sender.pipelines()) {
+            return cdc.enabled() ? "by CDC" : "pipelined";
+        }
+        return "one message at a time per group, because it has "
+                + (records.hasPartitioner() ? "a custom partitioner" : "Kafka transactions");
     }
 
-    RecordFactory records() {
+    KafkaRecords records() {
         return records;
     }
 
-    void provisionFor(OutboxMessage message) {
-        String topic = binding.topicToProvision(message);
-        if (!provisioned.contains(topic)) {
-            provision(topic);
-        }
+    Topics topics() {
+        return topics;
     }
 
-    /** After an outage the topic may be gone. */
-    void forgetProvisioning(OutboxMessage message) {
-        provisioned.remove(binding.topicToProvision(message));
-    }
-
-    private int provision(String topic) {
-        binding.bootstrapServers().requireReachable();
-        try (PrivateChannel channel = PrivateChannel.open(binding(), topic)) {
-            provisioned.add(topic);
-            return channel.partitionCount();
-        }
+    Observers observers() {
+        return observers;
     }
 }

@@ -11,6 +11,8 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.kafka.core.ProducerPostProcessor;
 
@@ -19,25 +21,34 @@ final class PooledProducer {
 
     private static final AtomicInteger COUNTER = new AtomicInteger();
 
-    private final Producer<Object, Object> producer;
-    private final List<ProducerFactory.Listener<Object, Object>> listeners;
+    private final Producer<byte[], byte[]> producer;
+    private final List<ProducerFactory.Listener<byte[], byte[]>> listeners;
     private final String id;
     private final Optional<? extends Metric> splits;
+    private final Slots.@Nullable Slot slot;
+    private boolean initialized;
+    private volatile boolean inTransaction;
     private volatile boolean broken;
     private volatile boolean retired;
     private final AtomicBoolean disposed = new AtomicBoolean();
 
     /** Not through the factory, whose wrapper ignores a close and opens a new producer behind a failed one. */
-    @SuppressWarnings("unchecked") // The binder claims byte arrays, but serializers decide.
-    PooledProducer(ProducerFactory<?, ?> template, Map<String, Object> settings, int batchSize) {
-        ProducerFactory<Object, Object> factory = (ProducerFactory<Object, Object>) template;
+    @SuppressWarnings("unchecked") // It gets the bytes that the serializers have made.
+    PooledProducer(ProducerFactory<?, ?> template, Map<String, Object> settings, int batchSize, Slots slots) {
+        ProducerFactory<byte[], byte[]> factory = (ProducerFactory<byte[], byte[]>) template;
         Map<String, Object> config = new HashMap<>(settings);
         this.id = config.getOrDefault(ProducerConfig.CLIENT_ID_CONFIG, "scs") + "-outbox-" + COUNTER.incrementAndGet();
         config.put(ProducerConfig.CLIENT_ID_CONFIG, id);
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, batchSize);
-        Producer<Object, Object> created =
-                new KafkaProducer<>(config, factory.getKeySerializer(), factory.getValueSerializer());
-        for (ProducerPostProcessor<Object, Object> postProcessor : factory.getPostProcessors()) {
+        this.slot = factory.transactionCapable() ? slots.take() : null;
+        if (slot != null) {
+            config.put(
+                    ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+                    factory.getTransactionIdPrefix() + "outbox-" + slot.number());
+        }
+        Producer<byte[], byte[]> created =
+                new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+        for (ProducerPostProcessor<byte[], byte[]> postProcessor : factory.getPostProcessors()) {
             created = postProcessor.apply(created);
         }
         this.producer = created;
@@ -46,8 +57,37 @@ final class PooledProducer {
         listeners.forEach(listener -> listener.producerAdded(id, producer));
     }
 
-    Producer<Object, Object> get() {
+    Producer<byte[], byte[]> get() {
         return producer;
+    }
+
+    void beginIfTransactional() {
+        if (slot != null && !inTransaction) {
+            if (!initialized) {
+                producer.initTransactions();
+                initialized = true;
+            }
+            producer.beginTransaction();
+            inTransaction = true;
+        }
+    }
+
+    boolean isInTransaction() {
+        return inTransaction;
+    }
+
+    /** Ends the transaction if there is one, and returns whether Kafka has committed it. */
+    boolean endTransaction(boolean commit) {
+        if (!inTransaction) {
+            return false;
+        }
+        inTransaction = false;
+        if (commit) {
+            producer.commitTransaction();
+        } else {
+            producer.abortTransaction();
+        }
+        return commit;
     }
 
     /** How often the broker has found a batch too large. */
@@ -92,6 +132,9 @@ final class PooledProducer {
         abort();
         if (!disposed.getAndSet(true)) {
             listeners.forEach(listener -> listener.producerRemoved(id, producer));
+            if (slot != null) {
+                slot.free();
+            }
         }
     }
 }

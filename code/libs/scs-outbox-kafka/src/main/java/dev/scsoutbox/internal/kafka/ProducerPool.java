@@ -31,8 +31,14 @@ final class ProducerPool implements AutoCloseable {
     private final ScheduledThreadPoolExecutor watchdog =
             new ScheduledThreadPoolExecutor(1, OutboxThreads.named("kafka"));
 
+    private final Slots slots = new Slots();
+
     ProducerPool() {
         watchdog.setRemoveOnCancelPolicy(true);
+    }
+
+    Slots slots() {
+        return slots;
     }
 
     ScheduledExecutorService watchdog() {

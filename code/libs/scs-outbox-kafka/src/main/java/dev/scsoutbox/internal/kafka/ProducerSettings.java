@@ -8,6 +8,7 @@ import static org.apache.kafka.clients.producer.ProducerConfig.MAX_IN_FLIGHT_REQ
 import static org.apache.kafka.clients.producer.ProducerConfig.RETRIES_CONFIG;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -51,23 +52,24 @@ final class ProducerSettings {
             overrides.put(ProducerConfig.RECONNECT_BACKOFF_MS_CONFIG, "500");
             overrides.put(ProducerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, "10000");
         }
-        if (effective(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG) == null
-                && binding.reasonToUseHandler().isEmpty()) {
+        if (effective(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG) == null) {
             // It would log a new bootstrap several times a second. The relay replaces its producers after an outage
             // anyway.
             overrides.put(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG, "none");
         }
     }
 
-    /** What every producer of the relay has on top of the binding's configuration. */
-    Map<String, String> overrides() {
-        return overrides;
-    }
-
-    /** The whole configuration of a pipelining producer, but for its batch size. */
-    Map<String, Object> pipelined() {
+    /** The whole configuration of the relay's producers, but for the batch size. They leave out what has run at capture. */
+    Map<String, Object> config() {
         Map<String, Object> config = new HashMap<>(binding.producerConfig());
         config.putAll(overrides);
+        config.keySet()
+                .removeAll(List.of(
+                        ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG,
+                        ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG,
+                        ProducerConfig.INTERCEPTOR_CLASSES_CONFIG,
+                        ProducerConfig.PARTITIONER_CLASS_CONFIG,
+                        ProducerConfig.TRANSACTIONAL_ID_CONFIG));
         if (!isChosen(LINGER_MS_CONFIG, "0", "batch-timeout")) {
             // Each page ends with a flush, so this only keeps a page from going out in small pieces.
             // The client insists that it fits into the delivery timeout, beside a request.
@@ -94,10 +96,10 @@ final class ProducerSettings {
         }
         Optional<String> property =
                 firstDeclared(Stream.concat(ofProducer(ACKS_CONFIG), Stream.of(KAFKA + "binder.required-acks")));
-        // Up to Spring Cloud Stream 5.0.1 the default is 1. A shared transactional factory can't be changed.
+        // Up to Spring Cloud Stream 5.0.1 the default is 1.
         boolean binderDefault =
                 property.isEmpty() && acks.equals(binding.binderProperties().getRequiredAcks());
-        if (binderDefault && !binding.producerFactory().transactionCapable()) {
+        if (binderDefault) {
             overrides.put(ACKS_CONFIG, "all");
             return true;
         }

@@ -1,6 +1,5 @@
 package dev.scsoutbox.internal.tracing;
 
-import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.codec.TraceContext;
 import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.internal.trace.MessageTracer;
@@ -38,17 +37,16 @@ final class ObservingTracer implements MessageTracer {
     }
 
     @Override
-    public MessageTracer.Span publish(OutboxMessage message, TraceContext stored) {
+    public MessageTracer.Span publish(String id, String binding, String destination, TraceContext stored) {
         // Only a receiver's observation takes its parent from a carrier.
         ReceiverContext<Map<String, String>> context = new ReceiverContext<>(Map::get, Kind.PRODUCER);
         context.setCarrier(stored.headers());
         return start(
                 () -> Observation.createNotStarted("outbox.publish", () -> context, registry)
-                        .highCardinalityKeyValue(
-                                "messaging.message.id", message.getId().toString()),
+                        .highCardinalityKeyValue("messaging.message.id", id),
                 "send",
-                message.getBindingName(),
-                message.getDestination());
+                binding,
+                destination);
     }
 
     private MessageTracer.Span start(

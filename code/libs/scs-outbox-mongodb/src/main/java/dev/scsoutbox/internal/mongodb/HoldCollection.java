@@ -74,6 +74,15 @@ final class HoldCollection {
                 .into(new ArrayList<>());
     }
 
+    Optional<String> missing(String destination) {
+        return Optional.ofNullable(collection
+                        .find(Filters.and(
+                                Filters.eq(DESTINATION, destination),
+                                Filters.eq("reason", Hold.Reason.INCOMPATIBLE.name())))
+                        .first())
+                .map(found -> toHold(found).errorClass());
+    }
+
     long count(String destination) {
         return collection.countDocuments(Filters.eq(DESTINATION, destination));
     }

@@ -65,7 +65,8 @@ final class MongoOperationsStore implements OperationsStore {
         return new OperationsStore.Queue(
                 messages.count(destination, countUpTo),
                 messages.oldest(destination).orElse(null),
-                holds.count(destination));
+                holds.count(destination),
+                holds.missing(destination).orElse(null));
     }
 
     @Override

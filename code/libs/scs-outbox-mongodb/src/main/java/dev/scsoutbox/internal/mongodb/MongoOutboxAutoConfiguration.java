@@ -4,6 +4,7 @@ import com.mongodb.client.MongoClient;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.SharedState;
 import dev.scsoutbox.internal.store.TransactionTracker;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -46,6 +47,13 @@ public final class MongoOutboxAutoConfiguration {
     @Bean
     SmartInitializingSingleton outboxMongoTransactionManagerCheck(ListableBeanFactory beans) {
         return () -> MongoRequirements.checkTransactionManager(beans);
+    }
+
+    @Bean
+    SharedState mongoOutboxSharedState(MongoDatabases databases, MongoOutboxProperties properties) {
+        return new MongoSharedState(
+                databases.collection(properties.collectionName() + StateCollection.SUFFIX),
+                databases.collection(properties.collectionName()));
     }
 
     @Bean

@@ -1,7 +1,5 @@
 package dev.scsoutbox.internal.mongodb;
 
-import static java.util.Objects.requireNonNull;
-
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
@@ -10,7 +8,6 @@ import com.mongodb.client.model.Updates;
 import dev.scsoutbox.store.Backlog;
 import dev.scsoutbox.store.ClaimLostException;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -52,15 +49,15 @@ record StateCollection(MongoCollection<BsonDocument> collection) {
 
     /** Adds the pauses and the claim, from one query, to what the other collections say. */
     Backlog complete(Set<String> pending, Set<String> held) {
-        Map<Boolean, List<String>> byIsClaim = collection.find().into(new ArrayList<>()).stream()
-                .collect(Collectors.partitioningBy(
-                        state -> state.getString("_id").getValue().equals(CLAIM_ID),
-                        Collectors.mapping(state -> state.getString("content").getValue(), Collectors.toList())));
+        Map<String, Set<String>> byKind = collection.find().into(new ArrayList<>()).stream()
+                .collect(Collectors.groupingBy(
+                        state -> state.getString("_id").getValue().split("/", 2)[0],
+                        Collectors.mapping(state -> state.getString("content").getValue(), Collectors.toSet())));
         return new Backlog(
                 pending,
                 held,
-                Set.copyOf(requireNonNull(byIsClaim.get(false))),
-                requireNonNull(byIsClaim.get(true)).stream().findFirst().orElse(null));
+                byKind.getOrDefault("paused", Set.of()),
+                byKind.getOrDefault("relay", Set.of()).stream().findAny().orElse(null));
     }
 
     boolean setPaused(String destination, boolean paused) {

@@ -2,11 +2,13 @@ package dev.scsoutbox.internal.rabbit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.internal.binder.ChannelSender;
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.PrivateChannel;
+import dev.scsoutbox.internal.binder.PrivateChannels;
+import dev.scsoutbox.internal.binder.Sender;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,37 +16,57 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.amqp.rabbit.connection.PublisherCallbackChannel;
+import org.springframework.amqp.core.Message;
+import org.springframework.amqp.core.MessageProperties;
+import org.springframework.amqp.rabbit.connection.CorrelationData;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
-import org.springframework.amqp.support.AmqpHeaders;
+import org.springframework.amqp.rabbit.support.DefaultMessagePropertiesConverter;
 import org.springframework.core.retry.RetryPolicy;
 import org.springframework.core.retry.RetryTemplate;
+import org.springframework.expression.common.LiteralExpression;
 import org.springframework.integration.amqp.outbound.AmqpOutboundEndpoint;
-import org.springframework.messaging.Message;
-import org.springframework.messaging.MessageChannel;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Sends through the binder's own handler, on one channel that is put in confirm mode, so the connection factory needs
- * no setting. RabbitMQ may refuse or return a message and accept the next, so each group has only one in flight: the
- * messages go in waves, each with the next of every group.
+ * Publishes finished records on one channel that is put in confirm mode, so the connection factory needs no setting. RabbitMQ may
+ * refuse or return a message and accept the next, so each group has only one in flight: the messages go in waves, each with the next
+ * of every group.
  */
-final class ConfirmingSender extends ChannelSender {
-
-    private static final ThreadLocal<@Nullable Delivery> SENDING = new ThreadLocal<>();
+final class ConfirmingSender implements Sender {
 
     private final OutputBinding binding;
     private final String prefix;
-    private final Expressions expressions;
-    private final boolean dropsUnroutable;
+    private final List<String> dropUnroutable;
+    private final PrivateChannels channels;
+
+    /** For an exchange that this instance must not declare. */
+    private final Supplier<AmqpOutboundEndpoint> unbound;
+
     private final Set<Confirms> inFlight = ConcurrentHashMap.newKeySet();
 
-    ConfirmingSender(OutputBinding binding, String prefix, Expressions expressions, boolean dropsUnroutable) {
-        super(binding);
+    ConfirmingSender(OutputBinding binding, String prefix, List<String> dropUnroutable) {
         this.binding = binding;
         this.prefix = prefix;
-        this.expressions = expressions;
-        this.dropsUnroutable = dropsUnroutable;
+        this.dropUnroutable = dropUnroutable;
+        this.channels = new PrivateChannels(destination -> {
+            PrivateChannel channel = PrivateChannel.open(binding, destination);
+            forShipping((AmqpOutboundEndpoint) channel.handler());
+            return channel;
+        });
+        this.unbound = SingletonSupplier.of(
+                () -> forShipping(OfflineHandlers.create(binding, prefix + binding.destination())));
+    }
+
+    PrivateChannels channels() {
+        return channels;
+    }
+
+    /** A stored destination is the exchange, but the original's lacks the prefix. */
+    String exchangeOf(String stored) {
+        return prefix + withoutPrefix(stored);
     }
 
     @Override
@@ -54,15 +76,18 @@ final class ConfirmingSender extends ChannelSender {
 
     @Override
     public void send(List<Delivery> deliveries, BooleanSupplier permitted) {
-        String destination = destinationToBind(deliveries.get(0).message());
-        PrivateChannel bound = channel(destination);
-        RabbitTemplate template = templateOf(bound);
+        Delivery first = deliveries.get(0);
+        boolean provisions = deliveries.stream().anyMatch(Delivery::provisions);
+        String destination = first.isRerouted() ? binding.destination() : withoutPrefix(first.destination());
+        AmqpOutboundEndpoint handler =
+                provisions ? (AmqpOutboundEndpoint) channels.get(destination).handler() : unbound.get();
+        RabbitTemplate template = requireNonNull(handler.getRabbitTemplate());
         try {
             template.invoke(pinned -> pinned.execute(channel -> {
-                Confirms confirms = new Confirms(channel, template.getConnectionFactory(), dropsUnroutable);
+                Confirms confirms = new Confirms(channel, template.getConnectionFactory());
                 inFlight.add(confirms);
                 try (confirms) {
-                    sendInWaves(deliveries, permitted, bound.channel(), confirms);
+                    sendInWaves(deliveries, permitted, delivery -> publication(delivery, handler, channel), confirms);
                 } finally {
                     inFlight.remove(confirms);
                 }
@@ -70,7 +95,10 @@ final class ConfirmingSender extends ChannelSender {
             }));
         } catch (RuntimeException e) {
             if (RabbitFailures.isMissingExchange(e)) {
-                unbind(destination);
+                if (!provisions) {
+                    throw first.lacksBinding();
+                }
+                channels.close(destination);
             }
             throw RabbitFailures.classify(e);
         }
@@ -79,51 +107,65 @@ final class ConfirmingSender extends ChannelSender {
     @Override
     public void disconnect() {
         inFlight.forEach(Confirms::abandon);
-        super.disconnect();
+        channels.closeAll();
     }
 
-    /** A stored destination is the exchange, whereas the binder adds the prefix itself. The original's lacks it. */
-    @Override
-    protected String destinationToBind(OutboxMessage message) {
-        String stored = message.getDestination();
+    /** The binder adds the prefix itself. */
+    private String withoutPrefix(String stored) {
         return stored.startsWith(prefix) && !stored.equals(binding.destination())
                 ? stored.substring(prefix.length())
                 : stored;
     }
 
-    @Override
-    protected void configure(PrivateChannel channel) {
-        AmqpOutboundEndpoint handler = (AmqpOutboundEndpoint) channel.handler();
-        handler.setLoggingEnabled(false);
+    /** Leaves the handler only its reports to the binding's channels. All that changes a message has run when its record was built. */
+    private AmqpOutboundEndpoint forShipping(AmqpOutboundEndpoint handler) {
         handler.setErrorMessageStrategy(RabbitFailures::discreetly);
-        RabbitTemplate template = templateOf(channel);
+        RabbitTemplate template = requireNonNull(handler.getRabbitTemplate());
         template.setRetryTemplate(new RetryTemplate(RetryPolicy.withMaxRetries(0)));
         // It would start a trace of its own.
         template.setObservationEnabled(false);
-        // The template asks for returns only if it has a callback, and then marks each message as its own.
-        template.setMandatory(true);
+        template.setBeforePublishPostProcessors();
+        template.setUserIdExpression(new LiteralExpression(""));
         if (!binding.handlesErrors()) {
             template.setReturnsCallback(returned -> {});
         }
         boolean springHearsReturns = template.getConnectionFactory().isPublisherReturns()
                 || template.getConnectionFactory().isPublisherConfirms();
-        // After the header mapper, whose patterns could drop the id by which a return is recognized.
-        template.addBeforePublishPostProcessors(message -> {
-            Map<String, @Nullable Object> headers =
-                    message.getMessageProperties().getHeaders();
-            Delivery delivery = requireNonNull(SENDING.get());
-            headers.put(OutboxMessage.ID_HEADER, delivery.message().getId().toString());
-            headers.put(OutboxMessage.DESTINATION_HEADER, delivery.message().getDestination());
-            headers.putAll(delivery.traceHeaders());
-            if (!springHearsReturns) {
-                headers.remove(PublisherCallbackChannel.RETURN_LISTENER_CORRELATION_KEY);
+        template.setMessagePropertiesConverter(new DefaultMessagePropertiesConverter() {
+            @Override
+            public AMQP.BasicProperties fromMessageProperties(MessageProperties source, String charset) {
+                AMQP.BasicProperties stored = ((Finished) source).properties;
+                if (!springHearsReturns) {
+                    return stored;
+                }
+                // The template has added what it recognizes a return by.
+                Map<String, @Nullable Object> headers = new HashMap<>(stored.getHeaders());
+                headers.putAll(source.getHeaders());
+                return stored.builder().headers(headers).build();
             }
-            return message;
         });
+        return handler;
+    }
+
+    private Runnable publication(Delivery delivery, AmqpOutboundEndpoint handler, Channel channel) {
+        RabbitRecords.Publication publication = RabbitRecords.complete(delivery);
+        CorrelationData correlation =
+                binding.handlesErrors() ? OfflineHandlers.correlationOf(handler, delivery.message()) : null;
+        return () -> requireNonNull(handler.getRabbitTemplate())
+                .doSend(
+                        channel,
+                        publication.exchange(),
+                        publication.routingKey(),
+                        new Message(publication.body(), new Finished(publication.properties())),
+                        true,
+                        correlation);
     }
 
     private void sendInWaves(
-            List<Delivery> deliveries, BooleanSupplier permitted, MessageChannel handler, Confirms confirms)
+            List<Delivery> deliveries,
+            BooleanSupplier permitted,
+            Function<Delivery, Runnable> publications,
+            Confirms confirms)
             throws InterruptedException {
         for (List<Delivery> wave : waves(deliveries)) {
             try {
@@ -131,16 +173,14 @@ final class ConfirmingSender extends ChannelSender {
                     if (!permitted.getAsBoolean()) {
                         return;
                     }
-                    Message<?> message = expressions.applyIfMissing(outgoing(delivery)
-                            .setHeaderIfAbsent(
-                                    AmqpHeaders.MESSAGE_ID,
-                                    delivery.message().getId().toString())
-                            .build());
-                    SENDING.set(delivery);
-                    confirms.expect(delivery, () -> handler.send(message));
+                    confirms.expect(
+                            delivery,
+                            RabbitRecords.dropsUnroutable(delivery.record())
+                                    || dropUnroutable.contains(delivery.destination())
+                                    || dropUnroutable.contains(withoutPrefix(delivery.destination())),
+                            publications.apply(delivery));
                 }
             } finally {
-                SENDING.remove();
                 confirms.await();
             }
         }
@@ -159,7 +199,13 @@ final class ConfirmingSender extends ChannelSender {
         return waves;
     }
 
-    private static RabbitTemplate templateOf(PrivateChannel channel) {
-        return requireNonNull(((AmqpOutboundEndpoint) channel.handler()).getRabbitTemplate());
+    /** Takes properties that are ready for the wire through the template. */
+    private static final class Finished extends MessageProperties {
+
+        private final transient AMQP.BasicProperties properties;
+
+        Finished(AMQP.BasicProperties properties) {
+            this.properties = properties;
+        }
     }
 }

@@ -42,11 +42,12 @@ final class Confirms implements AutoCloseable {
     private final ShutdownListener closeLogger;
     private final NavigableMap<Long, Delivery> unconfirmed = new TreeMap<>();
     private final Set<String> returned = new HashSet<>();
+    private final Set<String> mayBeDropped = new HashSet<>();
     private @Nullable RuntimeException failure;
     private boolean ended;
     private boolean spoilt;
 
-    Confirms(Channel lent, ConnectionFactory factory, boolean dropsUnroutable) throws IOException {
+    Confirms(Channel lent, ConnectionFactory factory) throws IOException {
         this.lent = lent;
         lent.confirmSelect();
         this.channel = lent instanceof ChannelProxy proxy ? requireNonNull(proxy.getTargetChannel()) : lent;
@@ -54,9 +55,7 @@ final class Confirms implements AutoCloseable {
                 (tag, upTo) -> settle(tag, upTo, true), (tag, upTo) -> settle(tag, upTo, false));
         // A return comes before the confirm of the same message.
         this.returnListener = channel.addReturnListener(message -> {
-            if (!dropsUnroutable) {
-                onReturn(String.valueOf(message.getProperties().getHeaders().get(OutboxMessage.ID_HEADER)));
-            }
+            onReturn(String.valueOf(message.getProperties().getHeaders().get(OutboxMessage.ID_HEADER)));
         });
         channel.addShutdownListener(shutdownListener);
         // The factory would log why the broker closed the channel, which can quote a message's property.
@@ -68,10 +67,13 @@ final class Confirms implements AutoCloseable {
     }
 
     /** Publishes a message, whose confirm will acknowledge the delivery. */
-    void expect(Delivery delivery, Runnable publish) {
+    void expect(Delivery delivery, boolean dropsUnroutable, Runnable publish) {
         long tag = channel.getNextPublishSeqNo();
         synchronized (this) {
             unconfirmed.put(tag, delivery);
+            if (dropsUnroutable) {
+                mayBeDropped.add(delivery.id());
+            }
         }
         try {
             publish.run();
@@ -120,7 +122,9 @@ final class Confirms implements AutoCloseable {
     }
 
     private synchronized void onReturn(String id) {
-        returned.add(id);
+        if (!mayBeDropped.contains(id)) {
+            returned.add(id);
+        }
     }
 
     private synchronized void settle(long tag, boolean upTo, boolean accepted) {
@@ -129,8 +133,7 @@ final class Confirms implements AutoCloseable {
             if (!accepted) {
                 failure = SendFailure.pushedBack(
                         "RabbitMQ did not accept it. One of its queues may be full or unavailable.");
-            } else if (!returned.isEmpty()
-                    && returned.remove(delivery.message().getId().toString())) {
+            } else if (!returned.isEmpty() && returned.remove(delivery.id())) {
                 failure = SendFailure.refused(
                         "It reached no queue. Set the binding's producer.required-groups, or list the destination in "
                                 + "scs-outbox.rabbit.drop-unroutable if having no subscriber is normal.");

@@ -80,7 +80,7 @@ final class Expressions {
         }
         String key = evaluating(() ->
                 routingKey == null ? "" : requireNonNullElse(routingKey.getValue(context, message, String.class), ""));
-        checkLength("routing key", key);
+
         return evaluating(() -> MessageBuilder.fromMessage(message)
                 .setHeader(ROUTING_KEY, key)
                 .setHeader(DELAY, delay == null ? null : delay.getValue(context, message, Long.class))
@@ -98,6 +98,10 @@ final class Expressions {
                 .filter(step -> lacksEarly)
                 .<Message<?>>map(step -> step.apply(message))
                 .orElse(message));
+    }
+
+    static boolean isResult(String header) {
+        return header.equals(ROUTING_KEY) || header.equals(DELAY);
     }
 
     static void checkLength(String what, String name) {

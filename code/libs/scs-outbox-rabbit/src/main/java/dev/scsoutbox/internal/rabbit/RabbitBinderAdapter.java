@@ -6,10 +6,14 @@ import dev.scsoutbox.internal.binder.BinderAdapter;
 import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.Route;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
 import org.springframework.cloud.stream.binder.rabbit.RabbitMessageChannelBinder;
 import org.springframework.cloud.stream.binder.rabbit.properties.RabbitProducerProperties;
+import org.springframework.messaging.Message;
 
 /** Makes the route of a binding that publishes over AMQP. RabbitMQ's stream protocol is left to the generic sender. */
 record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) implements BinderAdapter {
@@ -35,11 +39,14 @@ record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) imple
         boolean drops = extension.isDelayedExchange()
                 || dropUnroutable.contains(binding.destination())
                 || dropUnroutable.contains(prefix + binding.destination());
+        Map<String, Function<Message<?>, RabbitRecords.Publication>> builders = new ConcurrentHashMap<>();
         return new RabbitRoute(
                 binding,
                 prefix + binding.destination(),
                 expressions,
-                new ConfirmingSender(binding, prefix, expressions, drops));
+                exchange -> builders.computeIfAbsent(exchange, name -> OfflineHandlers.recording(binding, name)),
+                drops,
+                new ConfirmingSender(binding, prefix, dropUnroutable));
     }
 
     private static RabbitProducerProperties extensionOf(OutputBinding binding) {

@@ -7,11 +7,13 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.cloud.stream.binder.rabbit.RabbitMessageChannelBinder;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ImportRuntimeHints;
 
 /** Wires the RabbitMQ sender, where the application has the RabbitMQ binder. */
 @AutoConfiguration
 @ConditionalOnOutbox
 @ConditionalOnClass(RabbitMessageChannelBinder.class)
+@ImportRuntimeHints(OfflineHandlers.Hints.class)
 @EnableConfigurationProperties(RabbitOutboxProperties.class)
 public final class RabbitOutboxAutoConfiguration {
 

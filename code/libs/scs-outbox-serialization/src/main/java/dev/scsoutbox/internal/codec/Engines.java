@@ -8,12 +8,17 @@ import dev.scsoutbox.serialization.JsonSerialization;
 import dev.scsoutbox.serialization.SerializationEngine;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /** The engine that writes, and every engine that a pending row may name. */
 final class Engines {
+
+    /** Stands for the engine of an array of bytes, which needs none. */
+    static final String NONE = "none";
 
     private static final String ORIGINAL_JAVA_ENGINE = "dev.inditex.scsoutbox.serialization.JavaSerialization";
 
@@ -26,27 +31,58 @@ final class Engines {
         readers.put(nameOf(writer), writer);
     }
 
-    record Written(String engine, byte[] bytes) {}
+    /** Whether the application has an engine of its own, which wants this value. */
+    boolean isForTheUsers(Object value) {
+        return !(value instanceof byte[])
+                && !writer.getClass().getPackageName().equals(SerializationEngine.class.getPackageName())
+                && writer.supports(value);
+    }
 
     /** Reads the value back too, so that the caller learns of a row that the relay could not publish. */
-    Written write(Object value, String what) {
-        SerializationEngine engine = Stream.of(
+    StoredObject store(Object value, String what) {
+        if (value instanceof byte[] bytes) {
+            return new StoredObject(NONE, bytes, List.of());
+        }
+        SerializationEngine engine = engineFor(value);
+        try {
+            byte[] bytes = engine.serialize(value);
+            return new StoredObject(
+                    nameOf(engine), bytes, List.copyOf(Shapes.of(requireNonNull(engine.deserialize(bytes)))));
+        } catch (RuntimeException | StackOverflowError e) {
+            throw CodecException.of(what + " can't be stored by " + nameOf(engine), e);
+        }
+    }
+
+    /** For a value that the record doesn't depend on. */
+    @Nullable
+    StoredObject storeIfPossible(Object value) {
+        try {
+            return store(value, "It");
+        } catch (CodecException e) {
+            return null;
+        }
+    }
+
+    @Nullable
+    Object copyIfPossible(Object value) {
+        StoredObject stored = storeIfPossible(value);
+        return stored != null ? read(stored.engine(), stored.bytes(), "It") : null;
+    }
+
+    private SerializationEngine engineFor(Object value) {
+        return Stream.of(
                         writer,
                         readers.get(JavaSerialization.class.getName()),
                         readers.get(JsonSerialization.class.getName()))
                 .filter(candidate -> candidate != null && candidate.supports(value))
                 .findFirst()
                 .orElse(writer);
-        try {
-            byte[] bytes = engine.serialize(value);
-            requireNonNull(engine.deserialize(bytes));
-            return new Written(nameOf(engine), bytes);
-        } catch (RuntimeException | StackOverflowError e) {
-            throw CodecException.of(what + " can't be stored by " + nameOf(engine), e);
-        }
     }
 
     Object read(String engineName, byte[] bytes, String what) {
+        if (engineName.equals(NONE)) {
+            return bytes;
+        }
         SerializationEngine engine =
                 readers.get(engineName.equals(ORIGINAL_JAVA_ENGINE) ? JavaSerialization.class.getName() : engineName);
         if (engine == null) {

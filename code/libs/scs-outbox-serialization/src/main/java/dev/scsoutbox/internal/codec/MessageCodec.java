@@ -18,12 +18,13 @@ import tools.jackson.core.util.JsonRecyclerPools;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Converts between a message and its stored form: a JSON object of headers, and the payload's bytes. It also reads the
- * rows of InditexTech's scs-outbox, which have no type information.
+ * Converts between a message and its stored form: a JSON object that begins with the finished record, and the value's bytes.
+ * It also reads the rows of format 0.1 and of InditexTech's scs-outbox, which have no record.
  */
 public final class MessageCodec {
 
     private static final String RESERVED = "scs-outbox-";
+    static final String RECORD = RESERVED + "record";
     private static final String ENGINE = RESERVED + "serialization-engine";
     private static final String TYPES = RESERVED + "types";
     private static final String BINDER = RESERVED + "binder";
@@ -33,7 +34,6 @@ public final class MessageCodec {
     /** Goes before a caller's header that looks reserved, so that it can't change how the row is read. */
     private static final String ESCAPE = RESERVED + "header-";
 
-    private static final String RAW = "none";
     private static final String KAFKA_NULL = "org.springframework.kafka.support.KafkaNull";
 
     // ASCII survives any database character set. The size of a message has its own limit.
@@ -67,7 +67,7 @@ public final class MessageCodec {
      * @param tombstone whether the payload stands for Kafka's null
      * @param original whether InditexTech's scs-outbox wrote the row
      */
-    public record Envelope(
+    record Envelope(
             Map<String, Object> values,
             String engine,
             @Nullable String binder,
@@ -75,12 +75,47 @@ public final class MessageCodec {
             boolean tombstone,
             boolean original) {}
 
-    public Encoded encode(Map<String, Object> headers, Object payload, @Nullable String binder) {
-        return encode(headers, payload, binder, null);
+    /** Whether the application's own engine wants to store this value, which then stays an object until it is sent. */
+    public boolean isForTheUsersEngine(Object value) {
+        return engines.isForTheUsers(value);
     }
 
+    /**
+     * Encodes a message with its record.
+     *
+     * @param keepsPayload whether to store a copy of a payload that the record's value can't give back
+     */
     public Encoded encode(
-            Map<String, Object> headers, Object payload, @Nullable String binder, @Nullable TraceContext trace) {
+            Map<String, Object> headers,
+            Object payload,
+            BrokerRecord record,
+            Origin origin,
+            @Nullable TraceContext trace,
+            boolean keepsPayload) {
+        return new RowWriter(this, engines, origin, trace).finished(headers, payload, record, keepsPayload);
+    }
+
+    /** Encodes a message whose record only its binder can build. */
+    public Encoded encode(Map<String, Object> headers, Object payload, Origin origin, @Nullable TraceContext trace) {
+        return new RowWriter(this, engines, origin, trace).unfinished(headers, payload);
+    }
+
+    public RowContent decode(String destination, String headers, byte[] payload) {
+        return headers.startsWith(RowHead.PREFIX)
+                ? new CurrentRow(this, engines, destination, headers, payload)
+                : new EarlierRow(this, decodeHeaders(headers, false), payload);
+    }
+
+    /** The key of a message with these headers, as {@link RowContent#groupKey} gives it. */
+    public static byte[] groupKey(Map<String, Object> headers) {
+        return GroupKeys.of(headers.get(GroupKeys.HEADER));
+    }
+
+    /** A lenient call leaves out a value that no engine can store. */
+    String encodeHeaders(Map<String, Object> headers, boolean lenient) {
+        if (headers.isEmpty()) {
+            return "{}";
+        }
         Map<String, Object> json = new LinkedHashMap<>();
         Map<String, String> types = new LinkedHashMap<>();
         headers.forEach((name, value) -> {
@@ -95,66 +130,65 @@ public final class MessageCodec {
                 types.put(key, type.tag());
                 return;
             }
-            Engines.Written written = engines.write(value, header(name));
-            json.put(key, HeaderType.BYTES.format(written.bytes()));
-            types.put(key, written.engine());
+            StoredObject stored = lenient ? engines.storeIfPossible(value) : engines.store(value, header(name));
+            if (stored != null) {
+                json.put(key, HeaderType.BYTES.format(stored.bytes()));
+                types.put(key, stored.engine());
+            }
         });
-        json.put(TYPES, types);
-        if (binder != null) {
-            json.put(BINDER, binder);
+        if (!types.isEmpty()) {
+            json.put(TYPES, types);
         }
-        if (trace != null) {
-            json.put(TRACE, trace.toJson());
-        }
-        json.put(ENGINE, RAW);
-        byte[] bytes;
-        if (payload instanceof byte[] raw) {
-            bytes = raw;
-        } else if (payload.getClass().getName().equals(KAFKA_NULL)) {
-            json.put(TOMBSTONE, true);
-            bytes = new byte[0];
-        } else {
-            Engines.Written written = engines.write(payload, "The payload");
-            json.put(ENGINE, written.engine());
-            bytes = written.bytes();
-        }
-        return new Encoded(JSON.writeValueAsString(json), bytes);
+        return JSON.writeValueAsString(json);
     }
 
-    public Envelope decodeHeaders(String headers) {
+    /** A lenient call leaves out a value that can't be read. */
+    Envelope decodeHeaders(String headers, boolean lenient) {
         try {
             Map<String, Object> values = JsonObjects.read(JSON.tokenStreamFactory(), headers);
             Map<?, ?> types = (Map<?, ?>) values.remove(TYPES);
             // The original's earliest rows name no engine; it had only the one.
             String engine = (String) requireNonNullElse(values.remove(ENGINE), JavaSerialization.class.getName());
-            if (types == null) {
+            boolean current = headers.startsWith(RowHead.PREFIX) && values.remove(RECORD) != null;
+            if (types == null && !current) {
                 return new Envelope(values, engine, null, null, false, true);
             }
             String binder = (String) values.remove(BINDER);
             TraceContext trace = TraceContext.fromJson(values.remove(TRACE));
             boolean tombstone = Boolean.TRUE.equals(values.remove(TOMBSTONE));
-            types.forEach((key, tag) -> values.computeIfPresent(
-                    (String) key, (name, text) -> decodeValue(name, (String) tag, (String) text)));
+            requireNonNullElse(types, Map.of())
+                    .forEach((key, tag) -> values.computeIfPresent(
+                            (String) key, (name, text) -> decodeValue(name, (String) tag, (String) text, lenient)));
             return new Envelope(unescape(values), engine, binder, trace, tombstone, false);
         } catch (RuntimeException e) {
             throw CodecException.of("The headers can't be read", e);
         }
     }
 
-    public Object decodePayload(Envelope envelope, byte[] payload) {
-        if (envelope.tombstone()) {
-            try {
-                return ClassUtils.forName(KAFKA_NULL, null).getField("INSTANCE").get(null);
-            } catch (ReflectiveOperationException e) {
-                throw CodecException.of("A tombstone needs Spring for Apache Kafka", e);
-            }
-        }
-        return envelope.engine().equals(RAW) ? payload : engines.read(envelope.engine(), payload, "The payload");
+    Object decodePayload(Envelope envelope, byte[] payload) {
+        return envelope.tombstone() ? tombstone() : engines.read(envelope.engine(), payload, "The payload");
     }
 
-    private Object decodeValue(String name, String tag, String text) {
+    static Object tombstone() {
+        try {
+            return ClassUtils.forName(KAFKA_NULL, null).getField("INSTANCE").get(null);
+        } catch (ReflectiveOperationException e) {
+            throw CodecException.of("A tombstone needs Spring for Apache Kafka", e);
+        }
+    }
+
+    private @Nullable Object decodeValue(String name, String tag, String text, boolean lenient) {
         HeaderType type = HeaderType.tagged(tag);
-        return type != null ? type.parse(text) : engines.read(tag, (byte[]) HeaderType.BYTES.parse(text), header(name));
+        try {
+            return type != null
+                    ? type.parse(text)
+                    : engines.read(tag, (byte[]) HeaderType.BYTES.parse(text), header(name));
+        } catch (CodecException e) {
+            if (lenient) {
+                return null;
+            }
+            throw e;
+        }
     }
 
     private static Map<String, Object> unescape(Map<String, Object> values) {

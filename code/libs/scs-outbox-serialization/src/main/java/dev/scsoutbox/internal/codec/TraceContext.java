@@ -21,10 +21,6 @@ public record TraceContext(String traceId, Map<String, String> headers) {
         return headers.containsKey(header) || PatternMatchUtils.simpleMatchIgnoreCase(PATTERNS, header);
     }
 
-    Map<String, Object> toJson() {
-        return Map.of("id", traceId, "headers", headers);
-    }
-
     /** Null for anything malformed, since a trace must never hold a message. */
     static @Nullable TraceContext fromJson(@Nullable Object json) {
         if (!(json instanceof Map<?, ?> fields)

@@ -12,11 +12,12 @@ import java.math.BigInteger;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Base64;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,8 @@ import org.springframework.util.MimeType;
 class MessageCodecTests {
 
     private static final JavaSerialization JAVA = new JavaSerialization(List.of());
+
+    private static final Origin ORIGIN = new Origin("second", true, false, false, List.of());
 
     private final MessageCodec codec = new MessageCodec(JAVA, List.of());
 
@@ -58,22 +61,63 @@ class MessageCodecTests {
         headers.put("scs-outbox-header-scs-outbox-types", "escaped twice");
         headers.put("nothing", null);
 
-        MessageCodec.Encoded encoded = codec.encode(headers, new byte[0], "second");
-        MessageCodec.Envelope envelope = codec.decodeHeaders(encoded.headers());
+        MessageCodec.Encoded encoded = codec.encode(headers, new byte[0], ORIGIN, null);
+        RowContent content = decode(codec, encoded);
 
         assertThat(encoded.headers()).matches("\\p{ASCII}*");
-        assertThat(envelope.values()).containsExactlyInAnyOrderEntriesOf(headers);
-        assertThat(envelope.binder()).isEqualTo("second");
+        assertThat(content.headers()).containsExactlyInAnyOrderEntriesOf(headers);
+        assertThat(content.binder()).isEqualTo("second");
     }
 
     @Test
-    void theStoredFormatIsTheOriginalsWithTypes() {
-        MessageCodec.Encoded encoded =
-                codec.encode(new TreeMap<>(Map.of("contentType", "application/json", "n", 7L)), new byte[] {1}, null);
+    void aFinishedRowStoresNothingTwice() {
+        Map<String, Object> headers = Map.of("h", "v", "kafka_messageKey", "k", "n", 7L);
+        BrokerRecord record = new BrokerRecord(
+                'K',
+                "d",
+                3,
+                9,
+                BrokerRecord.Part.of(new byte[] {'k'}),
+                BrokerRecord.Part.of(new byte[] {'p'}),
+                List.of(new BrokerRecord.Header("h", new byte[] {'v'})),
+                new byte[0]);
 
-        assertThat(encoded.headers()).isEqualTo("""
-                {"contentType":"application/json","n":"7","scs-outbox-types":{"n":"long"},"scs-outbox-serialization-engine":"none"}""");
-        assertThat(encoded.payload()).containsExactly(1);
+        MessageCodec.Encoded encoded =
+                codec.encode(headers, "p", record, new Origin("b", true, false, true, List.of()), null, true);
+
+        String head = Base64.getEncoder()
+                .encodeToString(HexFormat.of()
+                        .parseHex("02 c502 0262 4b 04 0a 026b 01 01 0268 0276 00 00 01 00 00 00 00".replace(" ", "")));
+        assertThat(encoded.headers())
+                .isEqualTo(
+                        "{\"scs-outbox-record\":\"" + head + "\",\"n\":\"7\",\"scs-outbox-types\":{\"n\":\"long\"}}");
+        RowContent content = decode(codec, encoded);
+        assertThat(content.record()).usingRecursiveComparison().isEqualTo(record);
+        assertThat(content.headers()).isEqualTo(headers);
+        assertThat(content.payload()).isEqualTo("p");
+    }
+
+    @Test
+    void aKeyHasTheSameGroupInBothFormats() {
+        BrokerRecord record = new BrokerRecord(
+                'K',
+                "d",
+                -1,
+                -1,
+                BrokerRecord.Part.of(new byte[] {0, 7}),
+                BrokerRecord.Part.of(null),
+                List.of(),
+                new byte[0]);
+        String earlier = "{\"kafka_messageKey\":\"7\",\"scs-outbox-types\":{\"kafka_messageKey\":\"short\"}}";
+
+        assertThat(decode(codec, codec.encode(Map.of("kafka_messageKey", (short) 7), "", record, ORIGIN, null, false))
+                        .groupKey())
+                .isEqualTo(codec.decode("d", earlier, new byte[0]).groupKey())
+                .containsExactly('7');
+    }
+
+    private static RowContent decode(MessageCodec codec, MessageCodec.Encoded encoded) {
+        return codec.decode("d", encoded.headers(), encoded.payload());
     }
 
     @Test
@@ -90,13 +134,12 @@ class MessageCodecTests {
             }
         };
         MessageCodec switched = new MessageCodec(text, List.of(JAVA));
-        MessageCodec.Encoded before = codec.encode(Map.of(), "before", null);
-        MessageCodec.Encoded after = switched.encode(Map.of(), "after", null);
+        MessageCodec.Encoded before = codec.encode(Map.of(), "before", ORIGIN, null);
+        MessageCodec.Encoded after = switched.encode(Map.of(), "after", ORIGIN, null);
 
-        assertThat(switched.decodePayload(switched.decodeHeaders(before.headers()), before.payload()))
-                .isEqualTo("before");
+        assertThat(decode(switched, before).payload()).isEqualTo("before");
         assertThat(after.payload()).asString(UTF_8).isEqualTo("after");
-        assertThatThrownBy(() -> codec.decodePayload(codec.decodeHeaders(after.headers()), after.payload()))
+        assertThatThrownBy(() -> decode(codec, after).payload())
                 .hasMessageContaining("an engine that this application lacks");
     }
 
@@ -105,6 +148,7 @@ class MessageCodecTests {
             strings = {
                 "",
                 "null",
+                "{\"scs-outbox-record\":\"hunter2\"}",
                 "[\"hunter2\"]",
                 "{hunter2",
                 "{\"a\":\"hunter2\"} x",
@@ -112,7 +156,7 @@ class MessageCodecTests {
                 "{\"scs-outbox-types\":\"hunter2\"}"
             })
     void damagedHeadersAreRefusedWithoutBeingQuoted(String headers) {
-        assertThatThrownBy(() -> codec.decodeHeaders(headers))
+        assertThatThrownBy(() -> codec.decode("d", headers, new byte[0]))
                 .isInstanceOf(CodecException.class)
                 .hasNoCause()
                 .hasMessageNotContaining("hunter2");

@@ -12,8 +12,8 @@ import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.springframework.kafka.core.ProducerFactory;
 
-/** Sends a page's records without waiting between them, with a producer of the relay's own. */
-final class PipelinedSender implements Sender {
+/** Ships finished records with producers of the relay's own, as a rule without waiting between them. */
+final class KafkaSender implements Sender {
 
     private static final int MAX_BATCH_SIZE = 256 * 1024;
     private static final int MIN_BATCH_SIZE = 16 * 1024;
@@ -25,28 +25,28 @@ final class PipelinedSender implements Sender {
     private final ProducerFactory<?, ?> template;
     private final Map<String, Object> config;
     private final OptionalInt chosenBatchSize;
-    private final boolean ignoresKeys;
+    private final boolean pipelines;
 
     /** Only the destinations that need smaller batches. */
     private final Map<String, Integer> batchSizes = new ConcurrentHashMap<>();
 
-    PipelinedSender(ProducerPool pool, KafkaBinding binding, ProducerSettings settings) {
+    KafkaSender(ProducerPool pool, KafkaBinding binding, ProducerSettings settings, boolean pipelines) {
         this.pool = pool;
         this.template = binding.producerFactory();
-        this.config = settings.pipelined();
+        this.config = settings.config();
         this.chosenBatchSize = settings.batchSize();
-        this.ignoresKeys = binding.ignoresKeys();
+        this.pipelines = pipelines;
     }
 
     @Override
     public boolean pipelines() {
-        return true;
+        return pipelines;
     }
 
     @Override
     public void send(List<Delivery> deliveries, BooleanSupplier permitted) {
         try {
-            deliveries.forEach(delivery -> routeOf(delivery).provisionFor(delivery.message()));
+            deliveries.forEach(delivery -> routeOf(delivery).topics().prepare(delivery));
             List<Delivery> remaining = deliveries;
             while (!sendOnce(remaining, permitted)) {
                 remaining = remaining.stream()
@@ -56,7 +56,7 @@ final class PipelinedSender implements Sender {
         } catch (RuntimeException e) {
             SendFailure failure = KafkaFailures.classify(e);
             if (failure.reason() == Reason.UNREACHABLE) {
-                deliveries.forEach(delivery -> routeOf(delivery).forgetProvisioning(delivery.message()));
+                deliveries.forEach(delivery -> routeOf(delivery).topics().forget(delivery));
             }
             throw failure;
         }
@@ -72,15 +72,19 @@ final class PipelinedSender implements Sender {
         if (deliveries.isEmpty() || !permitted.getAsBoolean()) {
             return true;
         }
-        String destination = deliveries.get(0).message().getDestination();
+        String destination = deliveries.get(0).destination();
         int batchSize = batchSizes.getOrDefault(destination, chosenBatchSize.orElse(MAX_BATCH_SIZE));
         PooledProducer producer = pool.borrow(
-                new ProducerPool.Kind(this, batchSize), () -> new PooledProducer(template, config, batchSize));
+                new ProducerPool.Kind(this, batchSize),
+                () -> new PooledProducer(template, config, batchSize, pool.slots()));
+        Burst burst = new Burst(
+                producer,
+                pool.watchdog(),
+                delivery -> routeOf(delivery).observers().exist());
         try {
-            Partitions partitions = new Partitions(producer, ignoresKeys);
-            Burst burst = new Burst(producer, pool.watchdog());
-            boolean fits =
-                    burst.send(deliveries, delivery -> partitions.recordFor(routeOf(delivery), delivery), permitted);
+            Partitions partitions = new Partitions(producer);
+            boolean fits = burst.send(
+                    deliveries, delivery -> routeOf(delivery).records().complete(delivery, partitions), permitted);
             int affordable = Math.max(MIN_BATCH_SIZE, Integer.highestOneBit(BUFFER_BUDGET / partitions.count()));
             if (!fits) {
                 batchSizes.put(destination, batchSize / 4);
@@ -95,6 +99,10 @@ final class PipelinedSender implements Sender {
             throw e;
         } finally {
             pool.giveBack(producer);
+            for (Outcome outcome : burst.observed()) {
+                KafkaRoute route = routeOf(outcome.delivery());
+                route.observers().tell(outcome, route.topics().bound(outcome.delivery()));
+            }
         }
     }
 

@@ -1,0 +1,17 @@
+package dev.scsoutbox.internal.store;
+
+import java.time.Instant;
+
+/** An operator's word that a destination's messages, up to a time of capture, may go out under the publisher's present settings. */
+public record Releases(SharedState state) {
+
+    private static final String KIND = "released";
+
+    public Instant upTo(String destination) {
+        return state.get(KIND, destination).map(Instant::parse).orElse(Instant.MIN);
+    }
+
+    public void release(String destination, Instant upTo) {
+        state.put(KIND, destination, upTo.toString());
+    }
+}

@@ -1,0 +1,22 @@
+package dev.scsoutbox.internal.store;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Small facts that all instances of an outbox share, by kind and name. Each call commits by itself. */
+public interface SharedState {
+
+    Optional<String> get(String kind, String name);
+
+    void put(String kind, String name, String content);
+
+    /** Returns the content that is stored afterwards, which is another instance's if that came first. */
+    String putIfAbsent(String kind, String name, String content);
+
+    /** The destinations of the pending messages, by their binding. It reads all of them. */
+    Map<String, Set<String>> pendingBindings();
+
+    /** The outbox's table or collection as the settings name it, unless that is the default. */
+    Optional<String> ownTableName();
+}

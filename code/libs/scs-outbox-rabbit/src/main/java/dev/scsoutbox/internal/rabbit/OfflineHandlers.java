@@ -1,0 +1,157 @@
+package dev.scsoutbox.internal.rabbit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import dev.scsoutbox.internal.binder.OutputBinding;
+import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.store.Hold;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.rabbit.connection.Connection;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.amqp.rabbit.connection.CorrelationData;
+import org.springframework.amqp.rabbit.core.RabbitTemplate;
+import org.springframework.aot.hint.MemberCategory;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.cloud.stream.binder.AbstractMessageChannelBinder;
+import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
+import org.springframework.cloud.stream.binder.rabbit.RabbitMessageChannelBinder;
+import org.springframework.cloud.stream.provisioning.ProducerDestination;
+import org.springframework.core.retry.RetryPolicy;
+import org.springframework.core.retry.RetryTemplate;
+import org.springframework.integration.amqp.outbound.AbstractAmqpOutboundEndpoint;
+import org.springframework.integration.amqp.outbound.AmqpOutboundEndpoint;
+import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageChannel;
+import org.springframework.messaging.MessageHandler;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Has the binder make a binding's handler without binding it, so that nothing is declared and the broker isn't contacted. No public
+ * API does that, so this is the one class that calls the RabbitMQ binder by reflection.
+ */
+final class OfflineHandlers {
+
+    private static final ThreadLocal<RabbitRecords.@Nullable Publication> PUBLISHED = new ThreadLocal<>();
+
+    private static final Channel CHANNEL = stub(Channel.class, (name, arguments) -> {
+        if (name.equals("basicPublish")) {
+            PUBLISHED.set(new RabbitRecords.Publication(
+                    (String) arguments[0],
+                    (String) arguments[1],
+                    (AMQP.BasicProperties) arguments[arguments.length - 2],
+                    (byte[]) arguments[arguments.length - 1]));
+        }
+        return null;
+    });
+
+    private static final Connection CONNECTION =
+            stub(Connection.class, (name, arguments) -> name.equals("createChannel") ? CHANNEL : null);
+    private static final ConnectionFactory FACTORY =
+            stub(ConnectionFactory.class, (name, arguments) -> name.equals("createConnection") ? CONNECTION : null);
+
+    private OfflineHandlers() {}
+
+    /** With the application's customizers applied. It sends through the binder's real connection factory. */
+    static AmqpOutboundEndpoint create(OutputBinding binding, String exchange) {
+        ProducerDestination destination = new ProducerDestination() {
+            @Override
+            public String getName() {
+                return exchange;
+            }
+
+            @Override
+            public String getNameForPartition(int partition) {
+                return exchange;
+            }
+        };
+        Object binder = binding.binder();
+        Method create = accessible(
+                binder.getClass(),
+                "createProducerMessageHandler",
+                ProducerDestination.class,
+                ExtendedProducerProperties.class,
+                MessageChannel.class);
+        var handler = (AmqpOutboundEndpoint)
+                requireNonNull(ReflectionUtils.invokeMethod(create, binder, destination, binding.properties(), null));
+        ReflectionUtils.invokeMethod(
+                accessible(binder.getClass(), "customizeProducerMessageHandler", MessageHandler.class, String.class),
+                binder,
+                handler,
+                exchange);
+        handler.setLoggingEnabled(false);
+        handler.afterPropertiesSet();
+        RabbitTemplate template = requireNonNull(handler.getRabbitTemplate());
+        template.setRetryTemplate(new RetryTemplate(RetryPolicy.withMaxRetries(0)));
+        // It would start a trace of its own.
+        template.setObservationEnabled(false);
+        return handler;
+    }
+
+    /** Returns a function that runs the handler, with its mapper and post-processors, up to the point where it would publish. */
+    static Function<Message<?>, RabbitRecords.Publication> recording(OutputBinding binding, String exchange) {
+        AmqpOutboundEndpoint handler = create(binding, exchange);
+        RabbitTemplate template = requireNonNull(handler.getRabbitTemplate());
+        template.setConnectionFactory(FACTORY);
+        template.setUsePublisherConnection(false);
+        template.setMandatory(false);
+        return message -> {
+            try {
+                handler.handleMessage(message);
+                return requireNonNull(PUBLISHED.get());
+            } catch (RuntimeException e) {
+                throw SendFailure.of(Hold.Reason.REFUSED, "Its AMQP message can't be built", e);
+            } finally {
+                PUBLISHED.remove();
+            }
+        };
+    }
+
+    /** What lets a bound handler report a message's confirm on the binding's channels. */
+    static @Nullable CorrelationData correlationOf(AmqpOutboundEndpoint handler, Message<?> message) {
+        return (CorrelationData) ReflectionUtils.invokeMethod(
+                accessible(AmqpOutboundEndpoint.class, "generateCorrelationData", Message.class), handler, message);
+    }
+
+    private static Method accessible(Class<?> type, String name, Class<?>... parameters) {
+        Method method = requireNonNull(
+                ReflectionUtils.findMethod(type, name, parameters), () -> type.getName() + " no longer has " + name);
+        ReflectionUtils.makeAccessible(method);
+        return method;
+    }
+
+    /** An object whose methods do nothing but what {@code answers} does. */
+    private static <T> T stub(Class<T> type, BiFunction<String, Object[], @Nullable Object> answers) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> switch (method.getName()) {
+                    case "hashCode" -> System.identityHashCode(proxy);
+                    case "equals" -> System.identityHashCode(proxy) == System.identityHashCode(arguments[0]);
+                    case "toString" -> "The outbox's " + type.getSimpleName();
+                    default ->
+                        method.getReturnType() == boolean.class
+                                ? Boolean.FALSE
+                                : answers.apply(method.getName(), arguments);
+                }));
+    }
+
+    /** What is reached by reflection. */
+    static class Hints implements RuntimeHintsRegistrar {
+        @Override
+        public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
+            Stream.of(Channel.class, Connection.class, ConnectionFactory.class)
+                    .forEach(hints.proxies()::registerJdkProxy);
+            Stream.of(
+                            RabbitMessageChannelBinder.class,
+                            AbstractMessageChannelBinder.class,
+                            AbstractAmqpOutboundEndpoint.class)
+                    .forEach(type -> hints.reflection().registerType(type, MemberCategory.INVOKE_DECLARED_METHODS));
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.scsoutbox.internal.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The bytes by which messages with equal keys are recognized as one group, on every instance and in every format. */
+final class GroupKeys {
+
+    static final String HEADER = "kafka_messageKey";
+
+    // By its fields, an object has the same form in every JVM, which its hashCode and toString need not have.
+    private static final JsonMapper BY_VALUE = JsonMapper.builder()
+            .changeDefaultVisibility(visibility ->
+                    visibility.with(JsonAutoDetect.Visibility.NONE).withFieldVisibility(JsonAutoDetect.Visibility.ANY))
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .build();
+
+    private GroupKeys() {}
+
+    static boolean isPlain(Object key) {
+        return key instanceof byte[] || key instanceof CharSequence || key instanceof Number || key instanceof UUID;
+    }
+
+    static byte[] of(@Nullable Object key) {
+        if (key == null) {
+            return new byte[0];
+        }
+        if (isPlain(key)) {
+            return key instanceof byte[] bytes ? bytes : key.toString().getBytes(UTF_8);
+        }
+        try {
+            return BY_VALUE.writeValueAsBytes(key);
+        } catch (JacksonException e) {
+            // A wider group keeps the order too.
+            return key.getClass().getName().getBytes(UTF_8);
+        }
+    }
+}
