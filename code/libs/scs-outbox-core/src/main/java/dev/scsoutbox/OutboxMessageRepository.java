@@ -35,16 +35,25 @@ import org.jspecify.annotations.Nullable;
  */
 public interface OutboxMessageRepository {
 
-    /**
-     * Stores a message in the current transaction.
-     *
-     * @throws org.springframework.transaction.IllegalTransactionStateException unless a writable transaction on this
-     *     store is in progress; see {@link UnusableTransaction}
-     */
-    void save(NewMessage message);
+    /** What a transaction manager binds this store's connection or session under, such as its {@code DataSource}. */
+    Object resourceKey();
 
-    /** Stores a message in a transaction of its own. */
-    void saveAndCommit(NewMessage message);
+    /**
+     * Called at a transaction's first send, once the library has found a writable transaction under the {@link #resourceKey}.
+     * Returns what only the store can see to be wrong with it.
+     */
+    default Optional<UnusableTransaction> checkTransaction() {
+        return Optional.empty();
+    }
+
+    /** Stores at least one message in the current transaction, with ascending positions in this order. */
+    void save(List<NewMessage> messages);
+
+    /**
+     * Stores and commits messages, perhaps none, apart from any running transaction. In the callback of a transaction that has ended, it should
+     * use and commit that one's connection: waiting for a second can deadlock the pool.
+     */
+    void saveAndCommit(List<NewMessage> messages);
 
     /** Counts the messages: exactly up to the limit, and by an estimate above it, so that it is always cheap. */
     long count(int exactUpTo);

@@ -7,8 +7,13 @@ public enum UnusableTransaction {
     NONE("There is no transaction. Send from a @Transactional method, or list the binding in "
             + "scs-outbox.bindings.exclusions to send directly."),
     READ_ONLY("The transaction is read-only. Send from one that can write."),
-    COMPLETED("The transaction has already completed: this is an after-commit callback or listener. Send before the "
-            + "commit, since the outbox waits for it anyway, or in a REQUIRES_NEW transaction."),
+    /** This is an after-commit or after-completion callback. A send is then stored by itself. */
+    COMPLETED(
+            "The transaction has already completed: this is an after-commit callback or listener. Begin another with REQUIRES_NEW."),
+    JOINED_TOO_LATE(
+            "This @Transactional method has joined a transaction that has already completed, so its own writes may be lost too. Give it the propagation REQUIRES_NEW."),
+    REACTIVE(
+            "There is no transaction that the outbox can join. It is for blocking applications, and can't take part in an R2DBC or other reactive transaction. Send from a blocking @Transactional method, or list the binding in scs-outbox.bindings.exclusions to send directly."),
     FOREIGN(
             "The transaction is on another DataSource or MongoDatabaseFactory than the outbox. Use the transaction manager of the "
                     + "outbox's database."),

@@ -3,12 +3,12 @@ package dev.scsoutbox.inbox;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import org.springframework.kafka.support.Acknowledgment;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageChannel;
 import org.springframework.messaging.support.MessageBuilder;
+import org.springframework.transaction.TransactionStatus;
 
 /** Keeps a function's own acknowledgement from Kafka until the transaction has committed. */
 final class DeferredAcknowledgment implements Acknowledgment {
@@ -20,24 +20,17 @@ final class DeferredAcknowledgment implements Acknowledgment {
     private boolean committed;
     private boolean rejected;
 
-    private DeferredAcknowledgment(Acknowledgment real) {
-        this.real = real;
+    DeferredAcknowledgment(Message<?> message) {
+        this.real = requireNonNull(message.getHeaders().get(HEADER, Acknowledgment.class));
     }
 
-    static boolean process(Message<?> message, Inbox inbox, @Nullable InboxKey key, MessageChannel function) {
-        DeferredAcknowledgment deferred =
-                new DeferredAcknowledgment(requireNonNull(message.getHeaders().get(HEADER, Acknowledgment.class)));
-        boolean processed = inbox.process(key, status -> {
-            function.send(MessageBuilder.fromMessage(message)
-                    .setHeader(HEADER, deferred)
-                    .build());
-            // Kafka will deliver it again, and that must not be taken for a duplicate.
-            if (deferred.isRejected()) {
-                status.setRollbackOnly();
-            }
-        });
-        deferred.finish(processed);
-        return processed;
+    void deliver(Message<?> message, MessageChannel function, TransactionStatus status) {
+        function.send(
+                MessageBuilder.fromMessage(message).setHeader(HEADER, this).build());
+        // Kafka will deliver it again, and that must not be taken for a duplicate.
+        if (isRejected()) {
+            status.setRollbackOnly();
+        }
     }
 
     @Override
@@ -54,6 +47,19 @@ final class DeferredAcknowledgment implements Acknowledgment {
         rejected = true;
     }
 
+    /** A batch commits as a whole, so to acknowledge a part of it is to acknowledge all. */
+    @Override
+    public void acknowledge(int index) {
+        acknowledge();
+    }
+
+    /** The records before the index are rolled back too, so they must come again. */
+    @Override
+    public synchronized void nack(int index, Duration sleep) {
+        real.nack(0, sleep);
+        rejected = true;
+    }
+
     @Override
     public boolean isOutOfOrderCommit() {
         return real.isOutOfOrderCommit();
@@ -63,7 +69,8 @@ final class DeferredAcknowledgment implements Acknowledgment {
         return rejected;
     }
 
-    private synchronized void finish(boolean processed) {
+    /** Called when the transaction has ended. What the function never saw is acknowledged for it. */
+    synchronized void finish(boolean processed) {
         committed = !rejected;
         if (committed && (wanted || !processed)) {
             real.acknowledge();

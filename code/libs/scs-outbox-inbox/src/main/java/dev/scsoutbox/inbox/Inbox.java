@@ -1,7 +1,12 @@
 package dev.scsoutbox.inbox;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
-import java.util.function.Consumer;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.retry.RetryPolicy;
@@ -29,7 +34,7 @@ public final class Inbox {
     /** Another delivery has stored the id and not yet committed, and the store can't wait for that. */
     static final class InProgress extends ConcurrencyFailureException {
 
-        InProgress(Throwable cause) {
+        InProgress(@Nullable Throwable cause) {
             super("Another delivery of this message is being processed", cause);
         }
     }
@@ -49,18 +54,26 @@ public final class Inbox {
      * @throws IllegalArgumentException if the id is anything else
      */
     public boolean once(String consumer, @Nullable Object id, Runnable work) {
-        return process(new InboxKey(consumer, "", InboxKey.text(id)), status -> work.run());
+        return !process(Set.of(new InboxKey(consumer, "", InboxKey.text(id))), (added, status) -> {
+                    if (!added.isEmpty()) {
+                        work.run();
+                    }
+                })
+                .isEmpty();
     }
 
-    /** With no key, the work still has its transaction. */
-    boolean process(@Nullable InboxKey key, Consumer<TransactionStatus> work) {
-        Supplier<Boolean> attempt = () -> Boolean.TRUE.equals(transactions.get().execute(status -> {
-            boolean first = key == null || store.add(key);
-            if (first) {
-                work.accept(status);
-            }
-            return first;
-        }));
+    /** Stores the keys and runs the work in one transaction. The work gets the keys that were new, which this also returns. */
+    Set<InboxKey> process(Set<InboxKey> keys, BiConsumer<Set<InboxKey>, TransactionStatus> work) {
+        // Two batches that take their locks in the same order can't deadlock.
+        List<InboxKey> sorted = keys.stream()
+                .sorted(Comparator.comparing(InboxKey::id).thenComparing(InboxKey::destination))
+                .toList();
+        Supplier<Set<InboxKey>> attempt =
+                () -> requireNonNull(transactions.get().execute(status -> {
+                    Set<InboxKey> added = keys.isEmpty() ? keys : Set.copyOf(store.add(sorted));
+                    work.accept(added, status);
+                    return added;
+                }));
         // The caller's transaction has been aborted by the conflict, so only one of our own can be tried again.
         if (TransactionSynchronizationManager.isActualTransactionActive()) {
             return attempt.get();

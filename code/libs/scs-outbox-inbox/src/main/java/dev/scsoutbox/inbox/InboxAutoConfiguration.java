@@ -7,7 +7,7 @@ import dev.scsoutbox.internal.jdbc.SqlDatabases;
 import dev.scsoutbox.internal.jdbc.TableName;
 import dev.scsoutbox.internal.mongodb.MongoDatabases;
 import dev.scsoutbox.internal.operations.Expiry;
-import dev.scsoutbox.internal.store.TransactionTracker;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;

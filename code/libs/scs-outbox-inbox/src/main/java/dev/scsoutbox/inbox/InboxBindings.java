@@ -6,9 +6,11 @@ import dev.scsoutbox.internal.capture.InputDecorator;
 import dev.scsoutbox.internal.capture.InputListener;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.beans.BeanWrapper;
 import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -23,6 +25,8 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.core.log.LogFormatUtils;
 import org.springframework.messaging.MessageChannel;
 import org.springframework.messaging.SubscribableChannel;
+import org.springframework.messaging.support.ChannelInterceptor;
+import org.springframework.messaging.support.InterceptableChannel;
 import org.springframework.util.StringUtils;
 
 /** Puts a channel in front of each covered input, and refuses the kinds of consumer that one transaction can't cover. */
@@ -36,6 +40,9 @@ final class InboxBindings implements InputDecorator, SmartInitializingSingleton 
     private final List<InputListener> listeners;
     private final BindingPatterns inclusions;
     private final BindingPatterns exclusions;
+
+    /** By the channel behind it, which may be bound more than once. */
+    private final Map<Object, MessageChannel> fronts = new ConcurrentHashMap<>();
 
     InboxBindings(ApplicationContext context, Inbox inbox, InboxProperties properties, List<InputListener> listeners) {
         this.context = context;
@@ -71,14 +78,27 @@ final class InboxBindings implements InputDecorator, SmartInitializingSingleton 
                             .formatted(LogFormatUtils.formatValue(binding, true), obstacle),
                     "Change that, or list it in scs-outbox.inbox.exclusions.");
         });
+        return fronts.computeIfAbsent(target, channel -> front(binding, (MessageChannel) channel, declared));
+    }
+
+    /** It takes the channel's interceptors, since one that chooses a tenant must run before the transaction begins. */
+    private MessageChannel front(String binding, MessageChannel function, BindingProperties declared) {
         DirectWithAttributesChannel front = new DirectWithAttributesChannel();
+        front.setBeanName(binding);
         front.setComponentName(binding);
         front.setAttribute("type", "input");
+        if (function instanceof InterceptableChannel channel) {
+            for (ChannelInterceptor interceptor : List.copyOf(channel.getInterceptors())) {
+                front.addInterceptor(interceptor);
+                channel.removeInterceptor(interceptor);
+            }
+        }
         front.subscribe(new InboxHandler(
                 binding,
-                (MessageChannel) target,
+                declared.getConsumer() != null && declared.getConsumer().isBatchMode(),
+                function,
                 inbox,
-                new MessageIds(declared.getGroup(), declared.getDestination(), properties),
+                new MessageIds(binding, declared.getGroup(), declared.getDestination(), properties),
                 listeners));
         return front;
     }
@@ -95,9 +115,7 @@ final class InboxBindings implements InputDecorator, SmartInitializingSingleton 
         Object extension = binder instanceof ExtendedPropertiesBinder<?, ?, ?> extended
                 ? extended.getExtendedConsumerProperties(binding)
                 : binding;
-        if (declared.getConsumer() != null && declared.getConsumer().isBatchMode()) {
-            return Optional.of("it consumes in batches");
-        }
+
         // By name, because the RabbitMQ binder is optional.
         BeanWrapper settings = PropertyAccessorFactory.forBeanPropertyAccess(extension);
         boolean manual = settings.isReadableProperty("acknowledgeMode")

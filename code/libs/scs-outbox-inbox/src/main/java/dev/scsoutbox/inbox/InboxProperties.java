@@ -19,6 +19,7 @@ import org.springframework.util.StringUtils;
  * @param inclusions Input bindings to cover, as names or as "regex:" and a pattern. If empty, all are covered.
  * @param exclusions Input bindings to leave alone, as names or as "regex:" and a pattern. Wins over the inclusions.
  * @param idHeader Header that holds a message's id.
+ * @param mirrorPrefixes Prefixes that a mirror puts before a topic's name, such as "dc1.". Such a topic is deduplicated with the first one.
  * @param missingId What to do with a message that has no id.
  * @param retention How long an id is remembered. Keep it above the topic's retention.
  * @param jdbc Where the ids are kept in SQL.
@@ -30,6 +31,7 @@ record InboxProperties(
         List<String> inclusions,
         List<String> exclusions,
         String idHeader,
+        List<String> mirrorPrefixes,
         MissingId missingId,
         Duration retention,
         Jdbc jdbc,
@@ -45,6 +47,7 @@ record InboxProperties(
             @DefaultValue List<String> inclusions,
             @DefaultValue List<String> exclusions,
             @DefaultValue(OutboxMessage.ID_HEADER) String idHeader,
+            @DefaultValue List<String> mirrorPrefixes,
             @DefaultValue("process") MissingId missingId,
             @DefaultValue(TWO_WEEKS) String retention,
             @DefaultValue Jdbc jdbc,
@@ -54,6 +57,7 @@ record InboxProperties(
                 inclusions,
                 exclusions,
                 idHeader,
+                mirrorPrefixes,
                 missingId,
                 Amounts.retention(RETENTION, StringUtils.hasText(retention) ? retention : TWO_WEEKS),
                 jdbc,
@@ -64,6 +68,7 @@ record InboxProperties(
         inclusions = OutboxProperties.tidy(inclusions);
         exclusions = OutboxProperties.tidy(exclusions);
         idHeader = idHeader.strip();
+        mirrorPrefixes = OutboxProperties.tidy(mirrorPrefixes);
         check(!idHeader.isEmpty(), "inbox.id-header", idHeader, "a header's name");
     }
 

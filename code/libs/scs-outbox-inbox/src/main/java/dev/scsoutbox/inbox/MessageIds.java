@@ -3,33 +3,61 @@ package dev.scsoutbox.inbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.scsoutbox.OutboxMessage;
+import java.util.Comparator;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.AttributeAccessor;
-import org.springframework.integration.kafka.inbound.KafkaInboundEndpoint;
-import org.springframework.kafka.support.KafkaHeaders;
-import org.springframework.messaging.Message;
+import org.springframework.core.log.LogFormatUtils;
 import org.springframework.messaging.MessageHeaders;
 import org.springframework.util.StringUtils;
 
-/** Finds the key of a binding's messages. */
-record MessageIds(String group, String destination, InboxProperties properties) {
+/** Finds the keys of a binding's records, and says once in the log why some have none. */
+final class MessageIds {
+    private static final Log logger = LogFactory.getLog(MessageIds.class);
 
-    /** Null for a message without an id, if such are processed. */
+    private final String binding;
+    private final String group;
+    private final String destination;
+    private final InboxProperties properties;
+    private final String otherSpelling;
+    private final AtomicBoolean saidMissing = new AtomicBoolean();
+    private final AtomicBoolean saidMismatch = new AtomicBoolean();
+
+    MessageIds(String binding, String group, String destination, InboxProperties properties) {
+        this.binding = LogFormatUtils.formatValue(binding, -1, true);
+        this.group = group;
+        this.destination = destination;
+        this.properties = properties;
+        // The CloudEvents binding for Kafka says ce_id, and Spring writes ce-id.
+        String header = properties.idHeader();
+        this.otherSpelling = header.equals("ce_id") ? "ce-id" : header.equals("ce-id") ? "ce_id" : header;
+    }
+
+    /** Null for a record without an id, if such are processed. */
     @Nullable
-    InboxKey keyOf(Message<?> message) {
-        MessageHeaders headers = message.getHeaders();
+    InboxKey keyOf(Input input, int index) {
+        Map<String, ?> headers = input.records().get(index);
         String origin = text(headers.get(OutboxMessage.DESTINATION_HEADER));
         String source = source(headers, origin);
-        Object id = id(headers);
+        Object id = id(headers, index);
         // Spring Cloud Stream copies an input's headers to the output, so a service without an outbox passes the id on.
         boolean inherited =
                 properties.idHeader().equals(OutboxMessage.ID_HEADER) && !origin.isEmpty() && !origin.equals(source);
         if (id != null && !inherited) {
             return new InboxKey(group, source, InboxKey.text(id));
+        }
+        if (id != null && !saidMismatch.getAndSet(true)) {
+            logger.warn(
+                    "Binding %s gets messages from %s whose ids were given for another destination, so it can't deduplicate them. If this is a mirrored topic, list its prefix in scs-outbox.inbox.mirror-prefixes"
+                            .formatted(binding, LogFormatUtils.formatValue(source, -1, true)));
+        } else if (id == null && !saidMissing.getAndSet(true)) {
+            logger.warn(
+                    "Binding %s gets messages without the header %s, so it can't deduplicate them. Name the header that has their id in scs-outbox.inbox.id-header"
+                            .formatted(binding, LogFormatUtils.formatValue(properties.idHeader(), -1, true)));
         }
         if (properties.missingId() == InboxProperties.MissingId.FAIL) {
             throw new IllegalArgumentException(
@@ -40,40 +68,37 @@ record MessageIds(String group, String destination, InboxProperties properties) 
     }
 
     /** A message that is sent back to a queue comes through the nameless exchange, and the declared name lacks the prefix. */
-    private String source(MessageHeaders headers, String origin) {
-        String received = text(headers.getOrDefault("kafka_receivedTopic", headers.get("amqp_receivedExchange")));
+    private String source(Map<String, ?> headers, String origin) {
+        String received =
+                text(headers.get(headers.containsKey(Input.KAFKA_TOPIC) ? Input.KAFKA_TOPIC : "amqp_receivedExchange"));
         if (!received.isEmpty()) {
-            return received;
+            return firstTopic(received, origin);
         }
         return Stream.of(StringUtils.tokenizeToStringArray(destination, ",")).anyMatch(origin::endsWith)
                 ? origin
                 : destination;
     }
 
-    private @Nullable Object id(MessageHeaders headers) {
+    /** Each mirror on the way has put its prefix in front. */
+    private String firstTopic(String topic, String origin) {
+        return properties.mirrorPrefixes().stream()
+                .filter(prefix -> topic.startsWith(prefix) && !topic.equals(origin))
+                .max(Comparator.comparingInt(String::length))
+                .map(prefix -> firstTopic(topic.substring(prefix.length()), origin))
+                .orElse(topic);
+    }
+
+    private @Nullable Object id(Map<String, ?> headers, int index) {
         if (!properties.idHeader().equals(MessageHeaders.ID)) {
-            return headers.get(properties.idHeader());
+            return headers.get(headers.containsKey(properties.idHeader()) ? properties.idHeader() : otherSpelling);
         }
         // Spring gives each delivery a new header of this name, so only the record has the sender's.
-        return headers.containsKey("kafka_receivedTopic") ? KafkaRecords.header(MessageHeaders.ID) : null;
+        return headers.containsKey(Input.KAFKA_TOPIC)
+                ? KafkaInputs.rawHeaders(index).get(MessageHeaders.ID)
+                : null;
     }
 
     private static String text(@Nullable Object value) {
         return value instanceof byte[] bytes ? new String(bytes, UTF_8) : Objects.toString(value, "");
-    }
-
-    /** Apart, because Kafka is optional. */
-    private static final class KafkaRecords {
-
-        static byte @Nullable [] header(String name) {
-            AttributeAccessor delivery = KafkaInboundEndpoint.ATTRIBUTES_HOLDER.get();
-            if (delivery == null
-                    || !(delivery.getAttribute(KafkaHeaders.RAW_DATA) instanceof ConsumerRecord<?, ?> record)) {
-                throw new IllegalStateException(
-                        "This binding doesn't show its records, so the header id can't be read. Use another name for it.");
-            }
-            Header header = record.headers().lastHeader(name);
-            return header != null ? header.value() : null;
-        }
     }
 }

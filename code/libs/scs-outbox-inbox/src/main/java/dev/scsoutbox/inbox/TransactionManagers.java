@@ -1,6 +1,7 @@
 package dev.scsoutbox.inbox;
 
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.util.List;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -14,7 +15,7 @@ final class TransactionManagers {
     static PlatformTransactionManager ofTheDatabase(ListableBeanFactory beans) {
         ObjectProvider<PlatformTransactionManager> all = beans.getBeanProvider(PlatformTransactionManager.class);
         List<PlatformTransactionManager> candidates = all.stream()
-                .filter(manager -> !manager.getClass().getName().matches(".*\\.(kafka|amqp)\\..*"))
+                .filter(manager -> !TransactionTracker.isOfABroker(manager))
                 .toList();
         PlatformTransactionManager chosen = candidates.size() == 1 ? candidates.get(0) : all.getIfUnique();
         if (chosen == null || !candidates.contains(chosen)) {

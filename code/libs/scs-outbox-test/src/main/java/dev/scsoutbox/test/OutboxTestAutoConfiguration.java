@@ -7,6 +7,7 @@ import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.Erasable;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -37,10 +38,11 @@ final class OutboxTestAutoConfiguration {
             OutboxMessageRepository repository,
             OperationsStore store,
             LocalRelay relay,
+            TransactionTracker transactions,
             MessageCodec codec,
             @Qualifier("integrationArgumentResolverMessageConverter") MessageConverter converter,
             List<Erasable> tables) {
-        return new OutboxTester(repository, store, relay, codec, converter, tables);
+        return new OutboxTester(repository, store, relay, transactions, codec, converter, tables);
     }
 
     /** A relay that is running wakes itself to retry, and whenever an operation asks. */

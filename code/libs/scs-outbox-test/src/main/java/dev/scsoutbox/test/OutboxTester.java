@@ -10,13 +10,17 @@ import dev.scsoutbox.internal.codec.RowContent;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.Erasable;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.transaction.Batch;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
 import dev.scsoutbox.store.Backlog;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.StoredMessage;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.springframework.messaging.converter.MessageConverter;
 
 /** Shows a test what is in the outbox, and publishes it on request. */
@@ -27,6 +31,7 @@ public final class OutboxTester {
     private final OutboxMessageRepository repository;
     private final OperationsStore store;
     private final LocalRelay relay;
+    private final TransactionTracker transactions;
     private final MessageCodec codec;
     private final MessageConverter converter;
     private final List<Erasable> tables;
@@ -35,12 +40,14 @@ public final class OutboxTester {
             OutboxMessageRepository repository,
             OperationsStore store,
             LocalRelay relay,
+            TransactionTracker transactions,
             MessageCodec codec,
             MessageConverter converter,
             List<Erasable> tables) {
         this.repository = repository;
         this.store = store;
         this.relay = relay;
+        this.transactions = transactions;
         this.codec = codec;
         this.converter = converter;
         this.tables = tables;
@@ -48,6 +55,8 @@ public final class OutboxTester {
 
     /** Returns a binding's messages in order, with those that the current transaction has sent. It needs no broker. */
     public List<OutboxMessage> pending(String binding) {
+        Optional.ofNullable(transactions.standing(repository.resourceKey()).batch())
+                .ifPresent(Batch::insertNow);
         return store.readAsTheCaller().stream()
                 .filter(row -> row.bindingName().equalsIgnoreCase(binding))
                 .map(row -> {
@@ -97,10 +106,14 @@ public final class OutboxTester {
 
     /** Publishes every message twice, with the same id, to show that a consumer is idempotent. */
     public void publishAllTwice() {
-        List<StoredMessage> rows = store.readAsTheCaller();
+        // On a thread of its own, which sees nothing of the test's transaction.
+        List<StoredMessage> rows =
+                CompletableFuture.supplyAsync(store::readAsTheCaller).join();
         publishAll();
-        rows.forEach(row -> repository.saveAndCommit(
-                new NewMessage(row.id(), row.bindingName(), row.destination(), row.headers(), row.payload())));
+        repository.saveAndCommit(rows.stream()
+                .map(row ->
+                        new NewMessage(row.id(), row.bindingName(), row.destination(), row.headers(), row.payload()))
+                .toList());
         publishAll();
     }
 

@@ -36,8 +36,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
@@ -58,7 +58,7 @@ public abstract class StoreContract {
         new Random(1).nextBytes(payload);
         String headers = "{\"a\":\"" + "x".repeat(100_000) + "\"}";
         NewMessage message = new NewMessage(UUID.randomUUID().toString(), "é'; --😀", destination, headers, payload);
-        inTransaction(() -> repository().save(message));
+        inTransaction(() -> repository().save(List.of(message)));
 
         assertThat(repository().list(destination, NOT_HELD, 10).sizes()).containsExactly(headers.length() + 300_000L);
         StoredMessage stored =
@@ -73,10 +73,16 @@ public abstract class StoreContract {
 
     @Test
     void savesOnlyWithItsTransaction() {
-        new OpenTransaction(transactionManager(), () -> repository().save(message("rolled back"))).close();
-        assertThatThrownBy(() -> repository().save(message("none")))
-                .isInstanceOf(IllegalTransactionStateException.class);
-        new OpenTransaction(transactionManager(), () -> repository().saveAndCommit(message("own"))).close();
+        inTransaction(() -> {
+            assertThat(TransactionSynchronizationManager.hasResource(
+                            repository().resourceKey()))
+                    .isTrue();
+            assertThat(repository().checkTransaction()).isEmpty();
+        });
+        repository().saveAndCommit(List.of());
+        new OpenTransaction(transactionManager(), () -> repository().save(List.of(message("rolled back")))).close();
+
+        new OpenTransaction(transactionManager(), () -> repository().saveAndCommit(List.of(message("own")))).close();
 
         assertThat(payloads(NOT_HELD)).containsExactly("own");
     }
@@ -95,7 +101,7 @@ public abstract class StoreContract {
         long before = repository().count(1_000_000);
         save(numbers(7));
         try (OpenTransaction ignored =
-                new OpenTransaction(transactionManager(), () -> repository().save(message("open")))) {
+                new OpenTransaction(transactionManager(), () -> repository().save(List.of(message("open"))))) {
             assertThat(repository().count(1_000_000)).isEqualTo(before + 7);
             assertThat(repository().count(3)).isGreaterThan(3);
         }
@@ -132,7 +138,8 @@ public abstract class StoreContract {
     void tellsDestinationsApartByCase() {
         save(List.of("lower"));
         String upper = destination.toUpperCase(Locale.ROOT);
-        repository().saveAndCommit(new NewMessage(UUID.randomUUID().toString(), "b", upper, "{}", new byte[0]));
+        repository()
+                .saveAndCommit(List.of(new NewMessage(UUID.randomUUID().toString(), "b", upper, "{}", new byte[0])));
 
         assertThat(repository().backlog().pending()).contains(destination, upper);
         assertThat(payloads(NOT_HELD)).containsExactly("lower");
@@ -166,7 +173,7 @@ public abstract class StoreContract {
     void leavesALateCommitAlone() {
         save(List.of("a"));
         try (OpenTransaction late =
-                new OpenTransaction(transactionManager(), () -> repository().save(message("late")))) {
+                new OpenTransaction(transactionManager(), () -> repository().save(List.of(message("late"))))) {
             save(List.of("b"));
             Selection listed = select(NOT_HELD, positions(NOT_HELD));
             late.commit();
@@ -185,10 +192,10 @@ public abstract class StoreContract {
     @Timeout(value = 45, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void neverWaitsForABusinessTransaction(int count) {
         try (OpenTransaction before =
-                new OpenTransaction(transactionManager(), () -> repository().save(message("before")))) {
+                new OpenTransaction(transactionManager(), () -> repository().save(List.of(message("before"))))) {
             save(numbers(count));
             try (OpenTransaction after =
-                    new OpenTransaction(transactionManager(), () -> repository().save(message("after")))) {
+                    new OpenTransaction(transactionManager(), () -> repository().save(List.of(message("after"))))) {
                 long[] positions = positions(NOT_HELD);
                 assertThat(positions).hasSize(count);
                 repository().hold(null, List.of(hold(5, 0)), Map.of(5L, select(NOT_HELD, positions)));
@@ -319,7 +326,8 @@ public abstract class StoreContract {
     }
 
     private void save(List<String> payloads) {
-        inTransaction(() -> payloads.forEach(payload -> repository().save(message(payload))));
+        inTransaction(
+                () -> repository().save(payloads.stream().map(this::message).toList()));
     }
 
     private long[] positions(long heldIn) {

@@ -180,8 +180,11 @@ final class Rows {
                         traffic.latency("scs-outbox, CDC mode", new Cdc(connect, true)),
                         traffic.latency("scs-outbox", new LiveOutbox(false)),
                         traffic.latency("scs-outbox, not the holder", new LiveOutbox(true))));
-        rows.put("capture", Captures.row(servers, 1));
-        rows.put("capture8", Captures.row(servers, 8));
+        rows.put("capture", Captures.row(servers, 1, 1, Duration.ZERO));
+        rows.put("capture8", Captures.row(servers, 8, 1, Duration.ZERO));
+        rows.put("capture-far", Captures.row(servers, 1, 1, Duration.ofMillis(2)));
+        rows.put("capture100", Captures.row(servers, 1, 100, Duration.ZERO));
+        rows.put("capture100-far", Captures.row(servers, 1, 100, Duration.ofMillis(2)));
         Traffic.Sustained[] latest = new Traffic.Sustained[1];
         Function<Boolean, Duration> time = warmUp -> Duration.ofSeconds(warmUp ? 4 : 8);
         rows.put(
@@ -201,6 +204,7 @@ final class Rows {
                         }),
                         new Row.Entry("scs-outbox, written", warmUp -> latest[0].written())));
         rows.put("inbox", Inboxes.row(servers, million.messages()));
+        rows.put("inbox-batches", InboxBatches.row(servers));
         rows.put("monitoring", Monitoring.row(servers, million));
         rows.put("idle", Idling.row(servers));
     }

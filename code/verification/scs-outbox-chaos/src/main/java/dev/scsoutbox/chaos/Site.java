@@ -31,7 +31,7 @@ record Site(Store store, Proxy proxy) {
                 store instanceof SqlStore sql
                         ? Map.of(
                                 "an insert",
-                                "SCS_OUTBOX (ID",
+                                "SCS_OUTBOX (CAPTURED_AT",
                                 "a commit",
                                 "COMMIT",
                                 "a survey",

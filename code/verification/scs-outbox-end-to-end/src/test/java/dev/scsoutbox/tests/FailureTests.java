@@ -345,6 +345,7 @@ class FailureTests extends EndToEnd {
         App app = app().with(
                         "scs-outbox.publishing.grouping-strategy=KAFKA_MESSAGE_KEY",
                         "stream.bindings.out.producer.use-native-encoding=true",
+                        "scs-outbox.kafka.late-serializers=" + Jackson2Serializer.class.getName(),
                         "spring.kafka.producer.value-serializer=" + Jackson2Serializer.class.getName())
                 .start();
 

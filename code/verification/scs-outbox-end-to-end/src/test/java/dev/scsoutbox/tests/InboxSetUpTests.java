@@ -39,7 +39,6 @@ class InboxSetUpTests extends EndToEnd {
     @ParameterizedTest
     @CsvSource({
         "consume, stream.bindings.consume-in-0.group=, has no group",
-        "consume, stream.bindings.consume-in-0.consumer.batch-mode=true, in batches",
         "reactive, unused=, reactive",
         "consume, stream.pollable-source=polled, polled"
     })

@@ -36,11 +36,15 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.context.annotation.Bean;
 import org.springframework.dao.DuplicateKeyException;
+import org.springframework.integration.channel.interceptor.GlobalChannelInterceptorWrapper;
 import org.springframework.kafka.support.Acknowledgment;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageChannel;
+import org.springframework.messaging.support.ChannelInterceptor;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.function.ThrowingSupplier;
@@ -231,6 +235,52 @@ class InboxTests extends EndToEnd {
         assertThat(app.bean(Stock.class).calls).isEmpty();
     }
 
+    @Test
+    void deduplicatesAMirroredTopicAndSaysOnceWhatItCannot(CapturedOutput log) {
+        String mirror = "dc1." + input;
+        stock().binding("reserve-in-0", String.join(",", input, mirror, "dc2." + input))
+                .with("scs-outbox.inbox.mirror-prefixes= dc1. ,")
+                .start();
+        send(input, "first", "1", input);
+        awaitValues(topic, "first");
+        send(mirror, "repeated", "1", input);
+        send(mirror, "second", "2", input);
+        awaitValues(topic, "first", "second");
+        send("dc2." + input, "unknown", "1", input);
+        send("dc2." + input, "unknown", "1", input);
+        send("dc2." + input, "anonymous", null, null);
+        send("dc2." + input, "anonymous", null, null);
+
+        awaitValues(topic, "first", "second", "unknown", "unknown", "anonymous", "anonymous");
+        assertThat(log.getAll())
+                .containsOnlyOnce("scs-outbox.inbox.mirror-prefixes")
+                .containsOnlyOnce("gets messages without the header");
+    }
+
+    @Test
+    void runsInterceptorsFirstAndKnowsBothSpellingsOfACloudEventsId() {
+        List<Boolean> inTransaction = new CopyOnWriteArrayList<>();
+        GlobalChannelInterceptorWrapper interceptor = new GlobalChannelInterceptorWrapper(new ChannelInterceptor() {
+            @Override
+            public Message<?> preSend(Message<?> message, MessageChannel channel) {
+                inTransaction.add(TransactionSynchronizationManager.isActualTransactionActive());
+                return message;
+            }
+        });
+        interceptor.setPatterns(new String[] {"reserve-in-0"});
+        stock().with("scs-outbox.inbox.id-header=ce_id")
+                .bean("tenant", GlobalChannelInterceptorWrapper.class, interceptor)
+                .start();
+        for (String header : List.of("ce-id=1", "ce_id=1", "ce-id=2")) {
+            ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(input, header.getBytes(UTF_8));
+            record.headers().add(header.substring(0, 5), header.substring(6).getBytes(UTF_8));
+            produce(record);
+        }
+
+        awaitValues(topic, "ce-id=1", "ce-id=2");
+        assertThat(inTransaction).containsExactly(false, false, false);
+    }
+
     private long committedOffset() {
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", KAFKA.address()))) {
             return admin
@@ -247,7 +297,11 @@ class InboxTests extends EndToEnd {
     }
 
     private void send(String text, String id, String origin) {
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(input, 0, null, text.getBytes(UTF_8));
+        send(input, text, id, origin);
+    }
+
+    private static void send(String to, String text, String id, String origin) {
+        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(to, 0, null, text.getBytes(UTF_8));
         if (id != null) {
             record.headers()
                     .add("scs-outbox-id", id.getBytes(UTF_8))

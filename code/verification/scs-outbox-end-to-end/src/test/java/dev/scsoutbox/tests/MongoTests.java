@@ -41,8 +41,6 @@ import org.springframework.data.mongodb.MongoTransactionManager;
 import org.springframework.data.mongodb.SessionSynchronization;
 import org.springframework.data.mongodb.core.MongoTemplate;
 import org.springframework.data.mongodb.core.SimpleMongoClientDatabaseFactory;
-import org.springframework.transaction.support.TransactionSynchronization;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.function.ThrowingSupplier;
 
@@ -76,16 +74,7 @@ class MongoTests {
             TransactionTemplate readOnly = app.transactions();
             readOnly.setReadOnly(true);
             assertRefused(app, "read-only", send -> readOnly.executeWithoutResult(status -> send.run()));
-            assertRefused(
-                    app,
-                    "already completed",
-                    send -> app.inTransaction(() ->
-                            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-                                @Override
-                                public void afterCommit() {
-                                    send.run();
-                                }
-                            })));
+
             var foreign = new MongoTransactionManager(
                     new SimpleMongoClientDatabaseFactory(MongoServer.shared().client(), "other"));
             assertRefused(

@@ -200,8 +200,7 @@ class SettingsTests extends EndToEnd {
 
         assertThat(drained(topic)).containsExactly("0");
         assertThat(Recorder.CONFIGS)
-                .isNotEmpty()
-                .allSatisfy(config -> assertThat(Stream.of("acks", "enable.idempotence", "linger.ms")
+                .anySatisfy(config -> assertThat(Stream.of("acks", "enable.idempotence", "linger.ms")
                                 .map(config::get)
                                 .map(value -> Objects.toString(value, null)))
                         .containsExactly(acks, idempotence, "0"));

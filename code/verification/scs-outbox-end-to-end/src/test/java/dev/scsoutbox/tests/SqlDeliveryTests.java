@@ -112,8 +112,8 @@ class SqlDeliveryTests {
                 }
                 store.jdbc().batchUpdate(statements.subList(0, done).toArray(String[]::new));
                 store.insertAsOriginal(Store.OriginalRow.of("out", destination, Instant.now(), "3"));
-                App.Builder builder = app().with("scs-outbox.jdbc.initialize-schema="
-                        + (done == statements.size() ? "never" : "always"));
+                App.Builder builder = app().binding("out", destination)
+                        .with("scs-outbox.jdbc.initialize-schema=" + (done == statements.size() ? "never" : "always"));
                 store.configure(builder);
                 try (App ignored = builder.start()) {
                     awaitValues(destination, "0", "1", "2", "3");

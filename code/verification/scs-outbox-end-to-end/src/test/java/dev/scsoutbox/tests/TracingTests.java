@@ -88,7 +88,7 @@ class TracingTests extends EndToEnd {
         request(unsampled);
         request(unsampled);
         List<String> ids = store().ids();
-        String stored = store().headers(ids.get(1)).split("\"")[3];
+        String stored = store().headers(ids.get(1)).split("\"", -1)[3];
         String spoilt = new String(Base64.getDecoder().decode(stored), StandardCharsets.ISO_8859_1)
                 .replaceAll("00-\\w{32}-", "n".repeat(36));
         store().setHeaders(

@@ -7,6 +7,7 @@ import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.cloud.stream.binder.DefaultBinding;
 import org.springframework.cloud.stream.binder.ProducerProperties;
 import org.springframework.cloud.stream.config.BindingServiceProperties;
+import org.springframework.cloud.stream.function.StreamBridge;
 
 /** What the outbox reaches of Spring Cloud Stream by reflection. */
 class BinderHints implements RuntimeHintsRegistrar {
@@ -14,6 +15,7 @@ class BinderHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
         hints.reflection()
+                .registerType(StreamBridge.class, MemberCategory.ACCESS_DECLARED_FIELDS)
                 .registerType(DefaultBinding.class, MemberCategory.ACCESS_DECLARED_FIELDS)
                 .registerType(BindingServiceProperties.class, MemberCategory.ACCESS_DECLARED_FIELDS)
                 .registerType(ProducerProperties.class, MemberCategory.INVOKE_PUBLIC_METHODS);

@@ -1,7 +1,5 @@
 package dev.scsoutbox.internal.binder;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.scsoutbox.internal.config.OutboxProperties;
 import java.util.List;
 import java.util.Optional;
@@ -16,11 +14,9 @@ import org.springframework.cloud.stream.binder.Binder;
 import org.springframework.cloud.stream.binder.BinderFactory;
 import org.springframework.cloud.stream.binder.ExtendedPropertiesBinder;
 import org.springframework.cloud.stream.binder.ProducerProperties;
-import org.springframework.cloud.stream.binding.NewDestinationBindingCallback;
 import org.springframework.cloud.stream.config.BinderProperties;
 import org.springframework.cloud.stream.config.BindingProperties;
 import org.springframework.cloud.stream.config.BindingServiceProperties;
-import org.springframework.cloud.stream.messaging.DirectWithAttributesChannel;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.env.Environment;
 import org.springframework.messaging.MessageChannel;
@@ -34,6 +30,7 @@ final class RouteFactory {
     private final ApplicationContext context;
     private final BinderFactory binderFactory;
     private final BinderContexts binders;
+    private final BindingCallbacks callbacks;
     private final List<BinderAdapter> adapters;
     private final OutboxProperties.Bindings settings;
     private final boolean cdc;
@@ -42,11 +39,13 @@ final class RouteFactory {
             ApplicationContext context,
             BinderFactory binderFactory,
             BinderContexts binders,
+            BindingCallbacks callbacks,
             List<BinderAdapter> adapters,
             OutboxProperties properties) {
         this.context = context;
         this.binderFactory = binderFactory;
         this.binders = binders;
+        this.callbacks = callbacks;
         this.adapters = adapters;
         this.settings = properties.bindings();
         this.cdc = properties.cdc().capture();
@@ -89,13 +88,16 @@ final class RouteFactory {
 
     private OutputBinding describe(String binderName, String name, BindingProperties declared) {
         Binder<?, ?, ?> binder = binderFactory.getBinder(binderName, MessageChannel.class);
-        ProducerProperties properties = OutputBinding.copy(
-                requireNonNullElse(declared.getProducer(), new ProducerProperties()),
-                binder instanceof ExtendedPropertiesBinder<?, ?, ?> extended ? extensionOf(extended, name) : null);
-        properties.populateBindingName(name);
-        if (!context.containsBean(name)) {
-            applyCallback(name, properties);
+        Object extension =
+                binder instanceof ExtendedPropertiesBinder<?, ?, ?> extended ? extensionOf(extended, name) : null;
+        if (declared.getProducer() == null) {
+            declared.setProducer(new ProducerProperties());
         }
+        if (!context.containsBean(name)) {
+            callbacks.configure(name, declared.getProducer(), extension);
+        }
+        ProducerProperties properties = OutputBinding.copy(declared.getProducer(), extension);
+        properties.populateBindingName(name);
         BinderContexts.Origin origin = binders.of(binder);
         boolean handlesErrors =
                 properties.isErrorChannelEnabled() || StringUtils.hasText(declared.getErrorHandlerDefinition());
@@ -126,17 +128,6 @@ final class RouteFactory {
     /** A binder adds an undeclared binding's defaults to a plain hash map. */
     private synchronized @Nullable Object extensionOf(ExtendedPropertiesBinder<?, ?, ?> binder, String name) {
         return binder.getExtendedProducerProperties(name);
-    }
-
-    /** Only StreamBridge calls it, and after a restart the relay may come first. */
-    @SuppressWarnings("unchecked") // The callback is written for this binder's extension.
-    private void applyCallback(String name, ProducerProperties properties) {
-        NewDestinationBindingCallback<@Nullable Object> callback =
-                context.getBeanProvider(NewDestinationBindingCallback.class).getIfAvailable();
-        if (callback != null) {
-            callback.configure(
-                    name, new DirectWithAttributesChannel(), properties, OutputBinding.extensionOf(properties));
-        }
     }
 
     private boolean isSynchronous(OutputBinding binding, BindingServiceProperties stream) {

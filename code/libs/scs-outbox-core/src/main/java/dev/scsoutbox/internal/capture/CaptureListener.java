@@ -1,13 +1,13 @@
 package dev.scsoutbox.internal.capture;
 
-/** Hears of each stored message, on the caller's thread. */
+/** Hears of stored messages, on the caller's thread. */
 public interface CaptureListener {
+    /** A send has returned. The time includes the insert only if that didn't wait for the commit. */
+    default void captured(long nanos) {}
 
-    /**
-     * Called after the insert.
-     *
-     * @param nanos how long checking, encoding and storing took
-     * @param committed whether it had a transaction of its own, which has ended
-     */
-    void captured(long nanos, boolean committed);
+    /** A message had no transaction to join, and was stored in one of its own. The scope is the kind of place that sent it. */
+    default void storedAlone(String scope) {}
+
+    /** Messages have been committed, or may have been. */
+    default void committed() {}
 }

@@ -4,11 +4,15 @@ import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.core.log.LogFormatUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Decides which bindings go through the outbox. */
 final class Coverage {
 
+    private static final Log logger = LogFactory.getLog(Coverage.class);
     private static final String CLOUD_BUS = "springCloudBusOutput";
 
     private final BindingPatterns inclusions;
@@ -23,8 +27,7 @@ final class Coverage {
 
     boolean covers(String binding) {
         return !binding.equals(CLOUD_BUS)
-                && (inclusions.isEmpty() || inclusions.matches(binding))
-                && !exclusions.matches(binding)
+                && isListed(binding)
                 && !declared.get().streaming().contains(binding);
     }
 
@@ -41,7 +44,16 @@ final class Coverage {
                                 + "Streams, which has no blocking transaction to join.",
                         "Remove it from the list, or make the function imperative.");
             }
+            if (isListed(binding)) {
+                logger.warn(
+                        "Binding %s bypasses the outbox, because it is the output of a reactive function or of Kafka Streams. List it in scs-outbox.bindings.exclusions if that is intended"
+                                .formatted(LogFormatUtils.formatValue(binding, -1, true)));
+            }
         }
         return bindings.outputs().stream().filter(this::covers).toList();
+    }
+
+    private boolean isListed(String binding) {
+        return (inclusions.isEmpty() || inclusions.matches(binding)) && !exclusions.matches(binding);
     }
 }

@@ -1,7 +1,6 @@
 package dev.scsoutbox.internal.capture;
 
 import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Leeway;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.SendFailure;
@@ -25,7 +24,6 @@ import org.springframework.integration.IntegrationMessageHeaderAccessor;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageChannel;
 import org.springframework.messaging.MessageHeaders;
-import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.util.unit.DataSize;
 
 /** Finishes a message's record, encodes it and stores it. */
@@ -49,7 +47,7 @@ final class MessageWriter {
             "kafka_data",
             "kafka_nativeHeaders");
 
-    private final OutboxMessageRepository repository;
+    private final MessageSaver saver;
     private final MessageCodec codec;
     private final Ownership ownership;
     private final DataSize maxSize;
@@ -61,7 +59,7 @@ final class MessageWriter {
 
     /** {@code keepsPayloads} says whether anything in the application looks at a payload after its capture. */
     MessageWriter(
-            OutboxMessageRepository repository,
+            MessageSaver saver,
             MessageCodec codec,
             Ownership ownership,
             OutboxProperties properties,
@@ -69,7 +67,7 @@ final class MessageWriter {
             List<CaptureListener> listeners,
             @Nullable MessageTracer tracer) {
         this.tracer = tracer;
-        this.repository = repository;
+        this.saver = saver;
         this.codec = codec;
         this.ownership = ownership;
         this.maxSize = properties.maxMessageSize();
@@ -115,7 +113,7 @@ final class MessageWriter {
         if (trace != null) {
             headers.keySet().removeIf(trace::replaces);
         }
-        boolean committed = save(encode(
+        saver.save(encode(
                 route,
                 new OutboxMessage(
                         UUID.fromString(NewMessage.newId()),
@@ -127,7 +125,7 @@ final class MessageWriter {
                 headers,
                 trace));
         long nanos = System.nanoTime() - start;
-        listeners.forEach(listener -> listener.captured(nanos, committed));
+        listeners.forEach(listener -> listener.captured(nanos));
     }
 
     private NewMessage encode(
@@ -156,19 +154,6 @@ final class MessageWriter {
                 destination,
                 encoded.headers(),
                 encoded.payload());
-    }
-
-    private boolean save(NewMessage message) {
-        try {
-            repository.save(message);
-            return false;
-        } catch (IllegalTransactionStateException e) {
-            if (!FunctionResults.isBeingSent()) {
-                throw e;
-            }
-            repository.saveAndCommit(message);
-            return true;
-        }
     }
 
     private void checkSize(long bytes) {

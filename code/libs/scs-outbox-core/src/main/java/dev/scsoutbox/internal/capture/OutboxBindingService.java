@@ -24,6 +24,7 @@ import tools.jackson.databind.ObjectMapper;
 final class OutboxBindingService extends BindingService {
 
     private final OutputCapture capture;
+    private final Deliveries deliveries;
     private final ObjectProvider<InputDecorator> inputs;
 
     OutboxBindingService(
@@ -32,9 +33,11 @@ final class OutboxBindingService extends BindingService {
             TaskScheduler taskScheduler,
             ObjectProvider<ObjectMapper> objectMapper,
             OutputCapture capture,
+            Deliveries deliveries,
             ObjectProvider<InputDecorator> inputs) {
         super(properties, binderFactory, taskScheduler, objectMapper.getIfUnique(ObjectMapper::new));
         this.capture = capture;
+        this.deliveries = deliveries;
         this.inputs = inputs;
     }
 
@@ -42,7 +45,9 @@ final class OutboxBindingService extends BindingService {
     @SuppressWarnings("unchecked") // A decorator returns a channel only in place of one.
     public <T> Collection<Binding<T>> bindConsumer(T input, String name) {
         InputDecorator decorator = inputs.getIfAvailable();
-        return super.bindConsumer(decorator != null ? (T) decorator.decorate(name, input) : input, name);
+        T target = decorator != null ? (T) decorator.decorate(name, input) : input;
+        deliveries.watchInput(target, name);
+        return super.bindConsumer(target, name);
     }
 
     @Override

@@ -6,8 +6,8 @@ import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import dev.scsoutbox.internal.owner.Ownership;
-import dev.scsoutbox.internal.store.TransactionTracker;
 import dev.scsoutbox.internal.trace.MessageTracer;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -37,6 +37,12 @@ public final class OutboxCaptureAutoConfiguration {
         return new TransactionTracker();
     }
 
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Deliveries outboxDeliveries() {
+        return new Deliveries();
+    }
+
     // The writer is looked up late: the store may depend on beans that depend on StreamBridge.
     @Bean
     @GlobalChannelInterceptor(order = Ordered.LOWEST_PRECEDENCE)
@@ -49,6 +55,8 @@ public final class OutboxCaptureAutoConfiguration {
     @Lazy(false)
     MessageWriter outboxMessageWriter(
             OutboxMessageRepository repository,
+            TransactionTracker transactions,
+            Deliveries deliveries,
             MessageCodec codec,
             Ownership ownership,
             OutboxProperties properties,
@@ -57,8 +65,15 @@ public final class OutboxCaptureAutoConfiguration {
             ObjectProvider<MessageTracer> tracer) {
         boolean keepsPayloads = Stream.of(PayloadReader.class, OutboxMessagePublisherInterceptor.class)
                 .anyMatch(type -> beans.getBeanNamesForType(type).length > 0);
+        if (properties.insertAt() == OutboxProperties.InsertAt.SEND) {
+            transactions.insertAtSend();
+        }
         return new MessageWriter(
-                repository,
+                new MessageSaver(
+                        repository,
+                        transactions,
+                        deliveries,
+                        listeners.orderedStream().toList()),
                 codec,
                 ownership,
                 properties,

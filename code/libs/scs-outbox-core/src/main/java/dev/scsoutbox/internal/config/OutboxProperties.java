@@ -17,6 +17,7 @@ import org.springframework.util.unit.DataSize;
  * @param enabled Whether to use the outbox. If false, every message is sent directly.
  * @param owner Name of the application that the outbox belongs to. If not set, spring.application.name.
  * @param maxMessageSize Largest message accepted, payload and headers together.
+ * @param insertAt When a message is inserted. Use send if savepoints are made where the outbox can't see them.
  * @param bindings Which bindings the outbox covers.
  * @param serialization How payloads other than bytes are stored.
  * @param cdc Publishing by Debezium on Kafka Connect.
@@ -26,6 +27,7 @@ public record OutboxProperties(
         boolean enabled,
         @Nullable String owner,
         DataSize maxMessageSize,
+        InsertAt insertAt,
         Bindings bindings,
         Serialization serialization,
         Cdc cdc) {
@@ -37,6 +39,7 @@ public record OutboxProperties(
             @DefaultValue("true") boolean enabled,
             @Nullable String owner,
             @DefaultValue(MAX_MESSAGE_SIZE) String maxMessageSize,
+            @DefaultValue("commit") InsertAt insertAt,
             @DefaultValue Bindings bindings,
             @DefaultValue Serialization serialization,
             @DefaultValue Cdc cdc) {
@@ -44,6 +47,7 @@ public record OutboxProperties(
                 enabled,
                 StringUtils.hasText(owner) ? owner.strip() : null,
                 Amounts.size("max-message-size", maxMessageSize, MAX_MESSAGE_SIZE),
+                insertAt,
                 bindings,
                 serialization,
                 cdc);
@@ -133,6 +137,12 @@ public record OutboxProperties(
             return new OutboxConfigurationException(
                     problem + ".", cure + ", or remove the properties under scs-outbox.cdc.");
         }
+    }
+
+    /** When a message is inserted. */
+    public enum InsertAt {
+        COMMIT,
+        SEND
     }
 
     /** The built-in serialization engines. */

@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.Route;
@@ -71,7 +73,7 @@ final class Dispatcher {
         if (!usable) {
             // A payload that can't be read must show now, and not as a failure of the sender.
             content.headers();
-            message.get();
+            requireNonNull(message.get());
         }
         Optional<String> missing = origin != null
                 ? missing(row, content, origin, record, route, hasBinding)

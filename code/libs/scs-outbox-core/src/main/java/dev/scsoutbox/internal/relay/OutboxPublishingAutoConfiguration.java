@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Routes;
+import dev.scsoutbox.internal.capture.CaptureListener;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
@@ -83,10 +84,11 @@ public final class OutboxPublishingAutoConfiguration {
         }
 
         @Bean
-        @ConditionalOnOutbox(value = "publishing.after-commit", byDefault = false)
-        AfterCommitTrigger outboxAfterCommitTrigger(BeanFactory beans) {
-            return new AfterCommitTrigger(
-                    signal, requireNonNullElse(executor(beans, "outboxAfterCommitExecutor"), Runnable::run));
+        CaptureListener outboxAfterCommitTrigger(RefreshedProperties settings, BeanFactory beans) {
+            return settings.current().wakesAfterCommit()
+                    ? new AfterCommitTrigger(
+                            signal, requireNonNullElse(executor(beans, "outboxAfterCommitExecutor"), Runnable::run))
+                    : new CaptureListener() {};
         }
 
         @Bean

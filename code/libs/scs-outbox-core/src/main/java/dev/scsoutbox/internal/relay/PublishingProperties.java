@@ -8,10 +8,13 @@ import dev.scsoutbox.internal.config.OutboxProperties;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.ConstructorBinding;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.core.env.Environment;
 import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.support.CronExpression;
@@ -27,7 +30,7 @@ import org.springframework.util.StringUtils;
  * @param groupingStrategy Which messages keep their order and wait for each other.
  * @param paused Whether to stop all publishing by this instance. Capture goes on. Refreshable.
  * @param pausedDestinations Destinations to which this instance doesn't publish. Refreshable.
- * @param afterCommit Whether a commit wakes the relay, ahead of the next poll.
+ * @param afterCommit Whether a commit wakes the relay, ahead of the next poll. If not set, it does unless the application sets a schedule.
  * @param retry The back-off after a failure.
  * @param scheduler The schedule and the lock.
  */
@@ -38,7 +41,7 @@ record PublishingProperties(
         @DefaultValue("DESTINATION") Strategy groupingStrategy,
         @DefaultValue("false") boolean paused,
         @DefaultValue List<String> pausedDestinations,
-        @DefaultValue("false") boolean afterCommit,
+        @Nullable Boolean afterCommit,
         @DefaultValue Retry retry,
         @DefaultValue Scheduler scheduler) {
 
@@ -47,6 +50,27 @@ record PublishingProperties(
     PublishingProperties {
         check(batchSize > 0, "publishing.batch-size", batchSize, "1 or more");
         pausedDestinations = OutboxProperties.tidy(pausedDestinations);
+    }
+
+    /** Settles {@code afterCommit}. An application that has set a schedule may count on nothing being published in between. */
+    PublishingProperties settledIn(Environment environment) {
+        boolean scheduled = Stream.of("fixed-rate", "cron-expression", "initial-delay")
+                .anyMatch(name -> StringUtils.hasText(Binder.get(environment)
+                        .bind(PREFIX + ".scheduler." + name, String.class)
+                        .orElse("")));
+        return new PublishingProperties(
+                enabled,
+                batchSize,
+                groupingStrategy,
+                paused,
+                pausedDestinations,
+                requireNonNullElse(afterCommit, !scheduled),
+                retry,
+                scheduler);
+    }
+
+    boolean wakesAfterCommit() {
+        return Boolean.TRUE.equals(afterCommit);
     }
 
     boolean isPaused(String destination) {

@@ -17,7 +17,7 @@ final class RefreshedProperties implements SmartApplicationListener {
 
     RefreshedProperties(
             PublishingProperties initial, Environment environment, Consumer<PublishingProperties> onChange) {
-        this.current = initial;
+        this.current = initial.settledIn(environment);
         this.environment = environment;
         this.onChange = onChange;
     }
@@ -35,7 +35,9 @@ final class RefreshedProperties implements SmartApplicationListener {
     @Override
     public void onApplicationEvent(ApplicationEvent event) {
         PublishingProperties previous = current;
-        current = Binder.get(environment).bindOrCreate(PublishingProperties.PREFIX, PublishingProperties.class);
+        current = Binder.get(environment)
+                .bindOrCreate(PublishingProperties.PREFIX, PublishingProperties.class)
+                .settledIn(environment);
         if (!current.equals(previous)) {
             onChange.accept(current);
         }

@@ -59,7 +59,7 @@ final class Relay {
         this.lease = lease;
         this.signal = signal;
         this.disconnect = disconnect;
-        this.afterCommit = parts.settings().get().afterCommit();
+        this.afterCommit = parts.settings().get().wakesAfterCommit();
         this.queues = new DestinationQueues(parts);
     }
 

@@ -69,7 +69,7 @@ final class RelayLifecycle implements SmartLifecycle, LocalRelay {
         Optional<Trigger> trigger = settings.get().scheduler().trigger();
         if (trigger.isPresent()) {
             timer.schedule(signal::requestRun, trigger.get());
-        } else if (settings.get().afterCommit()) {
+        } else if (settings.get().wakesAfterCommit()) {
             // Nothing else would publish what the last shutdown left.
             signal.requestRun();
         }

@@ -9,7 +9,6 @@ import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
-import dev.scsoutbox.store.UnusableTransaction;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
@@ -98,22 +97,24 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     }
 
     @Override
-    public void save(NewMessage message) {
-        if (!TransactionSynchronizationManager.isActualTransactionActive()) {
-            throw UnusableTransaction.NONE.exception();
-        }
-        Row row = insert(message);
+    public Object resourceKey() {
+        return this;
+    }
+
+    @Override
+    public void save(List<NewMessage> messages) {
+        List<Row> inserted = messages.stream().map(this::insert).toList();
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void afterCompletion(int status) {
-                end(List.of(row), status == STATUS_COMMITTED);
+                end(inserted, status == STATUS_COMMITTED);
             }
         });
     }
 
     @Override
-    public void saveAndCommit(NewMessage message) {
-        end(List.of(insert(message)), true);
+    public void saveAndCommit(List<NewMessage> messages) {
+        end(messages.stream().map(this::insert).toList(), true);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.scsoutbox.internal.jdbc;
 import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.JdbcTransactionObjectSupport;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionSystemException;
@@ -13,7 +12,7 @@ import org.springframework.transaction.support.DefaultTransactionStatus;
  * Lends a connection on which each statement commits by itself, whatever the pool's setting. A process that freezes
  * between a write and its commit would otherwise keep the rows locked, and stall its successor.
  */
-final class AutoCommitManager extends DataSourceTransactionManager {
+final class AutoCommitManager extends OwnTransactionManager {
 
     AutoCommitManager(DataSource dataSource) {
         super(dataSource);

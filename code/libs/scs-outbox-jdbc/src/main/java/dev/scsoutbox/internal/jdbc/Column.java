@@ -1,6 +1,8 @@
 package dev.scsoutbox.internal.jdbc;
 
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,5 +19,9 @@ public record Column<T>(String name, Type type, Function<T, @Nullable Object> va
         BYTES,
         NUMBER,
         TIME
+    }
+
+    static <T> String names(List<Column<T>> columns) {
+        return columns.stream().map(Column::name).collect(Collectors.joining(", "));
     }
 }

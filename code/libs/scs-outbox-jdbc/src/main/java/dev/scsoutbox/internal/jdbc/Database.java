@@ -11,7 +11,6 @@ import javax.sql.DataSource;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -32,7 +31,7 @@ final class Database {
                 : dataSource;
         this.dialect = TrainingRun.isActive() ? new Dialect() : Dialect.of(this.dataSource);
         this.jdbc = new JdbcTemplate(this.dataSource);
-        this.transactions = new TransactionTemplate(new DataSourceTransactionManager(this.dataSource));
+        this.transactions = new TransactionTemplate(new OwnTransactionManager(this.dataSource));
         transactions.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
         // A weaker default of the pool would show uncommitted messages, and a stronger one would lock gaps.
         if (!TrainingRun.isActive()

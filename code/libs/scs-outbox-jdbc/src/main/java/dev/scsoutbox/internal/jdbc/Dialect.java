@@ -44,7 +44,8 @@ class Dialect {
                 connection -> connection.getMetaData().getDatabaseProductName());
         return switch (DatabaseDriver.fromProductName(product)) {
             case POSTGRESQL -> new PostgresDialect();
-            case MYSQL, MARIADB -> new MySqlDialect();
+            case MYSQL -> new MySqlDialect(false);
+            case MARIADB -> new MySqlDialect(true);
             case H2 -> new H2Dialect();
             default -> new Dialect();
         };
@@ -82,6 +83,11 @@ class Dialect {
     /** An insert that skips a duplicate key, where that would abort the transaction or have the driver log the key. */
     String insertUnlessPresent(String into) {
         return "INSERT " + into;
+    }
+
+    /** Whether an insert can have a {@code RETURNING} clause. */
+    boolean returnsInsertedRows() {
+        return false;
     }
 
     /** Throws if the table could give out positions in another order than that of the inserts. */
@@ -154,10 +160,18 @@ class Dialect {
         return requireNonNull(jdbc.queryForObject("SELECT COUNT(*) FROM " + table, Long.class));
     }
 
-    /** What follows the column list of an insert, for many rows at a time, which no driver needs a setting for. */
-    <T> List<Clause> rowSources(List<Column<T>> columns, List<T> rows) {
+    /**
+     * What follows the column list of an insert, for many rows at a time, which no driver needs a setting for. Each row begins
+     * with the {@code computed} expressions, and the rows are inserted in their order.
+     */
+    <T> List<Clause> rowSources(String computed, List<Column<T>> columns, List<T> rows) {
+        return valueLists(computed, columns, rows);
+    }
+
+    /** The form of {@link #rowSources} that every product has. */
+    static <T> List<Clause> valueLists(String computed, List<Column<T>> columns, List<T> rows) {
         List<Clause> sources = new ArrayList<>();
-        String placeholders = "(" + now() + ", ?".repeat(columns.size()) + ")";
+        String placeholders = "(" + computed + ", ?".repeat(columns.size()) + ")";
         List<@Nullable Object> values = new ArrayList<>();
         long bytes = 0;
         for (Iterator<T> left = rows.iterator(); left.hasNext(); ) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.config.OutboxThreads;
 import dev.scsoutbox.internal.config.TrainingRun;
-import dev.scsoutbox.store.UnusableTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Set;
@@ -32,13 +31,19 @@ final class HomeDatabase {
                 database.jdbc().execute((ConnectionCallback<Boolean>) connection -> urls.add(urlOf(connection)))));
     }
 
-    /** Throws unless the connection leads here. */
-    void require(Connection connection) throws SQLException {
-        String url = urlOf(connection);
-        if (urls.contains(url)) {
-            return;
+    /** Whether the connection is known to lead here, without asking. */
+    boolean isKnown(Connection connection) throws SQLException {
+        return urls.contains(urlOf(connection));
+    }
+
+    boolean isReachedBy(Connection connection) throws SQLException {
+        if (isKnown(connection)) {
+            return true;
         }
-        String query = database.dialect().identityQuery().orElseThrow(UnusableTransaction.NO_RELAY::exception);
+        String query = database.dialect().identityQuery().orElse(null);
+        if (query == null) {
+            return false;
+        }
         String theirs =
                 new JdbcTemplate(new SingleConnectionDataSource(connection, true)).queryForObject(query, String.class);
         // A new thread has no tenant.
@@ -46,10 +51,10 @@ final class HomeDatabase {
                         () -> database.call(() -> requireNonNull(database.jdbc().queryForObject(query, String.class))),
                         task -> OutboxThreads.named("home").newThread(task).start())
                 .join();
-        if (!ours.equals(theirs)) {
-            throw UnusableTransaction.NO_RELAY.exception();
+        if (ours.equals(theirs)) {
+            urls.add(urlOf(connection));
         }
-        urls.add(url);
+        return ours.equals(theirs);
     }
 
     private static String urlOf(Connection connection) throws SQLException {

@@ -2,12 +2,13 @@ package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import dev.scsoutbox.internal.owner.Ownership;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.SharedState;
-import dev.scsoutbox.internal.store.TransactionTracker;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
 import javax.sql.DataSource;
 import net.javacrumbs.shedlock.core.LockProvider;
 import org.springframework.beans.factory.BeanFactory;
@@ -33,7 +34,13 @@ public final class JdbcOutboxAutoConfiguration {
 
     @Bean
     @DependsOnDatabaseInitialization
-    SqlDatabases outboxSqlDatabases(DataSource dataSource, BeanFactory beans, JdbcOutboxProperties properties) {
+    SqlDatabases outboxSqlDatabases(
+            ObjectProvider<DataSource> pools, BeanFactory beans, JdbcOutboxProperties properties) {
+        DataSource dataSource = pools.getIfAvailable(() -> {
+            throw new OutboxConfigurationException(
+                    "The application has no DataSource. The outbox is for blocking applications, and can't use R2DBC.",
+                    "Set spring.datasource.url, or define a DataSource bean.");
+        });
         DataSource dedicated = beans.containsBean(SqlDatabases.DEDICATED_POOL)
                 ? beans.getBean(SqlDatabases.DEDICATED_POOL, DataSource.class)
                 : null;

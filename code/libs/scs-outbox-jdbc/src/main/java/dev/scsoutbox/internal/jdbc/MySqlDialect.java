@@ -45,6 +45,17 @@ final class MySqlDialect extends Dialect {
             "doris",
             "Doris");
 
+    private final boolean mariadb;
+
+    MySqlDialect(boolean mariadb) {
+        this.mariadb = mariadb;
+    }
+
+    @Override
+    boolean returnsInsertedRows() {
+        return mariadb;
+    }
+
     @Override
     Optional<String> platform() {
         return Optional.of("mysql");

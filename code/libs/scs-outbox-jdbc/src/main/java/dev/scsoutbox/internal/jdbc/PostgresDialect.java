@@ -156,8 +156,8 @@ final class PostgresDialect extends Dialect {
 
     /** An array for each column, since the server sets up a long list of values anew each time. */
     @Override
-    <T> List<Clause> rowSources(List<Column<T>> columns, List<T> rows) {
-        StringBuilder sql = new StringBuilder("SELECT " + now());
+    <T> List<Clause> rowSources(String computed, List<Column<T>> columns, List<T> rows) {
+        StringBuilder sql = new StringBuilder("SELECT " + computed);
         List<Object> arrays = new ArrayList<>();
         for (Column<T> column : columns) {
             sql.append(
@@ -223,5 +223,10 @@ final class PostgresDialect extends Dialect {
         Clause ids = new Clause("(ID IN (SELECT unnest(CAST(? AS varchar[])))) IS TRUE", List.of((Object)
                 messages.ids().toArray(String[]::new)));
         return List.of(matching(messages.positions(), true).get(0).and(ids));
+    }
+
+    @Override
+    boolean returnsInsertedRows() {
+        return true;
     }
 }

@@ -2,10 +2,9 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.internal.config.TrainingRun;
 import dev.scsoutbox.internal.store.Summary;
-import dev.scsoutbox.internal.store.TransactionTracker;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,12 +14,9 @@ import java.util.Calendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
-import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.sql.init.DatabaseInitializationMode;
-import org.springframework.dao.DataAccessException;
-import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.RowMapper;
 
 /** The application's pool and the relay's, which may be the same. */
@@ -62,11 +58,9 @@ public final class SqlDatabases {
     /** Inserts rows through the relay's pool, in a transaction of their own. The first column gets the database's time. */
     public <T> void insert(
             TableName table, String timeColumn, List<Column<T>> columns, List<T> rows, Duration timeout) {
-        String into = columns.stream()
-                .map(Column::name)
-                .collect(Collectors.joining(", ", "INSERT INTO " + table + " (" + timeColumn + ", ", ") "));
+        String into = "INSERT INTO " + table + " (" + timeColumn + ", " + Column.names(columns) + ") ";
         relay.inTransaction(() -> relay.dialect()
-                .rowSources(columns, rows)
+                .rowSources(relay.dialect().now(), columns, rows)
                 .forEach(source -> relay.jdbc().update(into + source.sql(), statement -> {
                     statement.setQueryTimeout((int) timeout.toSeconds());
                     new Parameters(source.parameters().toArray()).setValues(statement);
@@ -83,26 +77,10 @@ public final class SqlDatabases {
         return relay.call(() -> relay.jdbc().update(sql, new Parameters(parameters)));
     }
 
-    /**
-     * Inserts a row in the caller's transaction, with the database's time in its last column. Returns false if its key is
-     * taken, which leaves the transaction usable.
-     */
-    public boolean insertIfAbsent(TransactionTracker transactions, TableName table, String columns, Object... values) {
-        transactions.requireUsable(application.dataSource());
-        Dialect dialect = application.dialect();
-        try {
-            return application
-                            .jdbc()
-                            .update(
-                                    dialect.insertUnlessPresent("INTO " + table + " (" + columns + ") VALUES ("
-                                            + "?, ".repeat(values.length) + dialect.now() + ")"),
-                                    values)
-                    > 0;
-        } catch (DuplicateKeyException present) {
-            return false;
-        } catch (DataAccessException e) {
-            throw ErrorText.discreet(e);
-        }
+    /** Inserts rows whose key is free, in the caller's transaction. The first column gets the database's time. */
+    public <T> AbsentRows<T> absentRows(
+            TransactionTracker transactions, TableName table, String timeColumn, List<Column<T>> key) {
+        return new AbsentRows<>(application, transactions, table, timeColumn, key);
     }
 
     public static Instant time(ResultSet row, int column) throws SQLException {

@@ -4,7 +4,7 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import dev.scsoutbox.internal.config.TrainingRun;
 import dev.scsoutbox.internal.store.DedicatedConnection;
-import dev.scsoutbox.internal.store.TransactionTracker;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.util.stream.Stream;
 
 /** Brings the outbox's own tables up to date, checks them and the server, and opens the store on them. */
@@ -36,6 +36,7 @@ record SqlOutbox(SqlDatabases databases, Tables tables, boolean forCdc) {
 
     OutboxMessageRepository open(TransactionTracker transactions) {
         Database application = databases.application();
+        transactions.watch(application.dataSource(), SavepointWatcher::install);
         boolean flushes = !TrainingRun.isActive() && application.dialect().showsCommitsEarly(application.jdbc());
         MessageInserter inserter = new MessageInserter(
                 application, new HomeDatabase(application), transactions, tables.messages(), forCdc);

@@ -19,6 +19,7 @@ final class OutboxMeters implements CaptureListener, RelayListener, InputListene
     private final Timer publishingTime;
     private final Timer delay;
     private final Counter messages;
+    private final Meter.MeterProvider<Counter> alone;
     private final Meter.MeterProvider<Counter> postSendErrors;
     private final Meter.MeterProvider<Counter> failures;
     private final Meter.MeterProvider<Counter> consumed;
@@ -36,6 +37,9 @@ final class OutboxMeters implements CaptureListener, RelayListener, InputListene
         this.messages = Counter.builder("outbox.publishing.messages")
                 .description("Messages published")
                 .register(registry);
+        this.alone = Counter.builder("outbox.capture.nonatomic")
+                .description("Messages stored in a transaction of their own")
+                .withRegistry(registry);
         this.consumed = Counter.builder("outbox.inbox.messages")
                 .description("Messages that passed the inbox")
                 .withRegistry(registry);
@@ -48,8 +52,13 @@ final class OutboxMeters implements CaptureListener, RelayListener, InputListene
     }
 
     @Override
-    public void captured(long nanos, boolean committed) {
+    public void captured(long nanos) {
         captureTime.record(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void storedAlone(String scope) {
+        alone.withTags("scope", scope).increment();
     }
 
     @Override

@@ -8,9 +8,10 @@ import com.mongodb.WriteConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
-import dev.scsoutbox.internal.store.TransactionTracker;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
 import dev.scsoutbox.store.UnusableTransaction;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.bson.BsonDocument;
@@ -54,11 +55,21 @@ record Connection(MongoDatabaseFactory factory) {
     /** Throws unless a writable transaction of the caller's is in progress. */
     MongoCollection<BsonDocument> inCurrentTransaction(TransactionTracker transactions, String name) {
         transactions.requireUsable(factory);
-        if (!MongoDatabaseUtils.isTransactionActive(factory)) {
-            boolean bound = TransactionSynchronizationManager.hasResource(factory);
-            throw (bound ? UnusableTransaction.COMPLETED : UnusableTransaction.FOREIGN).exception();
-        }
+        checkTransaction().ifPresent(problem -> {
+            throw problem.exception();
+        });
         return asTheCaller(name);
+    }
+
+    /** The driver knows exactly whether its session is in a transaction. */
+    Optional<UnusableTransaction> checkTransaction() {
+        if (MongoDatabaseUtils.isTransactionActive(factory)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                TransactionSynchronizationManager.hasResource(factory)
+                        ? UnusableTransaction.COMPLETED
+                        : UnusableTransaction.FOREIGN);
     }
 
     /** A session in which each read sees at least what the one before it saw. */

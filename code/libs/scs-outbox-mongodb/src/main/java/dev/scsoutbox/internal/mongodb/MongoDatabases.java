@@ -11,7 +11,7 @@ import dev.scsoutbox.internal.config.TrainingRun;
 import dev.scsoutbox.internal.store.DedicatedConnection;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.Summary;
-import dev.scsoutbox.internal.store.TransactionTracker;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
 import dev.scsoutbox.store.NewMessage;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,14 +111,14 @@ public final class MongoDatabases {
     }
 
     /** Brings the outbox's collections up to date, and opens the store on them. */
-    OutboxMessageRepository openStore(String name, TransactionTracker transactions) {
+    OutboxMessageRepository openStore(String name) {
         MongoCollection<BsonDocument> messages = application.collection(name);
 
         TrainingRun.otherwise(() -> new CollectionIndex(messages, MessageCollection.INDEX)
                 .createIfMissing(() -> new OriginalDocuments(messages).takeOver()));
         TrainingRun.otherwise(() -> MongoRequirements.checkUnsharded(application.database(), name));
         prepare(name + HoldCollection.SUFFIX, HoldCollection.INDEX);
-        DocumentInserter inserter = new DocumentInserter(application, transactions, name);
+        DocumentInserter inserter = new DocumentInserter(application, name);
         OutboxMessageRepository store = new MongoOutboxMessageRepository(inserter, relay, name);
         if (!relay.equals(application) && !TrainingRun.isActive()) {
             DedicatedConnection.verify(

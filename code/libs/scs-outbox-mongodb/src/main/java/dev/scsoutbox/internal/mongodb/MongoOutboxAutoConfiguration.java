@@ -5,7 +5,6 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.SharedState;
-import dev.scsoutbox.internal.store.TransactionTracker;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -39,9 +38,8 @@ public final class MongoOutboxAutoConfiguration {
     }
 
     @Bean
-    OutboxMessageRepository mongoOutboxMessageRepository(
-            MongoDatabases databases, TransactionTracker transactions, MongoOutboxProperties properties) {
-        return databases.openStore(properties.collectionName(), transactions);
+    OutboxMessageRepository mongoOutboxMessageRepository(MongoDatabases databases, MongoOutboxProperties properties) {
+        return databases.openStore(properties.collectionName());
     }
 
     @Bean

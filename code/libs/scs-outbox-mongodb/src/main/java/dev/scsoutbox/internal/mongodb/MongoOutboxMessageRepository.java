@@ -10,6 +10,7 @@ import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.UnusableTransaction;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -42,13 +43,23 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public void save(NewMessage message) {
-        inserter.inCurrentTransaction(message);
+    public Object resourceKey() {
+        return inserter.factory();
     }
 
     @Override
-    public void saveAndCommit(NewMessage message) {
-        inserter.inOwnTransaction(message);
+    public Optional<UnusableTransaction> checkTransaction() {
+        return inserter.check();
+    }
+
+    @Override
+    public void save(List<NewMessage> sent) {
+        inserter.inCurrentTransaction(sent);
+    }
+
+    @Override
+    public void saveAndCommit(List<NewMessage> sent) {
+        inserter.inOwnTransaction(sent);
     }
 
     @Override

@@ -136,7 +136,7 @@ final class OfflineHandlers {
                     case "toString" -> "The outbox's " + type.getSimpleName();
                     default ->
                         method.getReturnType() == boolean.class
-                                ? Boolean.FALSE
+                                ? (Object) false
                                 : answers.apply(method.getName(), arguments);
                 }));
     }

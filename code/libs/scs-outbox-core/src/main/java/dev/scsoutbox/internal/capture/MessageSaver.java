@@ -1,0 +1,108 @@
+package dev.scsoutbox.internal.capture;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.capture.Deliveries.Place;
+import dev.scsoutbox.internal.transaction.Batch;
+import dev.scsoutbox.internal.transaction.Standing;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.UnusableTransaction;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.core.log.LogFormatUtils;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** Puts an encoded message into its transaction's batch, or into a transaction of its own where the framework would swallow a refusal. */
+final class MessageSaver implements Batch.Target {
+    private static final Log logger = LogFactory.getLog(MessageSaver.class);
+
+    /** An application may give each transaction a name of its own. */
+    private static final int MAX_PLACES = 1000;
+
+    private static final String AFTER_COMMIT = "after-commit";
+
+    private final OutboxMessageRepository store;
+    private final TransactionTracker transactions;
+    private final Deliveries deliveries;
+    private final List<CaptureListener> listeners;
+    private final Set<Place> logged = ConcurrentHashMap.newKeySet();
+
+    MessageSaver(
+            OutboxMessageRepository store,
+            TransactionTracker transactions,
+            Deliveries deliveries,
+            List<CaptureListener> listeners) {
+        this.store = store;
+        this.transactions = transactions;
+        this.deliveries = deliveries;
+        this.listeners = listeners;
+    }
+
+    void save(NewMessage message) {
+        Standing standing = transactions.standing(store.resourceKey());
+        Batch batch = standing.batch();
+        UnusableTransaction problem = standing.problem();
+        if (problem == null
+                && (batch == null
+                        || !batch.isUsed()
+                        || !TransactionSynchronizationManager.isActualTransactionActive())) {
+            problem = store.checkTransaction().orElse(null);
+        }
+        if (problem == null) {
+            (batch != null ? batch : transactions.adopt()).add(message, this);
+            return;
+        }
+        Place place = placeThatNeedsNone(problem).orElseThrow(problem::exception);
+        store.saveAndCommit(List.of(message));
+        committed();
+        listeners.forEach(listener -> listener.storedAlone(place.scope()));
+        if (logged.size() < MAX_PLACES && logged.add(place)) {
+            warn(place, message.bindingName());
+        }
+    }
+
+    @Override
+    public void insert(List<NewMessage> messages) {
+        store.save(messages);
+    }
+
+    @Override
+    public void commitLeftovers() {
+        store.saveAndCommit(List.of());
+    }
+
+    @Override
+    public void committed() {
+        listeners.forEach(CaptureListener::committed);
+    }
+
+    private Optional<Place> placeThatNeedsNone(UnusableTransaction problem) {
+        return switch (problem) {
+            case COMPLETED ->
+                Optional.of(new Place(AFTER_COMMIT, transactions.name().orElse("a transaction")));
+            case NONE, REACTIVE -> deliveries.current();
+            default -> Optional.empty();
+        };
+    }
+
+    private static void warn(Place place, String binding) {
+        String advice = switch (place.scope()) {
+            case AFTER_COMMIT ->
+                "an after-commit callback of %s. To make it atomic, send before the commit: from the method itself, an @EventListener or the phase BEFORE_COMMIT";
+            case "consumer" ->
+                "the consumer of %s. To make it atomic, turn on scs-outbox.inbox.enabled, or send from a @Transactional method";
+            default ->
+                "the " + place.scope()
+                        + " %s. To make it atomic, send through StreamBridge from a @Transactional method";
+        };
+        logger.warn(
+                "A message for %s was stored in a transaction of its own, so it is durable but not atomic with any business write. It came from %s"
+                        .formatted(
+                                LogFormatUtils.formatValue(binding, -1, true),
+                                advice.formatted(LogFormatUtils.formatValue(place.name(), -1, true))));
+    }
+}

@@ -1,0 +1,118 @@
+package dev.scsoutbox.internal.transaction;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.store.NewMessage;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages that one transaction has sent. They wait for its commit, and so get their positions when the transaction holds
+ * all its row locks. Only that transaction's thread uses it.
+ */
+public final class Batch {
+    /** A batch that reaches either bound is inserted early. */
+    static final int MAX_MESSAGES = 1000;
+
+    static final long MAX_BYTES = 4 << 20;
+
+    /** Where the messages go. */
+    public interface Target {
+        /** Inserts them in the current transaction. */
+        void insert(List<NewMessage> messages);
+
+        /** Commits an insert that turned out to have followed its transaction's commit. */
+        void commitLeftovers();
+
+        /** A transaction that sent has committed, or may have. */
+        void committed();
+    }
+
+    /** The last message and those before it. It never changes, so a savepoint can keep it at no cost. */
+    private record Waiting(NewMessage message, @Nullable Waiting before, int count, long bytes) {}
+
+    /** Weak, because a savepoint that nobody can reach can't be rolled back to, and few callers release theirs. */
+    private final Map<Object, Optional<Waiting>> savepoints = new WeakHashMap<>();
+
+    private @Nullable Waiting waiting;
+    private @Nullable Target target;
+    private boolean waits;
+
+    Batch(boolean waits) {
+        this.waits = waits;
+    }
+
+    /** If this throws, the message is left out, and those before it still wait. */
+    public void add(NewMessage message, Target to) {
+        target = to;
+        long bytes = (long) message.headers().length() + message.payload().length;
+        Waiting all = waiting == null
+                ? new Waiting(message, null, 1, bytes)
+                : new Waiting(message, waiting, waiting.count() + 1, waiting.bytes() + bytes);
+        if (waits && all.count() < MAX_MESSAGES && all.bytes() < MAX_BYTES) {
+            waiting = all;
+        } else {
+            insert(all);
+        }
+    }
+
+    /** Whether the transaction has sent anything. */
+    public boolean isUsed() {
+        return target != null;
+    }
+
+    public void insertNow() {
+        if (waiting != null) {
+            insert(waiting);
+        }
+    }
+
+    /** Inserts what waits, and each later message at its send. */
+    public void stopWaiting() {
+        waits = false;
+        insertNow();
+    }
+
+    public void savepoint(Object savepoint) {
+        savepoints.put(savepoint, Optional.ofNullable(waiting));
+    }
+
+    /** What waited at the savepoint waits again, since the rollback takes back any insert of it. */
+    public void rollBackTo(Object savepoint) {
+        if (savepoints.containsKey(savepoint)) {
+            waiting = savepoints.get(savepoint).orElse(null);
+        }
+    }
+
+    public void release(Object savepoint) {
+        savepoints.remove(savepoint);
+    }
+
+    public void rollBack() {
+        waiting = null;
+        savepoints.clear();
+    }
+
+    boolean hasWaiting() {
+        return waiting != null;
+    }
+
+    Optional<Target> target() {
+        return Optional.ofNullable(target);
+    }
+
+    private void insert(Waiting all) {
+        List<NewMessage> messages = new ArrayList<>(all.count());
+        for (Waiting each = all; each != null; each = each.before()) {
+            messages.add(each.message());
+        }
+        Collections.reverse(messages);
+        requireNonNull(target).insert(messages);
+        waiting = null;
+    }
+}

@@ -1,0 +1,16 @@
+package dev.scsoutbox.internal.transaction;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.interceptor.TransactionAspectSupport;
+
+/** Tells which {@code @Transactional} method is running. Spring shows that without an exception only to a subclass. */
+final class TransactionalMethods extends TransactionAspectSupport {
+    private TransactionalMethods() {}
+
+    /** Null outside any such method. */
+    static @Nullable TransactionStatus current() {
+        TransactionInfo method = currentTransactionInfo();
+        return method != null ? method.getTransactionStatus() : null;
+    }
+}

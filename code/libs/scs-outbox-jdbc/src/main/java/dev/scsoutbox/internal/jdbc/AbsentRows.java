@@ -1,0 +1,112 @@
+package dev.scsoutbox.internal.jdbc;
+
+import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DuplicateKeyException;
+
+/** Inserts those of some rows whose key is free, in the caller's transaction. A row is its key, of text columns, and a time. */
+public final class AbsentRows<T> {
+    private final Database database;
+    private final TransactionTracker transactions;
+    private final TableName table;
+    private final List<Column<T>> key;
+    private final String into;
+
+    AbsentRows(
+            Database database,
+            TransactionTracker transactions,
+            TableName table,
+            String timeColumn,
+            List<Column<T>> key) {
+        this.database = database;
+        this.transactions = transactions;
+        this.table = table;
+        this.key = key;
+        this.into = "INTO " + table + " (" + timeColumn + ", " + Column.names(key) + ") ";
+    }
+
+    /**
+     * Takes at least one row, and none twice. It waits for another transaction that has one of the keys uncommitted.
+     *
+     * @return those that it inserted, or nothing if a race has left that unknown and the transaction must start again
+     */
+    public Optional<List<T>> insert(List<T> rows) {
+        transactions.requireUsable(database.dataSource());
+        try {
+            if (rows.size() == 1) {
+                return Optional.of(insertsAll(rows) ? rows : List.of());
+            }
+            Dialect dialect = database.dialect();
+            if (dialect.returnsInsertedRows()) {
+                Set<List<String>> inserted = new HashSet<>();
+                dialect.rowSources(dialect.now(), key, rows)
+                        .forEach(source -> inserted.addAll(keys(
+                                dialect.insertUnlessPresent(into + source.sql()) + " RETURNING " + Column.names(key),
+                                source.parameters())));
+                return Optional.of(rows.stream()
+                        .filter(row -> inserted.contains(keyOf(row)))
+                        .toList());
+            }
+            Set<List<String>> present = present(rows);
+            List<T> absent =
+                    rows.stream().filter(row -> !present.contains(keyOf(row))).toList();
+            return Optional.of(absent).filter(this::insertsAll);
+        } catch (DataAccessException e) {
+            throw ErrorText.discreet(e);
+        }
+    }
+
+    private boolean insertsAll(List<T> rows) {
+        Dialect dialect = database.dialect();
+        try {
+            return Dialect.valueLists(dialect.now(), key, rows).stream()
+                            .mapToInt(source -> database.jdbc()
+                                    .update(
+                                            dialect.insertUnlessPresent(into + source.sql()),
+                                            new Parameters(source.parameters().toArray())))
+                            .sum()
+                    == rows.size();
+        } catch (DuplicateKeyException present) {
+            return false;
+        }
+    }
+
+    private Set<List<String>> present(List<T> rows) {
+        String match =
+                key.stream().map(column -> column.name() + " = ?").collect(Collectors.joining(" AND ", "(", ")"));
+        Set<List<String>> present = new HashSet<>();
+        for (int start = 0; start < rows.size(); start += Dialect.MAX_LIST_LENGTH) {
+            List<T> part = rows.subList(start, Math.min(rows.size(), start + Dialect.MAX_LIST_LENGTH));
+            present.addAll(keys(
+                    "SELECT " + Column.names(key) + " FROM " + table + " WHERE "
+                            + String.join(" OR ", Collections.nCopies(part.size(), match)),
+                    part.stream().flatMap(row -> keyOf(row).stream()).toList()));
+        }
+        return present;
+    }
+
+    private List<List<String>> keys(String sql, List<? extends @Nullable Object> parameters) {
+        return database.jdbc().query(sql, new Parameters(parameters.toArray()), (row, number) -> {
+            List<String> values = new ArrayList<>();
+            for (int column = 1; column <= key.size(); column++) {
+                values.add(row.getString(column));
+            }
+            return values;
+        });
+    }
+
+    private List<String> keyOf(T row) {
+        return key.stream()
+                .map(column -> String.valueOf(column.value().apply(row)))
+                .toList();
+    }
+}
