@@ -1,5 +1,6 @@
 package dev.scsoutbox;
 
+import dev.scsoutbox.store.Stretch;
 import dev.scsoutbox.store.Backlog;
 import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
@@ -61,8 +62,8 @@ public interface OutboxMessageRepository {
     /** Finds the destinations with work, in a time that doesn't grow with the backlog. */
     Backlog backlog();
 
-    /** Lists a destination's first messages with this {@code heldIn}, by ascending position, from one snapshot. Their commits are durable. */
-    Listing list(String destination, long heldIn, int limit);
+/** Lists stretches, perhaps none, each from one snapshot. The commits of what it lists are durable. */
+Listing list(List<Stretch> stretches);
 
     /** Loads the messages that now have exactly these positions, in ascending order. */
     List<StoredMessage> load(String destination, long heldIn, long[] positions);
@@ -71,13 +72,12 @@ public interface OutboxMessageRepository {
      * Deletes exactly these messages, and none that lie between them. A failure, or a crash of the store soon after,
      * may leave some.
      */
-    void delete(Selection messages);
+    void delete(List<Selection> messages);
 
     /** Makes this the only relay that can change holds. */
     void claim(String relay);
 
-    /** Throws {@link ClaimLostException} unless this relay made the latest claim. */
-    void checkClaim(String relay);
+
 
     /** Inserts or replaces holds, and sets each selection aside in the group whose number is its key. */
     void hold(@Nullable String claimant, Collection<Hold> holds, Map<Long, Selection> setAside);
@@ -85,11 +85,11 @@ public interface OutboxMessageRepository {
     /** Returns the holds that exist for these groups. */
     List<Hold> holds(String destination, Collection<Long> groups);
 
-    /** Returns the hold with the earliest next attempt, leaving out that of the whole destination. */
-    Optional<Hold> nextGroupHold(String destination);
+/** Returns the holds with the earliest next attempts, in that order, leaving out that of the whole destination. */
+List<Hold> nextGroupHolds(String destination, int limit);
 
-    /** Deletes a hold. That of a group stays while any message is set aside in it. */
-    void endHold(@Nullable String claimant, String destination, long group);
+/** Deletes the holds of at least one group. */
+void endHolds(@Nullable String claimant, String destination, Collection<Long> groups);
 
     /** Puts a destination's messages back in line and deletes its holds. A failure may leave each group's first ones aside. */
     void clearHolds(@Nullable String claimant, String destination);

@@ -1,5 +1,6 @@
 package dev.scsoutbox.operations;
 
+import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ErrorText;
@@ -105,8 +106,8 @@ public final class OutboxOperations {
     public int release(String destination) {
         requireOwn();
         String name = Arguments.destination(destination);
-        if (store.queue(name, 1).missing() == null) {
-            throw OperationException.wrongState("No message of this destination waits for another instance.");
+        if (store.queue(name, 1).missing() == null && store.listHolds(name, "", 1000).stream().noneMatch(hold -> hold.errorClass().equals(SendFailure.NoSuchPartition.class.getName()))) {
+            throw OperationException.wrongState("No message of this destination waits for another instance, or for a partition that is gone.");
         }
         releases.release(name, store.now());
         return retryAll(name);

@@ -1,9 +1,33 @@
 package dev.scsoutbox.store;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 /**
- * The head of a queue, without the messages' contents.
+ * What a store has listed.
  *
- * @param positions in ascending order
- * @param sizes for each position, the bytes of headers and payload
+ * @param stretches for each stretch that was asked for, its messages by ascending position
+ * @param claimant the relay that had made the latest claim when the listing was over
+ * @param settled every message up to this position had been committed or rolled back before the listing. It lets the relay skip the
+ *     remains of deleted messages
+ * @param era changes when the store may have gone back in time, and so voids what it has said was settled
  */
-public record Listing(long[] positions, long[] sizes) {}
+public record Listing(List<List<Entry>> stretches, @Nullable String claimant, long settled, String era) {
+    /**
+     * A listed message.
+     *
+     * @param position its position
+     * @param size the bytes of its headers and payload
+     * @param content the message itself, if the store chooses to save the relay from loading it
+     */
+    public record Entry(long position, long size, @Nullable StoredMessage content) {}
+
+    /** For a store that can't tell which positions are settled. */
+    public Listing(List<List<Entry>> stretches, @Nullable String claimant) {
+        this(stretches, claimant, Stretch.HEAD, "");
+    }
+
+    /** The positions in one of the stretches. */
+    public long[] positions(int stretch) {
+        return stretches.get(stretch).stream().mapToLong(Entry::position).toArray();
+    }
+}

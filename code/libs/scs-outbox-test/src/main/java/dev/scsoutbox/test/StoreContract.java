@@ -1,5 +1,9 @@
 package dev.scsoutbox.test;
 
+import dev.scsoutbox.store.Listing;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import dev.scsoutbox.store.Stretch;
 import static dev.scsoutbox.store.Hold.WHOLE_DESTINATION;
 import static dev.scsoutbox.store.Selection.NOT_HELD;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -60,7 +64,7 @@ public abstract class StoreContract {
         NewMessage message = new NewMessage(UUID.randomUUID().toString(), "é'; --😀", destination, headers, payload);
         inTransaction(() -> repository().save(List.of(message)));
 
-        assertThat(repository().list(destination, NOT_HELD, 10).sizes()).containsExactly(headers.length() + 300_000L);
+        assertThat(list(NOT_HELD, 10).stretches().get(0)).extracting(Listing.Entry::size).containsExactly(headers.length() + 300_000L);
         StoredMessage stored =
                 repository().load(destination, NOT_HELD, positions(NOT_HELD)).get(0);
         assertThat(stored)
@@ -92,7 +96,7 @@ public abstract class StoreContract {
         save(numbers(1200));
 
         assertThat(payloads(NOT_HELD)).isEqualTo(numbers(1200));
-        assertThat(repository().list(destination, NOT_HELD, 7).positions())
+        assertThat(list(NOT_HELD, 7).positions(0))
                 .isEqualTo(Arrays.copyOf(positions(NOT_HELD), 7));
     }
 
@@ -111,7 +115,7 @@ public abstract class StoreContract {
     void neverReusesAPosition() {
         save(List.of("a"));
         long first = positions(NOT_HELD)[0];
-        repository().delete(select(NOT_HELD, first));
+        delete(select(NOT_HELD, first));
         save(List.of("b"));
 
         assertThat(positions(NOT_HELD)[0]).isGreaterThan(first);
@@ -128,7 +132,7 @@ public abstract class StoreContract {
                 stored.positions(),
                 List.of(NewMessage.newId(), stored.ids().get(1), NewMessage.newId()));
 
-        repository().delete(stale);
+        delete(stale);
         repository().hold(null, List.of(hold(7, 0)), Map.of(7L, stale));
 
         assertThat(payloads(NOT_HELD)).containsExactly("a", "c");
@@ -160,7 +164,7 @@ public abstract class StoreContract {
                                 .mapToLong(StoredMessage::position)
                                 .toArray())
                         .isEqualTo(some);
-                repository().delete(select(NOT_HELD, some));
+                delete(select(NOT_HELD, some));
             }
         }
         assertThat(payloads(NOT_HELD))
@@ -181,7 +185,7 @@ public abstract class StoreContract {
             assertThat(repository().load(destination, NOT_HELD, listed.positions()))
                     .extracting(StoreContract::text)
                     .containsExactly("a", "b");
-            repository().delete(listed);
+            delete(listed);
         }
         assertThat(payloads(NOT_HELD)).containsExactly("late");
     }
@@ -199,9 +203,9 @@ public abstract class StoreContract {
                 long[] positions = positions(NOT_HELD);
                 assertThat(positions).hasSize(count);
                 repository().hold(null, List.of(hold(5, 0)), Map.of(5L, select(NOT_HELD, positions)));
-                repository().endHold(null, destination, 5);
+                repository().endHolds(null, destination, List.of(5L));
                 repository().clearHolds(null, destination);
-                repository().delete(select(NOT_HELD, positions));
+                delete(select(NOT_HELD, positions));
                 assertThat(repository().backlog().pending()).doesNotContain(destination);
                 after.commit();
             }
@@ -225,21 +229,25 @@ public abstract class StoreContract {
         assertThat(repository().backlog().held()).doesNotContain(destination);
     }
 
-    @Test
-    void endsAHoldOnlyAfterItsLastSetAsideMessage() {
-        save(List.of("a", "b"));
-        long first = positions(NOT_HELD)[0];
-        repository().hold(null, List.of(hold(7, 0), hold(WHOLE_DESTINATION, 0)), Map.of(7L, select(NOT_HELD, first)));
+@Test void endsTheHoldsThatAreNamed() { repository().hold(null, List.of(hold(7, 0), hold(8, 0), hold(WHOLE_DESTINATION, 0)), Map.of());
+repository().endHolds(null, destination, List.of(7L, WHOLE_DESTINATION));
+assertThat(repository().holds(destination, List.of(WHOLE_DESTINATION, 7L, 8L))).containsExactly(hold(8, 0)); }
 
-        repository().endHold(null, destination, 7);
-        repository().endHold(null, destination, WHOLE_DESTINATION);
-        assertThat(repository().holds(destination, List.of(WHOLE_DESTINATION, 7L)))
-                .containsExactly(hold(7, 0));
+@Test void listsAndDeletesSeveralQueuesAtOnce() { save(List.of("a", "b", "c", "d")); long[] all = positions(NOT_HELD);
+repository().hold(null, List.of(hold(7, 0)), Map.of(7L, select(NOT_HELD, all[1])));
 
-        repository().delete(select(7, first));
-        repository().endHold(null, destination, 7);
-        assertThat(repository().holds(destination, List.of(7L))).isEmpty();
-    }
+Listing listing = repository().list(List.of(new Stretch(destination, 7, Stretch.HEAD, 5, Stretch.HEAD, 100), Stretch.first("none", NOT_HELD, 5), new Stretch(destination, NOT_HELD, Stretch.HEAD, 2, all[0], 100)));
+
+assertThat(IntStream.range(0, 3).mapToObj(listing::positions)).containsExactly(new long[] {all[1]}, new long[0], new long[] {all[0], all[2]});
+assertThat(listing.stretches().get(2).get(0).content()).isNull();
+assertThat(Optional.ofNullable(listing.stretches().get(2).get(1).content()).map(StoreContract::text).orElse("c")).isEqualTo("c");
+repository().delete(List.of(select(7, all[1]), select(NOT_HELD, all[0], all[3])));
+assertThat(payloads(NOT_HELD)).containsExactly("c"); assertThat(payloads(7)).isEmpty(); }
+
+@Test void callsNoPositionSettledThatIsStillToCommit() { save(List.of("a")); LongSummaryStatistics settled = new LongSummaryStatistics();
+try (OpenTransaction late = new OpenTransaction(transactionManager(), () -> repository().save(List.of(message("late"))))) { save(List.of("b"));
+await().during(Duration.ofMillis(400)).pollInSameThread().until(() -> { settled.accept(list(NOT_HELD, 10).settled()); return true; }); late.commit(); }
+assertThat(settled.getMax()).isLessThan(positions(NOT_HELD)[1]); }
 
     @Test
     void onlyTheLatestClaimantChangesHolds() {
@@ -247,16 +255,14 @@ public abstract class StoreContract {
         Map<Long, Selection> setAside = Map.of(7L, select(NOT_HELD, positions(NOT_HELD)));
         repository().claim("stale");
         repository().hold("stale", List.of(hold(WHOLE_DESTINATION, 0)), Map.of());
-        repository().checkClaim("stale");
-        repository().claim("current");
-        assertThatThrownBy(() -> repository().checkClaim("stale")).isInstanceOf(ClaimLostException.class);
+        repository().claim("current"); assertThat(repository().list(List.of()).claimant()).isEqualTo("current");
         assertThat(repository().backlog().claimant()).isEqualTo("current");
 
         assertThatThrownBy(() -> repository().hold("stale", List.of(hold(7, 0)), setAside))
                 .isInstanceOf(ClaimLostException.class);
         assertThat(payloads(NOT_HELD)).containsExactly("a");
         repository().hold("current", List.of(hold(7, 0)), setAside);
-        assertThatThrownBy(() -> repository().endHold("stale", destination, WHOLE_DESTINATION))
+        assertThatThrownBy(() -> repository().endHolds("stale", destination, List.of(WHOLE_DESTINATION)))
                 .isInstanceOf(ClaimLostException.class);
         assertThatThrownBy(() -> repository().clearHolds("stale", destination)).isInstanceOf(ClaimLostException.class);
         assertThat(repository().holds(destination, List.of(WHOLE_DESTINATION, 7L)))
@@ -267,10 +273,10 @@ public abstract class StoreContract {
     @Test
     void replacesHoldsAndFindsTheNext() {
         repository().hold(null, List.of(hold(WHOLE_DESTINATION, 0), hold(1, 10), hold(2, 20)), Map.of());
-        assertThat(repository().nextGroupHold(destination)).contains(hold(1, 10));
+        assertThat(repository().nextGroupHolds(destination, 1)).containsExactly(hold(1, 10));
 
         repository().hold(null, List.of(hold(1, 30)), Map.of());
-        assertThat(repository().nextGroupHold(destination)).contains(hold(2, 20));
+        assertThat(repository().nextGroupHolds(destination, 5)).containsExactly(hold(2, 20), hold(1, 30));
         assertThat(repository()
                         .holds(destination, LongStream.range(1, 1200).boxed().toList()))
                 .containsExactlyInAnyOrder(hold(1, 30), hold(2, 20));
@@ -288,7 +294,7 @@ public abstract class StoreContract {
             long[] positions = positions(NOT_HELD);
             if (positions.length > 0) {
                 repository().load(destination, NOT_HELD, positions).forEach(message -> drained.add(text(message)));
-                repository().delete(select(NOT_HELD, positions));
+                delete(select(NOT_HELD, positions));
             }
         }
         writers.forEach(CompletableFuture::join);
@@ -331,8 +337,11 @@ public abstract class StoreContract {
     }
 
     private long[] positions(long heldIn) {
-        return repository().list(destination, heldIn, 10_000).positions();
-    }
+        return list(heldIn, 10_000).positions(0); }
+
+private Listing list(long heldIn, int limit) { return repository().list(List.of(Stretch.first(destination, heldIn, limit))); }
+
+private void delete(Selection messages) { repository().delete(List.of(messages)); }
 
     private Selection select(long heldIn, long... positions) {
         return Selection.of(heldIn, repository().load(destination, heldIn, positions));

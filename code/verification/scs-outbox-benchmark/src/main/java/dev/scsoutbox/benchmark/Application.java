@@ -1,5 +1,9 @@
 package dev.scsoutbox.benchmark;
 
+import org.springframework.context.annotation.Bean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.kafka.support.ProducerListener;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -23,8 +27,7 @@ final class Application implements AutoCloseable {
 
     private static final String PAUSED = "scs-outbox.publishing.paused";
 
-    private static final GroupingKeyGenerator BY_KEY = values -> GroupingKey.of(
-            new String((byte[]) requireNonNull(values.getMessageHeaders().get(KafkaHeaders.KEY)), UTF_8));
+    
 
     private final App app;
     private final Store store;
@@ -37,30 +40,26 @@ final class Application implements AutoCloseable {
     }
 
     Application(Store store, Sink sink, List<String> settings, Consumer<App.Builder> more) {
-        App.Builder builder = new App.Builder().bean("byKey", GroupingKeyGenerator.class, BY_KEY);
-        store.configure(builder);
-        builder.with(sink.properties())
-                .with(PAUSED + "=true", "spring.datasource.hikari.minimum-idle=10")
-                .with(settings.toArray(String[]::new));
-        if (sink instanceof Queues) {
-            builder.using(Technology.RABBIT);
-        }
-        if (settings.contains("scs-outbox.metrics.enabled=true")) {
-            builder.using(Technology.METRICS);
-        }
-        if (settings.contains("scs-outbox.tracing.enabled=true")) {
-            builder.using(Technology.METRICS).using(Technology.TRACING);
-        }
-        more.accept(builder);
-        this.store = store;
-        this.sink = sink;
-        this.app = builder.start();
-        this.bridge = app.bridge();
-    }
+        App.Builder builder = builder(store, sink, settings); more.accept(builder); this.store = store; this.sink = sink; this.app = builder.start(); this.bridge = app.bridge(); }
+
+static App.Builder builder(Store store, Sink sink, List<String> settings) { App.Builder builder = new App.Builder().source(Beans.class); store.configure(builder);
+builder.with(sink.properties()).with(PAUSED + "=true", "spring.datasource.hikari.minimum-idle=10").with(settings.toArray(String[]::new));
+if (sink instanceof Queues) { builder.using(Technology.RABBIT); }
+if (settings.contains("scs-outbox.metrics.enabled=true")) { builder.using(Technology.METRICS); }
+if (settings.contains("scs-outbox.tracing.enabled=true")) { builder.using(Technology.METRICS).using(Technology.TRACING); }
+return builder; }
+
+/** In a JVM of its own, any line resumes it. */
+static final class Beans {
+@Bean GroupingKeyGenerator byKey() { return values -> GroupingKey.of(new String((byte[]) requireNonNull(values.getMessageHeaders().get(KafkaHeaders.KEY)), UTF_8)); }
+
+@Bean App.Listener resumer(ConfigurableApplicationContext context) { return line -> new App(context).refresh(PAUSED, "false"); }
+
+@Bean @ConditionalOnProperty("bench.listener") ProducerListener<Object, Object> listener() { return new ProducerListener<>() {}; } }
 
     /** An application on PostgreSQL, whose topic is left to the end of the benchmark. */
     static Application idle(Servers servers, List<String> settings) {
-        Topics topics = new Topics(servers.kafka());
+        Topics topics = new Topics(servers);
         topics.create(1);
         return new Application(SqlStore.on(SqlServer.POSTGRESQL), topics, settings);
     }

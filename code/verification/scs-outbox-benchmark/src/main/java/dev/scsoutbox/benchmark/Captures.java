@@ -33,7 +33,7 @@ final class Captures {
         Supplier<Store> store = SingletonSupplier.of(() -> SqlStore.on(SqlServer.POSTGRESQL));
         this.proxy = servers.lazily(() -> store.get().newProxy());
         this.applications = servers.lazily(() -> {
-            Topics topics = new Topics(servers.kafka());
+            Topics topics = new Topics(servers);
             topics.create(1);
             Application application = new Application(store.get(), topics, List.of(), builder -> {
                 if (!distance.isZero()) {

@@ -26,7 +26,7 @@ final class InboxBatches {
 
     private static Row.Entry entry(Servers servers, String function) {
         return new Row.Entry(function, warmUp -> {
-            Topics topics = new Topics(servers.kafka());
+            Topics topics = new Topics(servers);
             topics.create(1);
             String binding = function + "-in-0";
             String prefix = "stream.bindings." + binding + ".";

@@ -1,32 +1,52 @@
 package dev.scsoutbox.benchmark;
 
-import static org.awaitility.Awaitility.await;
-
-import dev.scsoutbox.fixtures.Store;
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.AppProcess;
+import java.time.Duration;
 import java.util.List;
+import dev.scsoutbox.fixtures.Store;
 import java.util.function.Supplier;
+import static org.awaitility.Awaitility.await;
+import dev.scsoutbox.fixtures.Proxy;
+/** The outbox as Debezium is run: in a JVM of its own. That is started for the run, so the relay begins cold. */
+record Outbox(Supplier<Store> databases, Duration distance, List<String> settings) implements Contender {
+    /** Those of Connect's worker. */
+    static final String[] JVM = {"-Xms1g", "-Xmx1g", "-XX:-UseSerialGC", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=4"};
 
-/** The outbox in an application, which a refresh resumes. */
-record Outbox(Supplier<Store> databases, String... settings) implements Contender {
+    Outbox(Supplier<Store> databases, String... settings) {
+        this(databases, Duration.ZERO, List.of(settings));
+    }
 
     @Override
     public Drain prepare(Workload workload, Sink sink) {
-        Application application = new Application(databases.get(), sink, List.of(settings));
-        application.fill(workload);
+        Store store = databases.get();
+        Application filler = new Application(store, sink, settings);
+        filler.fill(workload);
+        filler.stop();
+        Proxy proxy = store.newProxy();
+        App.Builder builder = Application.builder(store, sink, settings);
+        if (!distance.isZero()) {
+            store.configure(builder, proxy::inFrontOf);
+            builder.with(((Topics) sink).at(distance));
+        }
+        AppProcess relay = builder.fork(JVM).awaitStart();
+        proxy.delay(distance);
         return new Drain() {
             @Override
             public void start() {
-                application.resume();
+                relay.tell("resume");
             }
 
             @Override
             public void finish() {
-                await().until(application::isDrained);
+                await().until(() -> store.pending() == 0);
             }
 
             @Override
             public void close() {
-                application.close();
+                relay.close();
+                proxy.close();
+                store.close();
             }
         };
     }

@@ -30,7 +30,7 @@ final class Rows {
         this.servers = servers;
         this.connect = servers.lazily(
                 () -> new ConnectCluster(servers.kafka(), List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC")).startWorkers(1));
-        this.kafka = new Drains(() -> new Topics(servers.kafka()));
+        this.kafka = new Drains(() -> new Topics(servers));
         this.million = Workload.of((int) (1_000_000 * scale));
         this.usual = Workload.of((int) (300_000 * scale));
     }
@@ -60,7 +60,9 @@ final class Rows {
                                 million,
                                 new Debezium(connect, Debezium.Mode.FIRST_SNAPSHOT)),
                         kafka.of("bare loop", million, new BareLoop(POSTGRES))));
-        Workload half = million.withMessages(million.messages() / 2);
+        rows.put("distance", Row.of("a million, with both servers away", RATE, kafka.of("nearby", million, new Outbox(POSTGRES)),
+kafka.of("through the proxies alone", million, new Outbox(POSTGRES, Duration.ofNanos(1), List.of())),
+kafka.of("2 ms", million, new Outbox(POSTGRES, Duration.ofMillis(2), List.of())), kafka.of("20 ms", million, new Outbox(POSTGRES, Duration.ofMillis(20), List.of())))); Workload half = million.withMessages(million.messages() / 2);
         rows.put(
                 "cdc",
                 Row.of(
@@ -88,7 +90,7 @@ final class Rows {
                                 "archive on",
                                 usual,
                                 new Outbox(POSTGRES, "scs-outbox.publishing.archive.enabled=true")),
-                        kafka.of("metrics on", usual, new Outbox(POSTGRES, "scs-outbox.metrics.enabled=true")),
+                        kafka.of("a ProducerListener", usual, new Outbox(POSTGRES, "bench.listener=true")), kafka.of("metrics on", usual, new Outbox(POSTGRES, "scs-outbox.metrics.enabled=true")),
                         kafka.of(
                                 "tracing on, 10% sampled",
                                 usual, new Outbox(POSTGRES, "scs-outbox.tracing.enabled=true"))));
@@ -154,6 +156,8 @@ final class Rows {
                 "spring.cloud.stream.default.producer.use-native-encoding=true",
                 "spring.cloud.stream.kafka.binder.producer-properties.value.serializer="
                         + AvroPayloads.class.getName());
+String[] late = {"spring.cloud.stream.default.producer.use-native-encoding=true", "kafka.binder.producer-properties.value.serializer=" + AvroPayloads.class.getName(), "scs-outbox.kafka.late-serializers=" + AvroPayloads.class.getName()};
+besideABareLoop("registry", "native Avro, serialized late as for a registry", POSTGRES, half.asAvro(), late);
     }
 
     private void besideABareLoop(
@@ -180,7 +184,11 @@ final class Rows {
                         traffic.latency("scs-outbox, CDC mode", new Cdc(connect, true)),
                         traffic.latency("scs-outbox", new LiveOutbox(false)),
                         traffic.latency("scs-outbox, not the holder", new LiveOutbox(true))));
-        rows.put("capture", Captures.row(servers, 1, 1, Duration.ZERO));
+        rows.put("latency-far", Steady.atADistance(servers));
+rows.put("old-snapshot", Steady.behindASnapshot(servers, Duration.ofMillis(million.messages() * 6L / 10)));
+rows.put("refusal", Troubles.refusal(servers));
+rows.put("held-keys", Troubles.heldKeys(servers));
+rows.put("destinations", Troubles.manyDestinations(servers)); rows.put("capture", Captures.row(servers, 1, 1, Duration.ZERO));
         rows.put("capture8", Captures.row(servers, 8, 1, Duration.ZERO));
         rows.put("capture-far", Captures.row(servers, 1, 1, Duration.ofMillis(2)));
         rows.put("capture100", Captures.row(servers, 1, 100, Duration.ZERO));

@@ -1,4 +1,5 @@
 package dev.scsoutbox.benchmark;
+import dev.scsoutbox.fixtures.Proxy;
 
 import dev.scsoutbox.servers.KafkaBroker;
 import dev.scsoutbox.servers.RabbitBroker;
@@ -12,14 +13,16 @@ import org.springframework.util.function.ThrowingConsumer;
 final class Servers implements AutoCloseable {
 
     private final Deque<AutoCloseable> started = new ArrayDeque<>();
-    private final Supplier<KafkaBroker> kafka = lazily(() -> new KafkaBroker().start());
+    private final Supplier<KafkaBroker> unstarted = lazily(KafkaBroker::new); private final Supplier<Proxy> kafkaProxy = lazily(() -> Proxy.before(unstarted.get())); private final Supplier<KafkaBroker> kafka = SingletonSupplier.of(() -> { kafkaProxy(); return unstarted.get().start(); });
     private final Supplier<RabbitBroker> rabbit = lazily(() -> new RabbitBroker().start());
 
     KafkaBroker kafka() {
         return kafka.get();
     }
 
-    RabbitBroker rabbit() {
+    Proxy kafkaProxy() { return kafkaProxy.get(); }
+
+RabbitBroker rabbit() {
         return rabbit.get();
     }
 

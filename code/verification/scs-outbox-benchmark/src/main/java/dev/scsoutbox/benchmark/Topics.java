@@ -1,4 +1,7 @@
 package dev.scsoutbox.benchmark;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import dev.scsoutbox.fixtures.Proxy;
 
 import dev.scsoutbox.servers.KafkaBroker;
 import dev.scsoutbox.servers.TopicReader;
@@ -15,26 +18,25 @@ final class Topics implements Sink {
 
     private static final AtomicInteger COUNTER = new AtomicInteger();
 
-    private final KafkaBroker broker;
+    private final KafkaBroker broker; private final Proxy proxy;
     private final String prefix = "bench-" + COUNTER.incrementAndGet() + "-";
     private final List<String> names = new ArrayList<>();
     private final Supplier<TopicReader> reader;
 
-    Topics(KafkaBroker broker) {
-        this.broker = broker;
-        this.reader = SingletonSupplier.of(() -> new TopicReader(broker, names.toArray(String[]::new)));
-    }
+    Topics(Servers servers) { this.broker = servers.kafka(); this.proxy = servers.kafkaProxy();
+        this.reader = SingletonSupplier.of(this::newReader); }
 
-    String brokers() {
+TopicReader newReader() { return new TopicReader(broker, names.toArray(String[]::new)); }
+
+    /** The setting that puts the broker this far from an application. */ String at(Duration distance) { return "kafka.binder.brokers=" + proxy.delay(distance).address(); }
+
+String brokers() {
         return broker.address();
     }
 
     @Override
     public void create(int destinations) {
-        for (int i = 0; i < destinations; i++) {
-            names.add(prefix + i);
-            broker.createTopic(prefix + i, Math.max(1, 8 / destinations), Map.of());
-        }
+        IntStream.range(0, destinations).forEach(number -> names.add(prefix + number)); broker.createTopics(names, Math.max(1, 8 / destinations), Map.of());
     }
 
     @Override
@@ -61,6 +63,6 @@ final class Topics implements Sink {
     @Override
     public void close() {
         reader.get().close();
-        names.forEach(broker::deleteTopic);
+        broker.deleteTopics(names);
     }
 }

@@ -110,7 +110,7 @@ record Traffic(Servers servers) {
     }
 
     private Topics newTopics() {
-        Topics topics = new Topics(servers.kafka());
+        Topics topics = new Topics(servers);
         topics.create(1);
         return topics;
     }

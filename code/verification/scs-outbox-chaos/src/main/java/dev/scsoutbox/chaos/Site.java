@@ -43,7 +43,7 @@ record Site(Store store, Proxy proxy) {
                                 "a listing",
                                 sql.isPostgres() ? "OCTET_LENGTH" : "MESSAGE_SIZE",
                                 "a load",
-                                "SELECT SEQ, ID",
+                                sql.isPostgres() ? "pg_locks" : "SELECT SEQ, ID",
                                 "a delete",
                                 "DELETE ")
                         : Map.of(

@@ -1,5 +1,6 @@
 package dev.scsoutbox.tests;
 
+import org.springframework.transaction.PlatformTransactionManager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -54,7 +55,7 @@ class CommitOrderTests extends EndToEnd {
     @Test
     void theLastEventMatchesTheRow() {
         App app = jpa();
-        OpenTransaction slow = closing(app.begin(() -> set(app, "PAID")));
+        OpenTransaction slow = closing(new OpenTransaction(app.bean(PlatformTransactionManager.class), () -> set(app, "PAID")));
         app.inTransaction(() -> set(app, "CANCELLED"));
         slow.commit();
         assertThat(drained(topic)).containsExactly("CANCELLED", "PAID");
@@ -64,7 +65,7 @@ class CommitOrderTests extends EndToEnd {
         app.refresh("scs-outbox.publishing.paused", "true");
         List<String> winners = new ArrayList<>();
         for (String round : numbers(50)) {
-            IntStream.range(0, 4).mapToObj(writer -> app.begin(() -> set(app, round + ":" + writer))).toList().stream()
+            IntStream.range(0, 4).mapToObj(writer -> new OpenTransaction(app.bean(PlatformTransactionManager.class), () -> set(app, round + ":" + writer))).toList().stream()
                     .map(open -> CompletableFuture.runAsync(open::commit, task -> new Thread(task).start()))
                     .toList()
                     .forEach(CompletableFuture::join);

@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import java.util.List;
+import dev.scsoutbox.store.Stretch;
 import static dev.scsoutbox.tests.TransactionTests.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -137,7 +139,7 @@ class MongoTests {
             Number entered = (Number) admin.runCommand(new Document(yielded).append("mode", "alwaysOn"))
                     .get("count");
             CompletableFuture<Listing> listing =
-                    CompletableFuture.supplyAsync(() -> repository.list(topic, Selection.NOT_HELD, 100));
+                    CompletableFuture.supplyAsync(() -> repository.list(List.of(Stretch.first(topic, Selection.NOT_HELD, 100))));
             admin.runCommand(new Document("waitForFailPoint", "setYieldAllLocksHang")
                     .append("timesEntered", entered.intValue() + 1)
                     .append("maxTimeMS", 20_000));
@@ -145,7 +147,7 @@ class MongoTests {
             app.commit("out", "after it");
             admin.runCommand(new Document(yielded).append("mode", "off"));
 
-            assertThat(listing.join().positions()).hasSize(50);
+            assertThat(listing.join().positions(0)).hasSize(50);
         }
 
         @Test

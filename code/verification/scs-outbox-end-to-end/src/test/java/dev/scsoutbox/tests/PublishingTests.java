@@ -200,8 +200,7 @@ class PublishingTests extends EndToEnd {
                 .isEqualTo(app().start().context().containsBean("applicationTaskExecutor"));
         assertThat(app.context()
                         .getBean("outboxExecutorService", CountingExecutor.class)
-                        .getTaskCount())
-                .isGreaterThan(2);
+                        .getTaskCount()).isGreaterThan(1);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import java.util.List;
+import dev.scsoutbox.store.Stretch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -55,7 +57,7 @@ class ServerTests extends EndToEnd {
         app.commit("out", "0");
         flushAtCommit.accept(1);
 
-        assertThat(repository.list(topic, Selection.NOT_HELD, 10).positions()).hasSize(1);
+        assertThat(repository.list(List.of(Stretch.first(topic, Selection.NOT_HELD, 10))).positions(0)).hasSize(1);
         apart.crashAndRestart().run();
 
         assertThat(store.pending()).isOne();

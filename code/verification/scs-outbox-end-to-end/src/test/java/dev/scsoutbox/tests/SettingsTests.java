@@ -1,5 +1,7 @@
 package dev.scsoutbox.tests;
 
+import org.apache.kafka.common.metrics.KafkaMetric;
+import org.apache.kafka.common.metrics.MetricsReporter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -194,7 +196,7 @@ class SettingsTests extends EndToEnd {
                         "scs-outbox.bindings.enforce-producer-sync=" + enforce,
                         "spring.kafka.producer.acks=" + acks,
                         "kafka.bindings.out.producer.configuration.linger.ms=0",
-                        "kafka.bindings.out.producer.configuration.interceptor.classes=" + Recorder.class.getName())
+                        "kafka.bindings.out.producer.configuration.metric.reporters=" + Recorder.class.getName())
                 .start()
                 .commit("out", "0");
 
@@ -233,7 +235,7 @@ class SettingsTests extends EndToEnd {
     void anApplicationWithoutADataSourceDoesNotStart() {
         assertThat(app().with("spring.autoconfigure.exclude=" + DataSourceAutoConfiguration.class.getName())
                         .failure())
-                .contains("javax.sql.DataSource");
+                .contains("has no DataSource", "for blocking applications");
     }
 
     @Test
@@ -261,27 +263,18 @@ class SettingsTests extends EndToEnd {
         assertThatThrownBy(() -> app.commit("out", new byte[2000])).hasMessageContaining("which is 1024");
     }
 
-    /** Shows the configuration of every producer that sends something. */
-    public static class Recorder implements ProducerInterceptor<Object, Object> {
+/** Notes the settings of the clients that it is made for. */
+public static class Recorder implements MetricsReporter { static final List<Map<String, ?>> CONFIGS = new CopyOnWriteArrayList<>();
 
-        static final List<Map<String, ?>> CONFIGS = new CopyOnWriteArrayList<>();
+@Override public void configure(Map<String, ?> config) { if (String.valueOf(config.get("client.id")).contains("-outbox-")) { CONFIGS.add(config); } }
 
-        private Map<String, ?> config;
+@Override public void init(List<KafkaMetric> metrics) {}
 
-        @Override
-        public void configure(Map<String, ?> configs) {
-            config = configs;
-        }
+@Override public void metricChange(KafkaMetric metric) {}
 
-        @Override
-        public ProducerRecord<Object, Object> onSend(ProducerRecord<Object, Object> record) {
-            CONFIGS.add(config);
-            return record;
-        }
+@Override public void metricRemoval(KafkaMetric metric) {}
 
-        @Override
-        public void close() {}
-    }
+@Override public void close() {} }
 
     static class OtherBinder implements Binder<MessageChannel, ConsumerProperties, ProducerProperties> {
 

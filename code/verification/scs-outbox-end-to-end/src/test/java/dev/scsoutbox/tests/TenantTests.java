@@ -50,7 +50,7 @@ class TenantTests extends EndToEnd {
         assertThat(store.count("acme.SCS_OUTBOX")).isZero();
         awaitValues(topic, "0");
         await().until(() -> store.pending() == 0);
-        assertThat(store.count("acme.SCS_OUTBOX_STATE")).isZero();
+        assertThat(store.count("acme.SCS_OUTBOX_STATE WHERE KIND <> 'lock'")).isZero();
     }
 
     @Test

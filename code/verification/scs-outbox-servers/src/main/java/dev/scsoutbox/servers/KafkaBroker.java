@@ -41,15 +41,15 @@ public final class KafkaBroker implements AutoCloseable {
     private final String controller = Loopback.HOST + ":" + Loopback.freePort();
     private final int relayedPort = Loopback.freePort();
     private final Map<String, String> settings = new HashMap<>();
-    private @Nullable KafkaRaftServer server;
+    private final String cluster; private @Nullable KafkaRaftServer server;
     private @Nullable Process process;
 
     /** Prepares a broker that is not running yet. */
-    public KafkaBroker() {
-        Formatter formatter = new Formatter()
+    public KafkaBroker() { this(1, Uuid.randomUuid().toString()); }
+
+private KafkaBroker(int node, String cluster) { this.cluster = cluster; Formatter formatter = new Formatter()
                 .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-                .setNodeId(1)
-                .setClusterId(Uuid.randomUuid().toString())
+                .setNodeId(node).setClusterId(cluster)
                 .setDirectories(List.of(data()))
                 .setMetadataLogDirectory(data())
                 .setControllerListenerName("CONTROLLER");
@@ -60,7 +60,14 @@ public final class KafkaBroker implements AutoCloseable {
         }
     }
 
-    public String address() {
+    /** Prepares a second broker for this one's cluster. */
+public KafkaBroker newPeer() { KafkaBroker peer = new KafkaBroker(2, cluster);
+return peer.with("node.id", "2").with("process.roles", "broker").with("listeners", "PLAINTEXT://" + peer.address).with("controller.quorum.voters", "1@" + controller); }
+
+/** Takes the numbers of the brokers that hold each partition. */
+public void createTopic(String topic, Map<Integer, List<Integer>> replicas, Map<String, String> config) { administer(admin -> admin.createTopics(List.of(new NewTopic(topic, replicas).configs(config))).all()); }
+
+public String address() {
         return address;
     }
 
@@ -138,11 +145,12 @@ public final class KafkaBroker implements AutoCloseable {
         }
     }
 
-    public void createTopic(String topic, int partitions, Map<String, String> config) {
-        administer(admin -> admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1).configs(config)))
-                .all());
+    public void createTopic(String topic, int partitions, Map<String, String> config) { createTopics(List.of(topic), partitions, config); }
+
+public void createTopics(List<String> topics, int partitions, Map<String, String> config) {
+administer(admin -> admin.createTopics(topics.stream().map(topic -> new NewTopic(topic, partitions, (short) 1).configs(config)).toList()).all());
         // A client that comes before the partitions have their leader would be refused, and retry.
-        try (TopicReader reader = new TopicReader(this, topic)) {
+        try (TopicReader reader = new TopicReader(this, topics.get(topics.size() - 1))) {
             await().pollInSameThread()
                     .pollInterval(Duration.ofMillis(10))
                     .until(() -> reader.size() >= 0 && reader.partitions() == partitions);
@@ -184,9 +192,9 @@ public final class KafkaBroker implements AutoCloseable {
         }
     }
 
-    public void deleteTopic(String topic) {
-        administer(admin -> admin.deleteTopics(List.of(topic)).all());
-    }
+    public void deleteTopic(String topic) { deleteTopics(List.of(topic)); }
+
+public void deleteTopics(List<String> topics) { administer(admin -> admin.deleteTopics(topics).all()); }
 
     @Override
     public void close() {

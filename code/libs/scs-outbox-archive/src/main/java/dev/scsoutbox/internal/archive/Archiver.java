@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.archive;
 
+import java.util.concurrent.Semaphore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.scsoutbox.OutboxMessage;
@@ -17,7 +18,9 @@ final class Archiver implements RelayListener {
 
     private static final int MAX_CONTENT_TYPE = 256;
 
-    private final ArchiveStore store;
+    /** Destinations are archived side by side, and must leave the application its connections. */ private final Semaphore writers = new Semaphore(2, true);
+
+private final ArchiveStore store;
     private final Function<OutboxMessage, @Nullable String> jsonForms;
 
     Archiver(ArchiveStore store, Function<OutboxMessage, @Nullable String> jsonForms) {
@@ -27,8 +30,9 @@ final class Archiver implements RelayListener {
 
     @Override
     public void published(List<PublishedMessage> published) {
-        List<ArchivedMessage> messages = published.stream().map(this::describe).toList();
-        try {
+        List<ArchivedMessage> messages = published.stream().map(this::describe).toList(); writers.acquireUninterruptibly(); try { write(messages); } finally { writers.release(); } }
+
+private void write(List<ArchivedMessage> messages) { try {
             store.insert(messages);
         } catch (DataIntegrityViolationException ofPage) {
             DataIntegrityViolationException failure = null;

@@ -18,11 +18,11 @@ public final class Delivery {
     private final Supplier<OutboxMessage> message;
     private final Object group;
     private final Route route;
-    private final BooleanSupplier provisions;
+    private final boolean hasBinding; private final BooleanSupplier released;
     private final boolean rerouted;
     private @Nullable BrokerRecord record;
     private Map<String, String> traceHeaders = Map.of();
-    private volatile boolean acknowledged;
+    private volatile boolean acknowledged; private volatile @Nullable SendFailure failure;
 
     /** Takes the stored record, if the row has one. */
     public Delivery(
@@ -30,8 +30,7 @@ public final class Delivery {
             Supplier<OutboxMessage> message,
             @Nullable BrokerRecord record,
             Object group,
-            Route route,
-            BooleanSupplier provisions,
+            Route route, boolean hasBinding, BooleanSupplier released,
             boolean rerouted) {
         this.rerouted = rerouted;
         this.row = row;
@@ -39,7 +38,7 @@ public final class Delivery {
         this.record = record;
         this.group = group;
         this.route = route;
-        this.provisions = provisions;
+        this.hasBinding = hasBinding; this.released = released;
     }
 
     /** For a message that was never stored. */
@@ -52,7 +51,7 @@ public final class Delivery {
                 message.getCapturedAt(),
                 "",
                 new byte[0]);
-        return new Delivery(row, () -> message, null, row.id(), route, () -> true, false);
+        return new Delivery(row, () -> message, null, row.id(), route, true, () -> false, false);
     }
 
     public String id() {
@@ -96,8 +95,9 @@ public final class Delivery {
 
     /** Whether this instance may create the destination: it has the message's binding, or an operator has released the message. */
     public boolean provisions() {
-        return provisions.getAsBoolean();
-    }
+        return hasBinding || isReleased(); }
+
+/** Whether an operator has released the message. Asking may cost a query. */ public boolean isReleased() { return released.getAsBoolean(); }
 
     /** Whether a header or an interceptor has sent it elsewhere than to its binding's own destination. */
     public boolean isRerouted() {
@@ -129,4 +129,9 @@ public final class Delivery {
     public boolean isAcknowledged() {
         return acknowledged;
     }
+
+/** Says that this very message can't be sent now. The sender must then send no later one of its group. */
+public void fail(SendFailure cause) { failure = cause; }
+
+public @Nullable SendFailure failure() { return failure; }
 }

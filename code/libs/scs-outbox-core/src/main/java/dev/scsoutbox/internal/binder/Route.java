@@ -84,7 +84,7 @@ public interface Route {
         return binding().properties().isPartitioned();
     }
 
-    /** How often to provision it again, for a binding that follows its destination's partition count. */
+    /** How often to provision it again, for a binding that depends on its destination's partition count. */
     default Optional<Duration> reprovisionInterval() {
         return Optional.empty();
     }

@@ -11,10 +11,10 @@ public interface Sender {
 
     /**
      * Sends messages of one destination, in order, and returns when nothing is in flight any more. It acknowledges
-     * each delivery that the broker has stored durably.
+     * each delivery that the broker has stored durably, and fails each that it knows to be at fault.
      *
      * @param permitted asked before each message; once it says no, the rest stay unsent
-     * @throws SendFailure at the first failure. Among several messages, a refusal says nothing about which is at fault.
+     * @throws SendFailure at a failure that it can't put down to one message
      */
     void send(List<Delivery> deliveries, BooleanSupplier permitted);
 

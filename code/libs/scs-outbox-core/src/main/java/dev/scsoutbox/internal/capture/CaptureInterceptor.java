@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.capture;
 
+import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.Route;
@@ -89,7 +90,7 @@ final class CaptureInterceptor implements ChannelInterceptor {
                 Instant.now(),
                 prepared.getHeaders(),
                 prepared.getPayload());
-        route.sender().send(List.of(Delivery.direct(message, route)), () -> true);
+        Delivery delivery = Delivery.direct(message, route); route.sender().send(List.of(delivery), () -> true); SendFailure failure = delivery.failure(); if (failure != null) { throw failure; }
     }
 
     private record FirstStep(Route route, UnaryOperator<Message<?>> step) implements ChannelInterceptor {

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.capture;
 
+import java.util.Set;
 /** Hears of stored messages, on the caller's thread. */
 public interface CaptureListener {
     /** A send has returned. The time includes the insert only if that didn't wait for the commit. */
@@ -8,6 +9,6 @@ public interface CaptureListener {
     /** A message had no transaction to join, and was stored in one of its own. The scope is the kind of place that sent it. */
     default void storedAlone(String scope) {}
 
-    /** Messages have been committed, or may have been. */
-    default void committed() {}
+    /** Messages for these destinations have been committed, or may have been. */
+    default void committed(Set<String> destinations) {}
 }

@@ -57,8 +57,7 @@ final class MessageSaver implements Batch.Target {
             return;
         }
         Place place = placeThatNeedsNone(problem).orElseThrow(problem::exception);
-        store.saveAndCommit(List.of(message));
-        committed();
+        store.saveAndCommit(List.of(message)); committed(Set.of(message.destination()));
         listeners.forEach(listener -> listener.storedAlone(place.scope()));
         if (logged.size() < MAX_PLACES && logged.add(place)) {
             warn(place, message.bindingName());
@@ -76,8 +75,7 @@ final class MessageSaver implements Batch.Target {
     }
 
     @Override
-    public void committed() {
-        listeners.forEach(CaptureListener::committed);
+    public void committed(Set<String> destinations) { listeners.forEach(listener -> listener.committed(destinations));
     }
 
     private Optional<Place> placeThatNeedsNone(UnusableTransaction problem) {

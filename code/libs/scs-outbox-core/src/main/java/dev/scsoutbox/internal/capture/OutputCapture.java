@@ -129,7 +129,7 @@ final class OutputCapture implements SmartInitializingSingleton {
         }
     }
 
-    /** Raises the partition count that a send is about to use to the real one, waiting for that if need be. */
+    /** Sets the partition count that a send is about to use to the real one, waiting for that if need be. */
     void correctPartitionCount(String binding, ProducerProperties properties) {
         if (notSending.get() != null) {
             return;
@@ -139,7 +139,7 @@ final class OutputCapture implements SmartInitializingSingleton {
             route = defaultRoute(binding);
         }
         route.map(partitionCounts::await)
-                .filter(count -> count > properties.getPartitionCount())
+                
                 .ifPresent(properties::setPartitionCount);
     }
 

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
+import java.util.Set;
 import dev.scsoutbox.internal.capture.CaptureListener;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -7,11 +8,11 @@ import java.util.concurrent.RejectedExecutionException;
 /** Wakes the relay when a transaction that stored messages commits. */
 record AfterCommitTrigger(RelaySignal signal, Executor executor) implements CaptureListener {
     @Override
-    public void committed() {
+    public void committed(Set<String> destinations) {
         try {
-            executor.execute(signal::requestRun);
+            executor.execute(() -> signal.committed(destinations));
         } catch (RejectedExecutionException e) {
-            signal.requestRun();
+            signal.committed(destinations);
         }
     }
 }

@@ -87,7 +87,7 @@ final class Dispatcher {
                 usable ? record : null,
                 group,
                 route,
-                hasBinding ? () -> true : released,
+                hasBinding, released,
                 origin != null && origin.rerouted());
     }
 

@@ -11,11 +11,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.log.LogFormatUtils;
 
-/** Logs the relay's failures: ten lines a minute for each subject, and then how many more there were. */
+/** Logs the relay's failures: ten lines a minute for each subject and a hundred in all, and then how many more there were. */
 final class FailureLog {
 
     private static final int LINES_PER_WINDOW = 10;
-    private static final long WINDOW = TimeUnit.MINUTES.toNanos(1);
+    private static final int LINES_IN_ALL = 100; private static final String OTHERS = "Other destinations"; private static final long WINDOW = TimeUnit.MINUTES.toNanos(1);
 
     private static final class Window {
         long end;
@@ -83,7 +83,8 @@ final class FailureLog {
 
     private synchronized void warn(String subject, String text) {
         flush();
-        Window window = windows.computeIfAbsent(subject, key -> new Window());
+        boolean crowded = subject.startsWith("Destination") && windows.values().stream().mapToInt(each -> Math.min(each.failures, LINES_PER_WINDOW)).sum() >= LINES_IN_ALL;
+Window window = windows.computeIfAbsent(crowded ? OTHERS : subject, key -> new Window());
         if (window.failures++ == 0) {
             window.end = clock.nanos() + WINDOW;
         }

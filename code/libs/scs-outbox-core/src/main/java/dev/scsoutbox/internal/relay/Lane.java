@@ -1,124 +1,127 @@
 package dev.scsoutbox.internal.relay;
-
-import static java.util.Objects.requireNonNullElse;
-
-import dev.scsoutbox.internal.binder.Delivery;
-import dev.scsoutbox.internal.binder.SendFailure;
-import dev.scsoutbox.internal.binder.Sender;
-import dev.scsoutbox.internal.trace.MessageTracer;
-import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Hold.Reason;
+
+import java.util.ArrayList;
 import java.util.HashSet;
+import dev.scsoutbox.store.Hold;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
+import dev.scsoutbox.internal.trace.MessageTracer;
 import org.jspecify.annotations.Nullable;
-
+import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.internal.binder.Sender;
+import java.util.Set;
+import dev.scsoutbox.internal.codec.TraceContext;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import java.util.concurrent.TimeoutException;
 /**
- * Sends some whole groups of a page, in order, and records the outcomes. It never touches the store.
+ * Sends some whole groups of a page, in order. It never touches the store, and leaves every outcome on the page's entries.
  *
- * <p>Neighbours with the same pipelining sender go together. All their outcomes are in before another sender gets a
- * message, since two producers have no order between them. A broker may refuse a whole batch for one record, so after
- * a refusal the rest go one at a time, which finds the record and lets the other groups pass.
+ * <p>Neighbours with the same pipelining sender go together. All their outcomes are in before another sender gets a message, since
+ * two producers have no order between them. A broker may refuse a whole batch for one record without naming it, and then the
+ * lane halves what it sends until it has found the record.
  */
 final class Lane {
+    static final String UNANSWERED = "The broker has not answered";
 
     private final Page page;
     private final List<PageEntry> entries;
-    private final BooleanSupplier leaseIsValid;
-    private final RelayClock clock;
     private final @Nullable MessageTracer tracer;
     private final Set<Long> failedGroups = new HashSet<>();
 
-    Lane(
-            Page page,
-            List<PageEntry> entries,
-            BooleanSupplier leaseIsValid,
-            RelayClock clock,
-            @Nullable MessageTracer tracer) {
-        this.tracer = tracer;
+    /** Every entry before this one is settled. */
+    private int start;
+
+    Lane(Page page, List<PageEntry> entries, @Nullable MessageTracer tracer) {
         this.page = page;
         this.entries = entries;
-        this.leaseIsValid = leaseIsValid;
-        this.clock = clock;
+        this.tracer = tracer;
     }
 
     void send() {
-        int start = 0;
-        while (start < entries.size() && mayGoOn()) {
-            Sender sender = entries.get(start).sender();
-            int end = start + 1;
-            while (end < entries.size() && Objects.equals(entries.get(end).sender(), sender)) {
-                end++;
-            }
-            List<PageEntry> run = entries.subList(start, end);
-            if (sender != null && sender.pipelines()) {
-                sendTogether(run.stream().filter(this::isWaiting).toList());
-            }
-            for (PageEntry entry : run) {
-                if (isWaiting(entry) && mayGoOn()) {
-                    attempt(List.of(entry)).ifPresent(failure -> fail(entry, failure));
-                }
-            }
-            start = end;
+        int limit = entries.size();
+        for (List<PageEntry> run = next(limit); !run.isEmpty() && page.maySend(); run = next(limit)) {
+            SendFailure failure = attempt(run);
+            List<PageEntry> left = run.stream().filter(entry -> !entry.isAcknowledged()).toList();
+            if (left.isEmpty()) {
+                limit = Math.min(entries.size(), 2 * limit);
+            } else if (page.isEvicted()) {
+                fail(left.get(0), SendFailure.of(Reason.UNREACHABLE, new TimeoutException(UNANSWERED)));
+            } else if (failure != null && (failure.holdsDestination() || left.size() == 1)) {
+                fail(left.get(0), failure);
+            } else if (failure != null) {
+                limit = left.size() / 2;
+            } else if (!page.isStopped() && left.stream().allMatch(entry -> entry.defect() == null)) { fail(left.get(0), SendFailure.unreachable("The sender neither sent it nor said why")); }
         }
     }
 
-    private void sendTogether(List<PageEntry> run) {
-        if (run.size() > 1) {
-            attempt(run)
-                    .filter(failure -> failure.reason() == Reason.UNREACHABLE)
-                    .ifPresent(failure ->
-                            run.stream().filter(this::isWaiting).findFirst().ifPresent(first -> fail(first, failure)));
+    /** The next entries to send together. A defective one fails when nothing of its group is left ahead of it. */
+    private List<PageEntry> next(int limit) {
+        while (start < entries.size() && !isWaiting(entries.get(start))) {
+            start++;
         }
+        List<PageEntry> run = new ArrayList<>();
+        Set<Long> blocked = new HashSet<>();
+        for (int i = start; i < entries.size() && run.size() < limit && !page.isStopped(); i++) {
+            PageEntry entry = entries.get(i);
+            if (!isWaiting(entry) || (!blocked.isEmpty() && blocked.contains(entry.group()))) {
+                continue;
+            }
+            SendFailure defect = entry.defect();
+            if (defect == null && (run.isEmpty() || goTogether(run.get(0), entry))) {
+                run.add(entry);
+            } else if (defect != null && run.isEmpty()) {
+                fail(entry, defect);
+            } else if (defect == null || defect.holdsDestination() || entry.group() == Hold.WHOLE_DESTINATION) {
+                break;
+            } else {
+                blocked.add(entry.group());
+            }
+        }
+        return run;
     }
 
-    private Optional<SendFailure> attempt(List<PageEntry> some) {
+    private static boolean goTogether(PageEntry first, PageEntry other) {
+        Sender sender = requireNonNull(first.sender());
+        return sender.pipelines() && sender.equals(other.sender());
+    }
+
+    /** Returns a failure that the sender couldn't put down to one message. */
+    private @Nullable SendFailure attempt(List<PageEntry> run) {
         if (tracer == null) {
-            return send(some);
+            return send(run);
         }
         Map<PageEntry, MessageTracer.Span> spans = new LinkedHashMap<>();
-        for (PageEntry entry : some) {
-            if (entry.trace() != null && entry.sender() != null) {
-                MessageTracer.Span span = tracer.publish(
-                        entry.id(), entry.delivery().binding(), entry.delivery().destination(), entry.trace());
-                entry.delivery()
-                        .setTraceHeaders(requireNonNullElse(span.context(), entry.trace())
-                                .headers());
+        for (PageEntry entry : run) {
+            TraceContext trace = entry.trace();
+            if (trace != null && trace.isUnsampled()) {
+// Its span would cost more than its send, and be thrown away.
+entry.delivery().setTraceHeaders(trace.headers()); } else if (trace != null) {
+                MessageTracer.Span span = tracer.publish(entry.id(), entry.delivery().binding(), entry.delivery().destination(), trace);
+                entry.delivery().setTraceHeaders(requireNonNullElse(span.context(), trace).headers());
                 spans.put(entry, span);
             }
         }
-        Optional<SendFailure> failure = send(some);
-        spans.forEach((entry, span) -> span.end(entry.isAcknowledged() ? null : failure.orElse(null)));
+        SendFailure failure = send(run);
+        spans.forEach((entry, span) -> span.end(entry.isAcknowledged() ? null : entry.defect() != null ? entry.defect() : failure));
         return failure;
     }
 
-    private Optional<SendFailure> send(List<PageEntry> some) {
+    private @Nullable SendFailure send(List<PageEntry> run) {
         try {
-            List<Delivery> deliveries = some.stream().map(PageEntry::delivery).toList();
-            deliveries.get(0).route().sender().send(deliveries, this::mayGoOn);
-            return Optional.empty();
+            Sender sender = requireNonNull(run.get(0).sender());
+            sender.send(run.stream().map(PageEntry::delivery).toList(), page::maySend);
+            if (sender.pipelines()) {
+                page.answered();
+            }
+            return null;
         } catch (SendFailure e) {
-            return Optional.of(e);
+            return e;
         } catch (RuntimeException | Error e) {
-            return Optional.of(SendFailure.of(Reason.UNREACHABLE, "The sender failed", e));
+            return SendFailure.of(Reason.UNREACHABLE, "The sender failed", e);
         }
-    }
-
-    /** A no is final: a renewal can land after the deadline, and what was skipped must not be overtaken then. */
-    private boolean mayGoOn() {
-        if (!leaseIsValid.getAsBoolean()) {
-            page.stop();
-        }
-        if (page.isStopped()) {
-            return false;
-        }
-        page.sending(clock.nanos());
-        return true;
     }
 
     private boolean isWaiting(PageEntry entry) {

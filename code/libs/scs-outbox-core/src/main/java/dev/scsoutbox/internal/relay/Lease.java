@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.store.ClaimLostException;
+import java.util.function.Supplier;
 import dev.scsoutbox.internal.config.OutboxLock;
 import java.time.Duration;
 import java.util.Optional;
@@ -15,13 +17,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The right to publish: a ShedLock lock that is taken briefly and renewed. It counts as held only until a deadline on
  * the monotonic clock, which is set before the lock is asked for, so it ends here before it does in the database.
+ *
+ * <p>A lease alone doesn't make it safe to change holds: a relay can freeze after checking it, and move messages behind its
+ * successor's back when it wakes. So each grant also has a {@link Claim}, which the store checks.
  */
 final class Lease {
 
     private static final long FORGET_ROW_INTERVAL = TimeUnit.SECONDS.toNanos(5);
 
     private final LockProvider provider;
-    private final String name;
+    private final String relay; private final String name;
     private final PublishingProperties.Scheduler settings;
     private final RelayClock clock;
     private final boolean renewable;
@@ -32,13 +37,28 @@ final class Lease {
     /** Keeps an unlock apart from a renewal, which replaces the lock object. */
     private final ReentrantLock providerCall = new ReentrantLock();
 
-    private long handOverAt;
+    private Claim claim; private long grants; private long handOverAt;
     private long forgetRowAt;
 
-    private record Grant(SimpleLock lock, long deadline) {}
+    /** The name under which one grant of the lease changes holds. Work that outlives its grant has no effect under the next. */
+static final class Claim { private final String name; private volatile boolean lost;
 
-    Lease(OutboxLock lock, PublishingProperties.Scheduler settings, RelayClock clock) {
-        this.provider = lock.provider();
+Claim(String name) { this.name = name; }
+
+String name() { return name; }
+
+/** Takes the store's latest claimant, and throws if that is another. This also shows a lock that has been granted twice. */
+void check(@Nullable String claimant) { if (!name.equals(claimant)) { throw new ClaimLostException(); } }
+
+/** Runs work that the store may refuse, and notes if it does. */
+<T> T guard(Supplier<T> work) { try { return work.get(); } catch (ClaimLostException e) { lost = true; throw e; } }
+
+boolean isLost() { return lost; } }
+
+private record Grant(SimpleLock lock, long deadline) {}
+
+    /** Takes a name that no other relay has. */ Lease(String relay, OutboxLock lock, PublishingProperties.Scheduler settings, RelayClock clock) {
+        this.relay = relay; this.claim = new Claim(relay); this.provider = lock.provider();
         this.name = lock.taskName();
         this.settings = settings;
         this.clock = clock;
@@ -51,7 +71,7 @@ final class Lease {
         long start = clock.nanos();
         Optional<SimpleLock> lock = provider.lock(new LockConfiguration(clock.now(), name, term, Duration.ZERO));
         if (lock.isPresent()) {
-            grant.set(new Grant(lock.get(), deadline(start)));
+            grant.set(new Grant(lock.get(), deadline(start))); claim = new Claim(relay + "/" + ++grants);
             // A lock that can't be renewed must leave time to settle what is in flight.
             handOverAt = start + (renewable ? settings.lockAtMostFor().toNanos() : term.toNanos() * 2 / 3);
         } else if (start >= forgetRowAt) {
@@ -61,7 +81,9 @@ final class Lease {
         return lock.isPresent();
     }
 
-    Duration renewalInterval() {
+    /** That of the latest grant. It counts once the store has it. */ Claim claim() { return claim; }
+
+Duration renewalInterval() {
         return term.dividedBy(4);
     }
 

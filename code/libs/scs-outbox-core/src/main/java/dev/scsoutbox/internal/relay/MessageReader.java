@@ -37,16 +37,16 @@ final class MessageReader {
         this.releasedUpTo = releasedUpTo;
     }
 
-    /** Takes messages of one destination. The store is asked about a release only if one of them needs it. */
-    List<PageEntry> read(List<StoredMessage> rows) {
+    /** Takes messages of one queue. The store is asked about a release only if one of them needs it. */
+    List<PageEntry> read(List<StoredMessage> rows, long heldIn) {
         Supplier<Instant> released =
                 SingletonSupplier.of(() -> releasedUpTo.apply(rows.get(0).destination()));
         return rows.stream()
-                .map(row -> read(row, () -> !row.capturedAt().isAfter(released.get())))
+                .map(row -> read(row, heldIn, () -> !row.capturedAt().isAfter(released.get())))
                 .toList();
     }
 
-    private PageEntry read(StoredMessage row, BooleanSupplier released) {
+    private PageEntry read(StoredMessage row, long heldIn, BooleanSupplier released) {
         Group group = Group.WHOLE_DESTINATION;
         RowContent content = null;
         try {
@@ -61,26 +61,23 @@ final class MessageReader {
                 group = grouping.of(row, decoded::groupKey, decoded::headers);
             }
             Route route = dispatcher.route(row, decoded, released);
-            return new PageEntry(
-                    row,
+            return new PageEntry(row, heldIn,
                     content,
                     group,
                     dispatcher.deliver(row, decoded, message(row, decoded, headers), group, route, released));
         } catch (SendFailure e) {
-            return new PageEntry(row, content, group, e);
+            return new PageEntry(row, heldIn, content, group, e);
         } catch (CodecException e) {
             // The instance that captured a row of the present format has read its objects back.
             boolean readElsewhere = content != null && content.origin() != null;
-            return new PageEntry(
-                    row,
+            return new PageEntry(row, heldIn,
                     content,
                     group,
                     readElsewhere
                             ? SendFailure.incompatible("the sender's classes and engine. " + e.getMessage())
                             : SendFailure.of(Reason.UNREADABLE, e));
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-            return new PageEntry(
-                    row, content, group, SendFailure.of(Reason.UNREADABLE, "Its id or group can't be told", e));
+            return new PageEntry(row, heldIn, content, group, SendFailure.of(Reason.UNREADABLE, "Its id or group can't be told", e));
         }
     }
 

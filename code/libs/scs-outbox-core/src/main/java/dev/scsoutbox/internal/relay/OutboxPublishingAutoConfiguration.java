@@ -110,15 +110,12 @@ public final class OutboxPublishingAutoConfiguration {
             RelayClock clock = RelayClock.system();
             FailureLog log = new FailureLog(clock, LogFactory.getLog(Relay.class)::warn);
             Grouping grouping = new Grouping(settings.groupingStrategy(), generator::getIfAvailable);
-            Lease lease = new Lease(lock, settings.scheduler(), clock);
+            Lease lease = new Lease(Utils.getHostname() + "/" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits()), lock, settings.scheduler(), clock);
             Parking parking = new Parking(settings.retry().maxAttempts(), repairs.getIfAvailable());
-            Function<Executor, Relay> relays = executor -> new Relay(
+            Function<Workers, Relay> relays = workers -> new Relay(
                     new RelayParts(
                             store,
-                            new Claim(Utils.getHostname() + "/"
-                                    + Long.toHexString(UUID.randomUUID().getLeastSignificantBits())),
-                            refreshed::current,
-                            grouping.strategy(),
+                            lease, refreshed::current, grouping.strategy(),
                             new MessageReader(
                                     codec,
                                     new Dispatcher(routes::get, ownership.asNeed()),
@@ -126,8 +123,7 @@ public final class OutboxPublishingAutoConfiguration {
                                     state.getIfAvailable() != null
                                             ? new Releases(state.getObject())::upTo
                                             : destination -> Instant.MIN),
-                            new ParallelPublisher(
-                                    executor, lease::isValid, clock, signal::wake, tracer.getIfAvailable()),
+                            workers, signal,
                             new RelayListeners(
                                     interceptors.orderedStream().toList(),
                                     listeners.orderedStream().toList(),
@@ -135,13 +131,10 @@ public final class OutboxPublishingAutoConfiguration {
                             new Backoff(settings, clock),
                             parking,
                             log,
-                            clock),
-                    lease,
-                    signal,
-                    routes::disconnect,
+                            clock), routes::disconnect,
                     ownership::mayPublish);
             return new RelayLifecycle(
-                    relays, executor(beans, "outboxExecutorService"), lease, signal, refreshed::current, log, clock);
+                    relays, tracer.getIfAvailable(), executor(beans, "outboxExecutorService"), lease, signal, refreshed::current, log, clock);
         }
 
         private static @Nullable Executor executor(BeanFactory beans, String name) {

@@ -1,40 +1,63 @@
 package dev.scsoutbox.internal.relay;
 
-import dev.scsoutbox.store.Selection;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Predicate;
-
-/** Messages of one destination that are loaded, sent and settled together. */
+import java.util.function.BooleanSupplier;
+import java.util.HashSet;
+import java.util.List;
+import dev.scsoutbox.store.Selection;
+import java.util.Set;
+/** Messages of one destination that are sent and settled together. The relay and the page's lanes share it. */
 final class Page {
-
-    private final String destination;
-    private final long heldIn;
     private final List<PageEntry> entries;
-
+    private final BooleanSupplier leaseIsValid;
+    private final RelayClock clock;
+    private final Runnable onProgress;
+    private final long bytes;
+    private final long startedAt;
     private final AtomicInteger runningLanes = new AtomicInteger();
-    private volatile boolean stopped;
-    private volatile boolean abandoned;
-    private volatile long lastProgress;
-    private long acknowledgedAtLastProgress;
+    private final Set<Thread> threads = new HashSet<>();
+    private volatile Fate fate = Fate.RUNNING;
+    private volatile long lastSend;
+    private volatile long roundTrip = Long.MAX_VALUE;
+    private long lastAcknowledgement;
+    private long acknowledged;
 
-    /** Takes the entries in order, all of which wait in the same held group, or in none. */
-    Page(String destination, long heldIn, List<PageEntry> entries) {
-        this.destination = destination;
-        this.heldIn = heldIn;
-        this.entries = entries;
+    private enum Fate {
+        RUNNING,
+        /** Nothing more of it is sent. */
+        STOPPED,
+        /** It has been stopped and interrupted, because others need its lane. */
+        EVICTED,
+        /** It has been stopped, and its failures are disowned: they are those of a dropped connection. */
+        ABANDONED
     }
 
-    long heldIn() {
-        return heldIn;
+    /** Takes the entries in order. */
+    Page(List<PageEntry> entries, BooleanSupplier leaseIsValid, RelayClock clock, Runnable onProgress) {
+        this.entries = entries;
+        this.leaseIsValid = leaseIsValid;
+        this.clock = clock;
+        this.onProgress = onProgress;
+        this.bytes = PageEntry.bytesOf(entries);
+        this.startedAt = clock.nanos();
+        this.lastSend = startedAt;
     }
 
     List<PageEntry> entries() {
         return entries;
     }
 
-    Page only(Predicate<PageEntry> wanted) {
-        return new Page(destination, heldIn, entries.stream().filter(wanted).toList());
+    /** Whether its messages had been set aside. */
+    boolean isRetry() {
+        return entries.get(0).heldIn() != Selection.NOT_HELD;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    long startedAt() {
+        return startedAt;
     }
 
     /** Returns the acknowledged messages that no earlier call has. */
@@ -42,35 +65,62 @@ final class Page {
         return entries.stream().filter(PageEntry::takeAcknowledgement).toList();
     }
 
-    Selection select(List<PageEntry> some) {
-        return new Selection(
-                destination,
-                heldIn,
-                some.stream().mapToLong(PageEntry::position).toArray(),
-                some.stream().map(PageEntry::id).toList());
-    }
-
-    void start(int lanes, long now) {
-        lastProgress = now;
+    void start(int lanes) {
         runningLanes.set(lanes);
     }
 
-    void sending(long now) {
-        lastProgress = now;
+    /** Runs a lane, on a thread that {@link #evict} may interrupt for just so long. */
+    void run(Runnable lane) {
+        synchronized (threads) {
+            threads.add(Thread.currentThread());
+        }
+        try {
+            lane.run();
+        } finally {
+            synchronized (threads) {
+                threads.remove(Thread.currentThread());
+                if (fate == Fate.EVICTED) {
+                    Thread.interrupted();
+                }
+            }
+        }
+    }
+
+    /** Asked before each message. A no is final: a renewal can land after the deadline, and what was skipped must not be overtaken then. */
+    boolean maySend() {
+        if (!leaseIsValid.getAsBoolean()) {
+            stop();
+        }
+        if (isStopped()) {
+            return false;
+        }
+        lastSend = clock.nanos();
+        return true;
+    }
+
+    /** Says that a pipelining sender has had all its answers. */
+    void answered() {
+        roundTrip = Math.min(roundTrip, clock.nanos() - lastSend);
+    }
+
+    /** The least time from a last message to its answer. */
+    long roundTrip() {
+        return roundTrip;
     }
 
     /** When a lane last sent a message, or now if more have been acknowledged since the last call. */
-    long lastProgress(long now) {
+    long lastProgress() {
         long count = entries.stream().filter(PageEntry::isAcknowledged).count();
-        if (count > acknowledgedAtLastProgress) {
-            acknowledgedAtLastProgress = count;
-            lastProgress = now;
+        if (count > acknowledged) {
+            acknowledged = count;
+            lastAcknowledgement = clock.nanos();
         }
-        return lastProgress;
+        return Math.max(lastSend, lastAcknowledgement);
     }
 
     void laneFinished() {
         runningLanes.decrementAndGet();
+        onProgress.run();
     }
 
     /** Once this is true the lanes' results are visible, and don't change. */
@@ -78,22 +128,32 @@ final class Page {
         return runningLanes.get() == 0;
     }
 
-    /** Nothing more of this page is sent. */
-    void stop() {
-        stopped = true;
+    synchronized void stop() {
+        if (fate == Fate.RUNNING) {
+            fate = Fate.STOPPED;
+        }
+    }
+
+    synchronized void evict() {
+        fate = Fate.EVICTED;
+        synchronized (threads) {
+            threads.forEach(Thread::interrupt);
+        }
+    }
+
+    synchronized void abandon() {
+        fate = Fate.ABANDONED;
     }
 
     boolean isStopped() {
-        return stopped;
+        return fate != Fate.RUNNING;
     }
 
-    /** Stops the page and disowns its failures, which are those of a dropped connection. */
-    void abandon() {
-        abandoned = true;
-        stop();
+    boolean isEvicted() {
+        return fate == Fate.EVICTED;
     }
 
     boolean isAbandoned() {
-        return abandoned;
+        return fate == Fate.ABANDONED;
     }
 }

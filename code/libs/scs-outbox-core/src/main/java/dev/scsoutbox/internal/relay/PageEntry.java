@@ -1,5 +1,11 @@
 package dev.scsoutbox.internal.relay;
 
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import dev.scsoutbox.store.Selection;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.binder.Delivery;
@@ -14,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** A loaded message on its way: either ready for delivery, or failed because it can't be read. */
 final class PageEntry {
 
-    private final StoredMessage row;
+    /** About what a decoded message takes in memory, besides its bytes. */ private static final int OVERHEAD = 400;
+
+private final StoredMessage row; private final long heldIn;
     private final String engine;
     private final @Nullable TraceContext trace;
     private final Group group;
@@ -24,21 +32,19 @@ final class PageEntry {
     private boolean taken;
     private @Nullable SendFailure failure;
 
-    PageEntry(StoredMessage row, RowContent content, Group group, Delivery delivery) {
-        this(row, content, group, delivery, null);
+    PageEntry(StoredMessage row, long heldIn, RowContent content, Group group, Delivery delivery) { this(row, heldIn, content, group, delivery, null);
     }
 
-    PageEntry(StoredMessage row, @Nullable RowContent content, Group group, SendFailure defect) {
-        this(row, content, group, null, defect);
+    PageEntry(StoredMessage row, long heldIn, @Nullable RowContent content, Group group, SendFailure defect) { this(row, heldIn, content, group, null, defect);
     }
 
     private PageEntry(
-            StoredMessage row,
+            StoredMessage row, long heldIn,
             @Nullable RowContent content,
             Group group,
             @Nullable Delivery delivery,
             @Nullable SendFailure defect) {
-        this.row = row;
+        this.row = row; this.heldIn = heldIn;
         this.engine = content != null ? content.engine() : "";
         this.trace = content != null ? content.trace() : null;
         this.group = group;
@@ -46,7 +52,21 @@ final class PageEntry {
         this.defect = defect;
     }
 
-    @Nullable
+    /** Takes entries of one destination, and makes a selection for each queue that they are in. */
+static List<Selection> select(String destination, List<PageEntry> entries) {
+Map<Long, List<PageEntry>> queues = entries.stream().sorted(Comparator.comparingLong(PageEntry::position)).collect(Collectors.groupingBy(PageEntry::heldIn, TreeMap::new, Collectors.toList()));
+return queues.entrySet().stream().map(queue -> new Selection(destination, queue.getKey(), queue.getValue().stream().mapToLong(PageEntry::position).toArray(), queue.getValue().stream().map(PageEntry::id).toList())).toList(); }
+
+static long bytesOf(List<PageEntry> entries) { long bytes = 0; for (PageEntry entry : entries) { bytes += entry.bytes(); } return bytes; }
+
+long bytes() { return (long) row.headers().length() + row.payload().length + OVERHEAD; }
+
+long heldIn() { return heldIn; }
+
+/** Why it can't be sent, as far as that is known: it can't be read, or a sender has said so. */
+@Nullable SendFailure defect() { return delivery != null ? delivery.failure() : defect; }
+
+@Nullable
     TraceContext trace() {
         return trace;
     }
@@ -110,6 +130,6 @@ final class PageEntry {
 
     /** The group that this message's failure holds. */
     long heldGroup() {
-        return requireNonNull(failure).reason() == Hold.Reason.UNREACHABLE ? Hold.WHOLE_DESTINATION : group();
+        return requireNonNull(failure).holdsDestination() ? Hold.WHOLE_DESTINATION : group();
     }
 }

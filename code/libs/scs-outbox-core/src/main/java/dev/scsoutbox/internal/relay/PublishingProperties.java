@@ -26,7 +26,7 @@ import org.springframework.util.StringUtils;
  * The settings of the relay.
  *
  * @param enabled Whether this instance publishes. If false, it only captures.
- * @param batchSize Most messages loaded at a time. Refreshable.
+ * @param batchSize Most messages of a destination that are sent at a time. If not set, it follows the distance to the broker. Refreshable.
  * @param groupingStrategy Which messages keep their order and wait for each other.
  * @param paused Whether to stop all publishing by this instance. Capture goes on. Refreshable.
  * @param pausedDestinations Destinations to which this instance doesn't publish. Refreshable.
@@ -37,7 +37,7 @@ import org.springframework.util.StringUtils;
 @ConfigurationProperties(PublishingProperties.PREFIX)
 record PublishingProperties(
         @DefaultValue("true") boolean enabled,
-        @DefaultValue("1000") int batchSize,
+        @Nullable Integer batchSize,
         @DefaultValue("DESTINATION") Strategy groupingStrategy,
         @DefaultValue("false") boolean paused,
         @DefaultValue List<String> pausedDestinations,
@@ -48,7 +48,7 @@ record PublishingProperties(
     static final String PREFIX = "scs-outbox.publishing";
 
     PublishingProperties {
-        check(batchSize > 0, "publishing.batch-size", batchSize, "1 or more");
+        check(batchSize == null || batchSize > 0, "publishing.batch-size", batchSize, "1 or more");
         pausedDestinations = OutboxProperties.tidy(pausedDestinations);
     }
 

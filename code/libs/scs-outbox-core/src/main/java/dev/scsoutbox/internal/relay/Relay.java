@@ -1,18 +1,17 @@
 package dev.scsoutbox.internal.relay;
 
-import static dev.scsoutbox.internal.relay.RelayClock.NEVER;
+import java.util.function.BooleanSupplier;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
-
-import java.util.OptionalLong;
-import java.util.function.BooleanSupplier;
-
+import static dev.scsoutbox.internal.relay.RelayClock.NEVER;
 /**
- * The publishing task. A run begins when there is work and the lease is won, and ends when nothing is left to send. It
- * advances only in {@link #step}, on one thread, which does all the reading and deleting and never waits for a broker.
+ * Decides when this instance publishes. It is a state machine that one thread steps, and docs/architecture.md draws it. A run
+ * lasts from taking the lease to giving it up.
  */
 final class Relay {
-
     /** How long a hand-over or shutdown waits for a send. */
     static final long SETTLE_TIME = SECONDS.toNanos(5);
 
@@ -25,193 +24,229 @@ final class Relay {
     /** How often a run looks for new destinations, pauses and repairs. */
     private static final long QUIET_POLL = MILLISECONDS.toNanos(500);
 
-    private static final long MIN_LOCK_RETRY = MILLISECONDS.toNanos(100);
-    private static final long MAX_LOCK_RETRY = SECONDS.toNanos(1);
+    private enum State {
+        /** It has no lease, and looks for work when it is asked to. */
+        IDLE,
+        /** It has the lease, and has yet to put its claim in the store. */
+        CLAIMING,
+        /** It waits for the first survey under its claim, since the last holder may have changed the holds. */
+        SURVEYING,
+        PUBLISHING,
+        /** It sends nothing more, and settles what is in flight. */
+        WINDING_DOWN
+    }
 
     private final RelayParts parts;
-    private final RelayClock clock;
     private final Lease lease;
-    private final RelaySignal signal;
     private final Runnable disconnect;
     private final BooleanSupplier isOurs;
     private final boolean afterCommit;
-    private final DestinationQueues queues;
+    private final Destinations destinations;
+    private final Surveyor surveyor;
+    private final Candidacy candidacy;
+    private final Pause pause;
 
-    private boolean running;
+    private State state = State.IDLE;
     private volatile boolean shuttingDown;
-
-    /** When to ask the store for work: in a run, to go on; outside one, to begin. */
-    private long surveyAt = NEVER;
-
-    private long notBefore;
-    private long lockRetry = MIN_LOCK_RETRY;
-    private long lingerUntil;
-    private boolean publishedSinceSurvey;
-    private long windDownEnd = NEVER;
+    private long stateSince;
+    private long publishedAt = Long.MIN_VALUE;
+    private long surveyedAt;
+    private long pollAt;
     private long busySince = NEVER;
-    private int failures;
 
     /** {@code disconnect} drops the senders' connections, and {@code isOurs} says whether this application owns the outbox. */
-    Relay(RelayParts parts, Lease lease, RelaySignal signal, Runnable disconnect, BooleanSupplier isOurs) {
-        this.isOurs = isOurs;
+    Relay(RelayParts parts, Runnable disconnect, BooleanSupplier isOurs) {
         this.parts = parts;
-        this.clock = parts.clock();
-        this.lease = lease;
-        this.signal = signal;
+        this.lease = parts.lease();
         this.disconnect = disconnect;
+        this.isOurs = isOurs;
         this.afterCommit = parts.settings().get().wakesAfterCommit();
-        this.queues = new DestinationQueues(parts);
+        this.destinations = new Destinations(parts);
+        this.surveyor = new Surveyor(parts);
+        this.candidacy = new Candidacy(lease, parts.clock());
+        this.pause = new Pause(parts);
     }
 
     /** Does what can be done now. Returns when to step again, if no signal comes first. */
     long step() {
         parts.log().flush();
-        if (signal.takeRequest()) {
-            surveyAt = 0;
-            lockRetry = MIN_LOCK_RETRY;
-        }
+        takeSignals();
         try {
-            if (running && (!lease.isValid() || parts.claim().isLost())) {
+            if (state != State.IDLE && (!lease.isValid() || lease.claim().isLost())) {
                 parts.log().leaseLost();
                 lease.forget();
                 abandon();
                 endRun(0);
             }
-            if (running && (shuttingDown || clock.nanos() >= lease.handOverAt())) {
-                return Math.min(windDown(), running ? lease.deadline() : NEVER);
+            if (destinations.settle()) {
+                publishedAt = now();
             }
-            if (queues.settle()) {
-                lingerUntil = clock.nanos() + LINGER;
-                publishedSinceSurvey = true;
+            if (state != State.IDLE && state != State.WINDING_DOWN && (shuttingDown || now() >= handOverAt())) {
+                if (now() >= candidacy.giveWayAt(destinations.giveWayAt())) { candidacy.giveWay(); destinations.gaveWay(); } enter(State.WINDING_DOWN);
             }
-            return running
-                    ? Math.min(run(), running ? Math.min(lease.deadline(), lease.handOverAt()) : NEVER)
-                    : begin();
+            long next = switch (state) {
+                case IDLE -> idle();
+                case CLAIMING -> claim();
+                case SURVEYING, PUBLISHING -> publish();
+                case WINDING_DOWN -> windDown();
+            };
+            next = Math.min(next, destinations.nextDelete());
+            return state == State.IDLE ? next : Math.min(next, state == State.WINDING_DOWN ? lease.deadline() : Math.min(lease.deadline(), handOverAt()));
         } catch (RuntimeException | Error e) {
             parts.log().storeFailed(e);
-            notBefore = clock.nanos() + parts.backoff().after(++failures).toNanos();
-            surveyAt = 0;
-            return running ? 0 : notBefore;
+            pause.begin();
+            surveyor.dueBy(0);
+            return state == State.IDLE ? pause.until() : 0;
         }
     }
 
     /** Has the next steps settle what is in flight and release the lease. Called from any thread. */
     void shutDown() {
         shuttingDown = true;
-        signal.wake();
+        parts.signal().wake();
     }
 
     boolean hasShutDown() {
-        return shuttingDown && !running;
+        return shuttingDown && state == State.IDLE;
     }
 
-    private long begin() {
-        long due = Math.max(surveyAt, notBefore);
-        if (shuttingDown || clock.nanos() < due) {
-            return due;
+    private void takeSignals() {
+        List<String> written = parts.signal().takeWritten();
+        if (parts.signal().takeRequest()) {
+            surveyor.request();
+            candidacy.hurry();
         }
-        surveyAt = NEVER;
-        // An idle poll is this one question, and leaves the lock alone.
-        if (parts.settings().get().paused() || !survey() || !isOurs.getAsBoolean()) {
+        if (state != State.IDLE) {
+            destinations.expectMessages(written);
+        } else if (!written.isEmpty()) {
+            surveyor.dueBy(0);
+            candidacy.hurry();
+        }
+    }
+
+    /** An idle poll is one survey, and leaves the lock alone. */
+    private long idle() {
+        long notBefore = Math.max(pause.until(), candidacy.notBefore());
+        if (shuttingDown || parts.settings().get().paused()) {
             return NEVER;
         }
-        if (lease.tryAcquire()) {
-            running = true;
-            parts.claim().reset();
-            busySince = clock.nanos();
-            // The last holder may have changed the holds since the survey.
-            surveyAt = 0;
+        if (surveyor.take().filter(destinations::surveyed).isPresent() && isOurs.getAsBoolean()) {
+            if (candidacy.tryForTheLease()) {
+                enter(State.CLAIMING);
+                busySince = now();
+                return 0;
+            }
+            // The holder may be about to leave without having seen these messages, so keep asking.
+            surveyor.dueBy(candidacy.nextTry());
             return 0;
         }
-        // The holder may be about to leave without having seen these messages, so keep asking.
-        notBefore = clock.nanos() + MIN_LOCK_RETRY;
-        surveyAt = clock.nanos() + lockRetry;
-        lockRetry = Math.min(2 * lockRetry, MAX_LOCK_RETRY);
-        return surveyAt;
+        if (now() >= notBefore) {
+            surveyor.startIfDue(false);
+        }
+        return Math.max(notBefore, surveyor.nextAt());
     }
 
-    private long run() {
-        long now = clock.nanos();
-        boolean lingering = afterCommit && now < lingerUntil;
-        if (now < notBefore) {
-            return notBefore;
+    private long claim() {
+        if (!pause.isOver()) {
+            return pause.until();
         }
-        if (parts.claim().ensure(parts.store())) {
+        parts.store().claim(lease.claim().name());
+        pause.reset();
+        surveyor.startAfresh();
+        enter(State.SURVEYING);
+        return 0;
+    }
+
+    private long publish() {
+        boolean lingering = afterCommit && now() < publishedAt + LINGER;
+        surveyor.take().ifPresent(survey -> {
+            destinations.surveyed(survey);
+            surveyedAt = survey.startedAt();
+            state = State.PUBLISHING;
+        });
+        if (state == State.PUBLISHING) {
+            poll(lingering);
+            destinations.advance(surveyor.roundTrip());
+        }
+        boolean settled = state == State.PUBLISHING && destinations.areSettled();
+        if (!settled) {
+            busySince = Math.min(busySince, now());
+        } else if (!lingering && surveyedAt <= publishedAt && !surveyor.isBehind()) {
+            // What was committed meanwhile would otherwise wait for the schedule.
+            surveyor.dueBy(0);
+        } else if (!lingering && surveyedAt > publishedAt && !surveyor.isBehind()) {
+            endRun(destinations.dueAt());
             return 0;
         }
-        if (now >= surveyAt) {
-            survey();
-            surveyAt = now + (lingering ? LINGER_POLL : QUIET_POLL);
-        }
-        if (parts.claim().isLost()) {
-            return 0;
-        }
-        if (queues.advance()) {
-            busySince = Math.min(busySince, now);
-            return 0;
-        }
-        if (publishedSinceSurvey && !afterCommit && queues.areSettled()) {
-            surveyAt = 0;
-            return 0;
-        }
-        if (queues.areSettled()) {
+        if (settled && (afterCommit || surveyedAt > publishedAt)) {
             reportIdle();
         }
-        if (lingering || !queues.areSettled()) {
-            return Math.min(surveyAt, queues.dueAt());
-        }
-        endRun(queues.dueAt());
-        return surveyAt;
+        surveyor.startIfDue(true);
+        return state == State.PUBLISHING ? Math.min(Math.min(pollAt, surveyor.nextAt()), destinations.dueAt()) : surveyor.nextAt();
     }
 
-    private boolean survey() {
-        boolean work = queues.survey();
-        publishedSinceSurvey = false;
-        failures = 0;
-        return work;
+    private void poll(boolean lingering) {
+        long interval = lingering ? LINGER_POLL : QUIET_POLL;
+        pollAt = Math.min(pollAt, now() + interval);
+        if (now() >= pollAt) {
+            pollAt = now() + interval;
+            surveyor.dueBy(0);
+            if (lingering && surveyor.isResting()) {
+                destinations.expectMessagesAnywhere();
+            }
+        }
     }
 
     private long windDown() {
-        long now = clock.nanos();
-        windDownEnd = Math.min(windDownEnd, now + SETTLE_TIME);
-        queues.stop();
-        queues.settle();
+        long end = stateSince + SETTLE_TIME;
         // A send that has been hanging for a while already isn't waited for, so it doesn't delay the others.
-        OptionalLong progress = queues.stop();
-        long until = progress.isPresent() ? Math.min(windDownEnd, progress.getAsLong() + SETTLE_TIME) : 0;
-        OptionalLong nextDelete = queues.nextDelete();
-        if (nextDelete.isPresent() && now < windDownEnd) {
-            return Math.min(windDownEnd, nextDelete.getAsLong());
-        }
-        if (now < until) {
+        OptionalLong progress = destinations.stop();
+        long until = destinations.haveLooseEnds() ? end : progress.isPresent() ? Math.min(end, progress.getAsLong() + SETTLE_TIME) : 0;
+        if (now() < until) {
             return until;
         }
         if (progress.isPresent()) {
-            queues.holdUnanswered();
-            abandon();
-            queues.settle();
+            abandon().forEach((name, first) -> new HoldKeeper(name, parts, lease.claim(), Holds.UNKNOWN).holdUnanswered(first));
+            return 0;
         }
+        
         endRun(0);
         return 0;
     }
 
-    private void abandon() {
-        queues.abandon();
+    private long handOverAt() {
+        return Math.min(lease.handOverAt(), candidacy.giveWayAt(destinations.giveWayAt()));
+    }
+
+    private Map<String, PageEntry> abandon() {
+        Map<String, PageEntry> unanswered = destinations.abandon();
         disconnect.run();
+        return unanswered;
     }
 
     private void reportIdle() {
         if (busySince != NEVER) {
-            parts.listeners().idle(clock.nanos() - busySince);
+            parts.listeners().idle(now() - busySince);
             busySince = NEVER;
         }
     }
 
     private void endRun(long nextSurvey) {
         reportIdle();
-        running = false;
-        surveyAt = nextSurvey;
-        windDownEnd = NEVER;
+        enter(State.IDLE);
+        destinations.endRun(); candidacy.released();
+        surveyor.disown();
+        surveyor.dueBy(nextSurvey);
         lease.release();
+    }
+
+    private void enter(State next) {
+        state = next;
+        stateSince = now();
+        pollAt = NEVER;
+    }
+
+    private long now() {
+        return parts.clock().nanos();
     }
 }

@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
+import java.util.List;
+import dev.scsoutbox.internal.trace.MessageTracer;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.internal.config.OutboxThreads;
@@ -24,7 +26,7 @@ final class RelayLifecycle implements SmartLifecycle, LocalRelay {
     /** Wakes an idle relay now and then, so that it logs its count of failures. */
     private static final long MAX_SLEEP = TimeUnit.MINUTES.toNanos(1);
 
-    private final Function<Executor, Relay> relays;
+    private final Function<Workers, Relay> relays; private final @Nullable MessageTracer tracer;
     private final @Nullable Executor customExecutor;
     private final Lease lease;
     private final RelaySignal signal;
@@ -34,17 +36,16 @@ final class RelayLifecycle implements SmartLifecycle, LocalRelay {
 
     private volatile @Nullable Started started;
 
-    private record Started(Relay relay, Thread thread, ThreadPoolTaskScheduler timer, ExecutorService ownExecutor) {}
+    private record Started(Relay relay, Thread thread, ThreadPoolTaskScheduler timer, List<ExecutorService> pools) {}
 
     RelayLifecycle(
-            Function<Executor, Relay> relays,
-            @Nullable Executor customExecutor,
+            Function<Workers, Relay> relays, @Nullable MessageTracer tracer, @Nullable Executor customExecutor,
             Lease lease,
             RelaySignal signal,
             Supplier<PublishingProperties> settings,
             FailureLog log,
             RelayClock clock) {
-        this.relays = relays;
+        this.relays = relays; this.tracer = tracer;
         this.customExecutor = customExecutor;
         this.lease = lease;
         this.signal = signal;
@@ -59,8 +60,8 @@ final class RelayLifecycle implements SmartLifecycle, LocalRelay {
         if (isRunning()) {
             return;
         }
-        ExecutorService ownExecutor = ParallelPublisher.defaultExecutor();
-        Relay relay = relays.apply(requireNonNullElse(customExecutor, ownExecutor));
+        ExecutorService store = Workers.pool("store", Workers.STORE_THREADS); ExecutorService holds = Workers.pool("holds", 1); ExecutorService listeners = Workers.pool("listener", Workers.LISTENER_THREADS); ExecutorService senders = Lanes.defaultExecutor();
+Relay relay = relays.apply(new Workers(store, holds, listeners, new Lanes(requireNonNullElse(customExecutor, senders), tracer)));
         ThreadPoolTaskScheduler timer = new ThreadPoolTaskScheduler();
         timer.setThreadFactory(OutboxThreads.named("timer"));
         timer.setErrorHandler(log::storeFailed);
@@ -74,7 +75,7 @@ final class RelayLifecycle implements SmartLifecycle, LocalRelay {
             signal.requestRun();
         }
         Thread thread = OutboxThreads.named("relay").newThread(() -> loop(relay));
-        started = new Started(relay, thread, timer, ownExecutor);
+        started = new Started(relay, thread, timer, List.of(store, holds, listeners, senders));
         thread.start();
     }
 
@@ -96,7 +97,7 @@ final class RelayLifecycle implements SmartLifecycle, LocalRelay {
             current.thread().interrupt();
         }
         current.timer().shutdown();
-        current.ownExecutor().shutdownNow();
+        current.pools().forEach(ExecutorService::shutdownNow);
         started = null;
     }
 

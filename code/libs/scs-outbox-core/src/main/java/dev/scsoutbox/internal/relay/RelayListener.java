@@ -3,7 +3,7 @@ package dev.scsoutbox.internal.relay;
 import dev.scsoutbox.store.Hold;
 import java.util.List;
 
-/** Hears what the relay does, on its thread. */
+/** Hears what the relay does. Calls for different destinations may come at the same time. */
 public interface RelayListener {
 
     /** Called with some messages of one destination, before they are deleted. An exception is treated as an interceptor's. */

@@ -12,10 +12,9 @@ import org.springframework.util.ClassUtils;
 record RelayListeners(
         List<OutboxMessagePublisherInterceptor> interceptors, List<RelayListener> listeners, FailureLog log) {
 
-    void published(String destination, List<PageEntry> entries) {
-        if (interceptors.isEmpty() && listeners.isEmpty()) {
-            return;
-        }
+    boolean areAny() { return !interceptors.isEmpty() || !listeners.isEmpty(); }
+
+void published(String destination, List<PageEntry> entries) {
         List<PublishedMessage> messages =
                 entries.stream().map(PageEntry::published).toList();
         for (RelayListener listener : listeners) {

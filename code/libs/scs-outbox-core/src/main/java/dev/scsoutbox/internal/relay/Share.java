@@ -1,29 +1,46 @@
 package dev.scsoutbox.internal.relay;
 
-import org.springframework.util.unit.DataSize;
-
+import org.jspecify.annotations.Nullable;
 /**
- * One destination's part of the relay's memory.
+ * How much of one destination is handled at a time. Nearby, small amounts are the fastest and repeat the least after a crash.
+ * At a distance they grow, so that a round trip takes no longer than the work that it carries.
  *
- * @param minPositions how many to list at a time
- * @param maxPositions how far {@link ListLength} may raise that
- * @param pageBytes where a page ends, if its rows don't end it first
+ * @param pageRows the most to send at a time
+ * @param readRows the most to read at a time
+ * @param bytes where either ends, if its rows don't end it first
+ * @param maxUndeleted how many published messages may wait for their delete when the next page is sent
  */
-record Share(int minPositions, int maxPositions, long pageBytes) {
+record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
+    static final int MIN_PAGE = 1000;
+    static final int MIN_READ = 4000;
 
-    private static final int POSITIONS = 50_000;
+    /** For one fetch, and so for all the destinations in it. */
+    static final int MAX_ROWS = 16_000;
 
-    /** Bounds the memory, and how long other destinations wait. */
-    private static final int MAX_GROWTH = 6;
+    static final long MAX_BYTES = 12 << 20;
+    static final int MAX_DESTINATIONS = 64;
 
-    private static final long MAX_PAGE = DataSize.ofMegabytes(8).toBytes();
-    private static final long MIN_PAGE = DataSize.ofMegabytes(2).toBytes();
+    /** About what a message costs the thread that reads or sends it, divided by the round trips that its work should outlast. */
+    private static final long NANOS_PER_ROW = 500;
 
-    static Share among(int destinations) {
-        int parts = Math.max(1, destinations);
-        int positions = POSITIONS / parts;
-        // Interleaved destinations each read the same stretch of the table, which has to stay in the store's cache.
-        int growth = Math.max(1, MAX_GROWTH / parts);
-        return new Share(positions, positions * growth, Math.max(MIN_PAGE, MAX_PAGE / parts));
+    /** Takes the batch size if the user has set one, and the round trips in nanoseconds. */
+    static Share among(int destinations, @Nullable Integer batchSize, long toTheStore, long toTheBroker) {
+        int parts = Math.max(1, Math.min(MAX_DESTINATIONS, destinations));
+        if (batchSize != null) {
+            int rows = parts == 1 ? batchSize : Math.min(batchSize, MAX_ROWS / parts);
+            return new Share(batchSize, Math.max(rows, Math.min(4 * rows, MAX_ROWS / parts)), MAX_BYTES / parts, batchSize);
+        }
+        int page = rowsFor(toTheBroker, MIN_PAGE);
+        int read = Math.max(rowsFor(toTheStore, MIN_READ) / parts, Math.min(page, MAX_ROWS / parts));
+        return new Share(page, read, MAX_BYTES / parts, 2 * read);
+    }
+
+    /** A retry begins with one message, since that will probably fail again. */
+    Share ofOne() {
+        return new Share(1, 1, bytes, maxUndeleted);
+    }
+
+    private static int rowsFor(long roundTrip, int least) {
+        return (int) Math.max(least, Math.min(MAX_ROWS, roundTrip / NANOS_PER_ROW));
     }
 }

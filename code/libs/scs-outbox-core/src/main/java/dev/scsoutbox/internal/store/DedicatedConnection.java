@@ -45,7 +45,7 @@ public final class DedicatedConnection {
         try {
             return !application.holds(probe, List.of(Hold.WHOLE_DESTINATION)).isEmpty();
         } finally {
-            dedicated.endHold(null, probe, Hold.WHOLE_DESTINATION);
+            dedicated.endHolds(null, probe, List.of(Hold.WHOLE_DESTINATION));
         }
     }
 }

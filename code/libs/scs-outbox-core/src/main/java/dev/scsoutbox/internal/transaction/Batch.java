@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.transaction;
 
+import java.util.HashSet;
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.store.NewMessage;
@@ -29,8 +31,8 @@ public final class Batch {
         /** Commits an insert that turned out to have followed its transaction's commit. */
         void commitLeftovers();
 
-        /** A transaction that sent has committed, or may have. */
-        void committed();
+        /** A transaction that sent to these destinations has committed, or may have. */
+        void committed(Set<String> destinations);
     }
 
     /** The last message and those before it. It never changes, so a savepoint can keep it at no cost. */
@@ -39,7 +41,7 @@ public final class Batch {
     /** Weak, because a savepoint that nobody can reach can't be rolled back to, and few callers release theirs. */
     private final Map<Object, Optional<Waiting>> savepoints = new WeakHashMap<>();
 
-    private @Nullable Waiting waiting;
+    private final Set<String> destinations = new HashSet<>(); private @Nullable Waiting waiting;
     private @Nullable Target target;
     private boolean waits;
 
@@ -49,7 +51,7 @@ public final class Batch {
 
     /** If this throws, the message is left out, and those before it still wait. */
     public void add(NewMessage message, Target to) {
-        target = to;
+        target = to; destinations.add(message.destination());
         long bytes = (long) message.headers().length() + message.payload().length;
         Waiting all = waiting == null
                 ? new Waiting(message, null, 1, bytes)
@@ -102,7 +104,9 @@ public final class Batch {
         return waiting != null;
     }
 
-    Optional<Target> target() {
+    void announce() { target().ifPresent(to -> to.committed(destinations)); }
+
+Optional<Target> target() {
         return Optional.ofNullable(target);
     }
 

@@ -170,7 +170,7 @@ final class TrackedTransaction implements TransactionSynchronization {
     @Override
     public void afterCommit() {
         phase = Phase.AFTER_COMMIT;
-        batch.target().ifPresent(Batch.Target::committed);
+        batch.announce();
     }
 
     @Override
@@ -183,7 +183,7 @@ final class TrackedTransaction implements TransactionSynchronization {
             if (kind == Kind.ADOPTED && status == STATUS_COMMITTED) {
                 batch.target().ifPresent(Batch.Target::commitLeftovers);
             }
-            batch.target().ifPresent(Batch.Target::committed);
+            batch.announce();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
+import java.util.ArrayList;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
@@ -23,7 +24,7 @@ enum Bug {
     NONE,
     DELETE_BEFORE_THE_ACKNOWLEDGEMENT,
     A_CURSOR_OVER_POSITIONS,
-    DELETE_BY_RANGE,
+    A_DELETE_RETURNS_BEFORE_IT_COMMITS, DELETE_BY_RANGE,
     DELETE_BY_POSITION_ALONE,
     ANY_INSTANCE_PUBLISHES_ANY_ROW,
     LANES_IGNORE_THE_LEASE,
@@ -44,9 +45,7 @@ enum Bug {
                         method.getName(), arguments, () -> ReflectionUtils.invokeMethod(method, store, arguments)));
     }
 
-    BooleanSupplier lease(Lease lease) {
-        return this == LANES_IGNORE_THE_LEASE ? () -> true : lease::isValid;
-    }
+
 
     LockProvider lock(LockProvider provider) {
         return this == THE_LOCK_IS_ALWAYS_GRANTED
@@ -54,46 +53,18 @@ enum Bug {
                 : provider;
     }
 
-    OutboxMessageRepository store(OutboxMessageRepository store) {
-        Map<Object, Long> cursors = new HashMap<>();
-        return this == NONE
-                ? store
-                : intercept(store, (method, arguments, proceed) -> {
-                    if (this == A_CURSOR_OVER_POSITIONS
-                            && method.equals("delete")
-                            && arguments[0] instanceof Selection deleted) {
-                        cursors.merge(
-                                deleted.destination(), deleted.positions()[deleted.positions().length - 1], Math::max);
-                    } else if (this == A_CURSOR_OVER_POSITIONS
-                            && method.equals("list")
-                            && arguments[1].equals(Selection.NOT_HELD)) {
-                        long[] ahead = Arrays.stream(((Listing) proceed.get()).positions())
-                                .filter(position -> position > cursors.getOrDefault(arguments[0], 0L))
-                                .toArray();
-                        return new Listing(ahead, new long[ahead.length]);
-                    } else if ((this == DELETE_BY_RANGE || this == DELETE_BY_POSITION_ALONE)
-                            && method.equals("delete")
-                            && arguments[0] instanceof Selection deleted) {
-                        long[] positions = deleted.positions();
-                        List<StoredMessage> found = store.load(
-                                deleted.destination(),
-                                deleted.heldIn(),
-                                this == DELETE_BY_RANGE
-                                        ? LongStream.rangeClosed(positions[0], positions[positions.length - 1])
-                                                .toArray()
-                                        : positions);
-                        arguments[0] = found.isEmpty() ? deleted : Selection.of(deleted.heldIn(), found);
-                    } else if (this == NEW_MESSAGES_IGNORE_HOLDS
-                            && method.equals("holds")
-                            && !((Collection<?>) arguments[1]).contains(Hold.WHOLE_DESTINATION)) {
-                        return List.of();
-                    } else if (this == A_STALE_RELAY_MAY_CHANGE_HOLDS
-                            && List.of("hold", "endHold", "clearHolds").contains(method)) {
-                        arguments[0] = null;
-                    } else if (this == A_STALE_RELAY_MAY_CHANGE_HOLDS && method.equals("checkClaim")) {
-                        return null;
-                    }
-                    return proceed.get();
-                });
-    }
+OutboxMessageRepository store(SimulatedStore store) {
+List<Supplier<Object>> deferred = new ArrayList<>(); return this == NONE ? store : intercept(store, (method, arguments, proceed) -> switch (method) {
+ case "list" -> { Listing listing = list(store, (Listing) proceed.get()); deferred.forEach(Supplier::get); deferred.clear(); yield listing; }
+ case "delete" -> { arguments[0] = ((List<?>) arguments[0]).stream().map(each -> delete(store, (Selection) each)).toList(); if (this != A_DELETE_RETURNS_BEFORE_IT_COMMITS) { yield proceed.get(); } deferred.add(proceed); yield null; }
+ case "holds" -> this == NEW_MESSAGES_IGNORE_HOLDS && !((Collection<?>) arguments[1]).contains(Hold.WHOLE_DESTINATION) ? List.of() : proceed.get();
+ case "hold", "endHolds", "clearHolds" -> { if (this == A_STALE_RELAY_MAY_CHANGE_HOLDS) { arguments[0] = null; } yield proceed.get(); }
+ default -> proceed.get(); }); }
+
+private Listing list(SimulatedStore store, Listing real) { return this == A_CURSOR_OVER_POSITIONS ? new Listing(real.stretches(), real.claimant(), store.lastPosition(), real.era()) : real; }
+
+private Selection delete(SimulatedStore store, Selection deleted) { if (this != DELETE_BY_RANGE && this != DELETE_BY_POSITION_ALONE) { return deleted; }
+long[] positions = deleted.positions();
+List<StoredMessage> found = store.load(deleted.destination(), deleted.heldIn(), this == DELETE_BY_RANGE ? LongStream.rangeClosed(positions[0], positions[positions.length - 1]).toArray() : positions);
+return found.isEmpty() ? deleted : Selection.of(deleted.heldIn(), found); }
 }

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
+import java.util.Set;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.config.OutboxLock;
@@ -28,7 +29,7 @@ final class Instance {
     private final Simulation world;
     private final RelaySignal signal = new RelaySignal();
     private final List<Runnable> lanes = new ArrayList<>();
-    private final Runnable lockOwner = this::loseTheLock;
+    private final List<Runnable> tasks = new ArrayList<>(); private final Runnable lockOwner = this::loseTheLock;
     private final Map<String, Integer> logLines = new HashMap<>();
     private final Lease lease;
     private final Relay relay;
@@ -66,32 +67,25 @@ final class Instance {
                         Duration.ofSeconds(world.pick(List.of(4, 12, 300))),
                         Duration.ofSeconds(3)));
         RelayClock clock = new Clock(Duration.ofMillis(world.random.nextInt(2000)));
-        this.lease = new Lease(
-                new OutboxLock(
-                        world.bug.lock(world.store.lock().provider(lockOwner, call -> call("lock", true, call))),
-                        "lock"),
-                settings.scheduler(),
-                clock);
+        this.lease = new Lease(name, new OutboxLock(world.bug.lock(world.store.lock().provider(lockOwner, call -> call("lock", true, call))), "lock"), settings.scheduler(), clock);
         Grouping grouping = new Grouping(strategy, () -> world.writers::generate);
         Map<String, Route> routes = SimulatedSender.routes(world, this);
         FailureLog log = new FailureLog(clock, this::logged);
         RelayParts parts = new RelayParts(
                 remote(world.bug.store(world.store)),
-                new Claim(name),
-                () -> settings,
+                lease, () -> settings,
                 grouping.strategy(),
                 new MessageReader(
                         Writers.CODEC,
                         new Dispatcher((binder, binding) -> routes.get(binding), "owner"),
                         grouping,
                         destination -> Instant.MIN),
-                new ParallelPublisher(this::execute, world.bug.lease(lease), clock, signal::wake, null),
-                new RelayListeners(List.of(), List.of(), log),
+                new Workers(tasks::add, tasks::add, tasks::add, new Lanes(this::execute, null)), signal, new RelayListeners(world.random.nextBoolean() ? List.of() : List.of(message -> world.interleave(this, false)), List.of(), log),
                 new Backoff(settings, clock),
                 new Parking(settings.retry().maxAttempts(), world.store),
                 log,
                 clock);
-        this.relay = new Relay(parts, lease, signal, () -> disconnects++, () -> true);
+        this.relay = new Relay(parts, () -> disconnects++, () -> true);
         signal.requestRun();
         world.note(name + " starts, grouping by " + strategy);
     }
@@ -137,7 +131,11 @@ final class Instance {
         signal.requestRun();
     }
 
-    void shutDown() {
+    void committed(Set<String> destinations) { signal.committed(destinations); }
+
+int batchSize() { return settings.batchSize(); }
+
+void shutDown() {
         world.note(name + " is told to shut down");
         relay.shutDown();
     }
@@ -188,10 +186,7 @@ final class Instance {
         if (!renewing && now >= renewAt) {
             ready.add(this::renew);
         }
-        lanes.forEach(lane -> ready.add(() -> {
-            lanes.remove(lane);
-            lane.run();
-        }));
+        for (List<Runnable> queue : List.of(lanes, tasks)) { queue.forEach(task -> ready.add(() -> { queue.remove(task); task.run(); })); }
     }
 
     private void loseTheLock() {
@@ -225,7 +220,7 @@ final class Instance {
         }
         lanes.add(lane);
         world.require(
-                lanes.size() <= Simulation.DESTINATIONS.size() + ParallelPublisher.SPARE_LANES,
+                lanes.size() <= Simulation.DESTINATIONS.size() + Lanes.SPARE,
                 () -> "6: " + name + " asks for too many threads");
     }
 
@@ -239,11 +234,7 @@ final class Instance {
         return Bug.intercept(
                 store,
                 (method, arguments, proceed) -> call(method, false, () -> {
-                    if (method.equals("load")) {
-                        world.require(
-                                ((long[]) arguments[2]).length <= settings.batchSize(),
-                                () -> "6: a page is over the batch size");
-                    }
+                    
                     if (method.equals("claim") && !holdsTheLock()) {
                         world.disturbAll(name + " claims the store late");
                     }

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.store.Selection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -100,7 +101,7 @@ class MessageReaderTests {
                     inHeaders ? new String(damage(whole.headers().getBytes(UTF_8), random), UTF_8) : whole.headers();
             byte[] bytes = inHeaders ? whole.payload() : damage(whole.payload(), random);
             PageEntry entry = reader.read(List.of(
-                            new StoredMessage(1, new UUID(0, i).toString(), "b", "d", Instant.EPOCH, headers, bytes)))
+                            new StoredMessage(1, new UUID(0, i).toString(), "b", "d", Instant.EPOCH, headers, bytes)), Selection.NOT_HELD)
                     .get(0);
             if (entry.sender() != null) {
                 assertThat(entry.delivery().message().getPayload()).isNotNull();

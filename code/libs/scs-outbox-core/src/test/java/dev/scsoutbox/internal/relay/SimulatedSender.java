@@ -37,12 +37,12 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
 
     @Override
     public void send(List<Delivery> deliveries, BooleanSupplier permitted) {
-        int connection = instance.disconnects();
+        world.require(deliveries.size() <= instance.batchSize(), () -> "6: a page is over the batch size"); int connection = instance.disconnects();
         BooleanSupplier dropped = () -> connection != instance.disconnects() || !instance.isAlive();
         List<Ledger.Attempt> inFlight = new ArrayList<>();
         for (Delivery delivery : deliveries) {
             world.interleave(instance, false);
-            if (!permitted.getAsBoolean()) {
+            if (world.bug == Bug.LANES_IGNORE_THE_LEASE ? !instance.isAlive() : !permitted.getAsBoolean()) {
                 break;
             }
             inFlight.add(world.ledger.handedOver(instance, delivery));
@@ -62,6 +62,8 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
             }
             refused |= attempt.entry().defect == Writers.Defect.REFUSED;
             if (refused && world.bug != Bug.SEND_ON_AFTER_A_REFUSAL) {
+// A broker may name the record.
+if (world.random.nextBoolean()) { attempt.delivery().fail(SendFailure.refused("It is named")); return; }
                 break;
             }
             if (attempt.entry().defect != Writers.Defect.REFUSED) {

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.store.Stretch;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.store.Backlog;
@@ -50,7 +51,7 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     private final Set<String> paused = new HashSet<>();
     private final SimulatedLock lock;
     private long positions;
-    private String claimant;
+    private String claimant; private int era; boolean bringsContent = true; boolean knowsWhatIsSettled = true;
 
     public SimulatedStore(LongSupplier nanos) {
         this.lock = new SimulatedLock(nanos);
@@ -85,7 +86,7 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
 
     /** Loses the latest messages and gives out their positions again, as a restore does. No transaction may be open. */
     synchronized void goBack(int count) {
-        positions = Math.max(0, positions - count);
+        positions = Math.max(0, positions - count); era++;
         Map<Long, Row> lost = rows.tailMap(positions, false);
         lost.values().forEach(row -> row.undone = true);
         lost.clear();
@@ -132,18 +133,11 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     }
 
     @Override
-    public synchronized Listing list(String destination, long heldIn, int limit) {
-        List<StoredMessage> listed = rows.values().stream()
-                .filter(row -> isIn(row, destination, heldIn))
-                .limit(limit)
-                .map(row -> row.message)
-                .toList();
-        return new Listing(
-                listed.stream().mapToLong(StoredMessage::position).toArray(),
-                listed.stream()
-                        .mapToLong(message -> message.headers().length() + message.payload().length)
-                        .toArray());
-    }
+    public synchronized Listing list(List<Stretch> stretches) {
+List<List<Listing.Entry>> listed = stretches.stream().map(stretch -> rows.tailMap(stretch.after(), false).values().stream().filter(row -> isIn(row, stretch.destination(), stretch.heldIn())).limit(stretch.limit())
+ .map(row -> new Listing.Entry(row.message.position(), row.message.headers().length() + row.message.payload().length, bringsContent && row.message.position() > stretch.contentAfter() && row.message.payload().length <= stretch.maxContentBytes() ? row.message : null)).toList()).toList();
+long settled = rows.values().stream().filter(row -> !row.committed).mapToLong(row -> row.message.position() - 1).findFirst().orElse(positions);
+return knowsWhatIsSettled ? new Listing(listed, claimant, settled, "era " + era) : new Listing(listed, claimant); }
 
     @Override
     public synchronized List<StoredMessage> load(String destination, long heldIn, long[] listed) {
@@ -153,8 +147,7 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     }
 
     @Override
-    public synchronized void delete(Selection messages) {
-        find(messages).forEach(row -> rows.remove(row.message.position()));
+    public synchronized void delete(List<Selection> selections) { selections.stream().flatMap(messages -> find(messages).stream()).toList().forEach(row -> rows.remove(row.message.position()));
     }
 
     @Override
@@ -178,19 +171,14 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     }
 
     @Override
-    public synchronized Optional<Hold> nextGroupHold(String destination) {
+    public synchronized List<Hold> nextGroupHolds(String destination, int limit) {
         return holds.values().stream()
                 .filter(hold -> hold.destination().equals(destination) && hold.group() != Hold.WHOLE_DESTINATION)
-                .min(Comparator.comparing(Hold::nextAttempt));
+                .sorted(Comparator.comparing(Hold::nextAttempt)).limit(limit).toList();
     }
 
     @Override
-    public synchronized void endHold(String relay, String destination, long group) {
-        checkClaim(relay);
-        if (group == Hold.WHOLE_DESTINATION || list(destination, group, 1).positions().length == 0) {
-            holds.remove(new HoldKey(destination, group));
-        }
-    }
+    public synchronized void endHolds(String relay, String destination, Collection<Long> groups) { checkClaim(relay); groups.forEach(group -> holds.remove(new HoldKey(destination, group))); }
 
     @Override
     public synchronized void clearHolds(String relay, String destination) {
@@ -206,8 +194,7 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
         return Optional.of(lock.provider(() -> {}, Supplier::get));
     }
 
-    @Override
-    public synchronized void checkClaim(String relay) {
+    private void checkClaim(String relay) {
         if (relay != null && !relay.equals(claimant)) {
             throw new ClaimLostException();
         }
@@ -302,4 +289,6 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
                 && row.heldIn == heldIn
                 && row.message.destination().equals(destination);
     }
+
+long lastPosition() { return positions; }
 }

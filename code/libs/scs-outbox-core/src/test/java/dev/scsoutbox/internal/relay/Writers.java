@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
+import java.util.stream.Collectors;
+import java.util.TreeSet;
 import dev.scsoutbox.internal.codec.BrokerRecord;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.codec.Origin;
@@ -119,7 +121,7 @@ final class Writers {
         world.store.end(transaction.stream().map(entry -> entry.row).toList(), commit);
         world.note(transaction + (commit ? " commit" : " roll back"));
         if (commit) {
-            world.committed();
+            world.committed(transaction.stream().map(entry -> entry.destination).collect(Collectors.toCollection(TreeSet::new)));
         }
     }
 

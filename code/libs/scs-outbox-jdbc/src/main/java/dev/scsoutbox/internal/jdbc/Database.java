@@ -80,10 +80,7 @@ final class Database {
         unlocked(dialect::prepare, work);
     }
 
-    /** The same, for the delete of published messages. */
-    void delete(Runnable work) {
-        unlocked(dialect::prepareDelete, work);
-    }
+
 
     /** The same, for a write whose commit must wait for the disk. */
     void flush(Runnable work) {
@@ -96,4 +93,6 @@ final class Database {
             work.run();
         });
     }
+
+/** Runs statements that each commit by themselves, with no round trip besides their own. */ <T> T callUnlocked(Supplier<T> work) { return requireNonNull(autoCommits.execute(status -> work.get())); }
 }

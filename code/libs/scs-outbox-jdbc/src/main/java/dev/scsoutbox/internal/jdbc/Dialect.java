@@ -59,10 +59,7 @@ class Dialect {
     /** Runs at the start of each of the relay's transactions. */
     void prepare(JdbcOperations jdbc) {}
 
-    /** Takes the place of {@link #prepare} in a transaction that deletes published messages. */
-    void prepareDelete(JdbcOperations jdbc) {
-        prepare(jdbc);
-    }
+
 
     /** Whether {@link #prepare} has the server end a transaction whose client has gone quiet. */
     boolean endsIdleTransactions() {
@@ -134,19 +131,7 @@ class Dialect {
         return "SELECT DISTINCT DESTINATION FROM " + table;
     }
 
-    /** Runs a query for the columns {@code SEQ} and {@code BYTES}. */
-    Listing list(JdbcOperations jdbc, String query, Object... parameters) {
-        LongStream.Builder positions = LongStream.builder();
-        LongStream.Builder sizes = LongStream.builder();
-        jdbc.query(
-                query,
-                row -> {
-                    positions.add(row.getLong(1));
-                    sizes.add(row.getLong(2));
-                },
-                parameters);
-        return new Listing(positions.build().toArray(), sizes.build().toArray());
-    }
+
 
     /** Counts exactly up to a limit. {@code rows} is what follows FROM, in an order that an index gives. */
     long count(JdbcOperations jdbc, String rows, int limit, Object... parameters) {

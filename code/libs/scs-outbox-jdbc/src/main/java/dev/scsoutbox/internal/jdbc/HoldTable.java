@@ -42,24 +42,10 @@ final class HoldTable {
     }
 
     List<Hold> find(String destination, Collection<Long> groups) {
-        List<Hold> found = new ArrayList<>();
-        long[] numbers = groups.stream().mapToLong(Long::longValue).toArray();
-        for (Dialect.Clause some : Dialect.lists("GROUP_HASH", numbers)) {
-            found.addAll(select(
-                    "DESTINATION = ? AND " + some.sql(),
-                    Stream.concat(Stream.of(destination), some.parameters().stream())
-                            .toArray()));
-        }
-        return found;
+        return among(destination, groups).stream().flatMap(some -> select(some.sql(), some.parameters().toArray()).stream()).toList();
     }
 
-    Optional<Hold> nextGroupHold(String destination) {
-        return select(
-                        "DESTINATION = ? AND GROUP_HASH <> 0 ORDER BY DESTINATION, NEXT_ATTEMPT " + dialect.limit(1),
-                        destination)
-                .stream()
-                .findFirst();
-    }
+    List<Hold> nextGroupHolds(String destination, int limit) { return select("DESTINATION = ? AND GROUP_HASH <> 0 ORDER BY DESTINATION, NEXT_ATTEMPT " + dialect.limit(limit), destination); }
 
     List<Hold> list(@Nullable String destination, String afterId, int limit) {
         Dialect.Clause page = dialect.page("MESSAGE_ID", destination, afterId, limit);
@@ -119,9 +105,9 @@ final class HoldTable {
                 .setValues(statement);
     }
 
-    void delete(String destination, long group) {
-        jdbc.update("DELETE FROM " + table + " WHERE DESTINATION = ? AND GROUP_HASH = ?", destination, group);
-    }
+    void delete(String destination, Collection<Long> groups) { for (Dialect.Clause some : among(destination, groups)) { jdbc.update("DELETE FROM " + table + " WHERE " + some.sql(), some.parameters().toArray()); } }
+
+private static List<Dialect.Clause> among(String destination, Collection<Long> groups) { return Dialect.lists("GROUP_HASH", groups.stream().mapToLong(Long::longValue).toArray()).stream().map(new Dialect.Clause("DESTINATION = ?", List.of(destination))::and).toList(); }
 
     void deleteAll(String destination) {
         jdbc.update("DELETE FROM " + table + " WHERE DESTINATION = ?", destination);

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.jdbc;
 
+import dev.scsoutbox.store.Stretch;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.Backlog;
 import dev.scsoutbox.store.ClaimLostException;
@@ -29,7 +30,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     private final MessageTable messages;
     private final HoldTable holds;
     private final StateTable state;
-    private final SurveyQuery survey;
+    private final Queues queues;
     private final String lockTable;
     private final boolean flushes;
 
@@ -42,7 +43,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
         this.messages = new MessageTable(relay, tables);
         this.holds = new HoldTable(relay, tables);
         this.state = new StateTable(relay, tables);
-        this.survey = new SurveyQuery(relay, tables);
+        SurveyQuery survey = new SurveyQuery(relay, tables); this.queues = relay.dialect() instanceof PostgresDialect ? new PostgresQueues(relay, tables, state, survey) : new StandardQueues(relay, messages, state, survey);
     }
 
     @Override
@@ -72,13 +73,11 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public Backlog backlog() {
-        return relay.call(survey::run);
+        return queues.survey();
     }
 
     @Override
-    public Listing list(String destination, long heldIn, int limit) {
-        Listing listing = relay.call(() -> messages.list(destination, heldIn, limit));
-        if (flushes && listing.positions().length > 0) {
+    public Listing list(List<Stretch> stretches) { Listing listing = queues.list(stretches); if (flushes && !listing.stretches().stream().allMatch(List::isEmpty)) {
             relay.flush(state::flush);
         }
         return listing;
@@ -90,16 +89,10 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public void delete(Selection selection) {
-        relay.delete(() -> messages.delete(selection));
+    public void delete(List<Selection> selections) { queues.delete(selections);
     }
 
-    @Override
-    public void checkClaim(String claimant) {
-        if (!relay.call(state::claimants).contains(claimant)) {
-            throw new ClaimLostException();
-        }
-    }
+
 
     @Override
     public void claim(String claimant) {
@@ -123,18 +116,11 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public Optional<Hold> nextGroupHold(String destination) {
-        return relay.call(() -> holds.nextGroupHold(destination));
+    public List<Hold> nextGroupHolds(String destination, int limit) { return relay.call(() -> holds.nextGroupHolds(destination, limit));
     }
 
     @Override
-    public void endHold(@Nullable String claimant, String destination, long group) {
-        relay.run(() -> {
-            state.lockClaim(claimant);
-            if (group == Hold.WHOLE_DESTINATION
-                    || messages.list(destination, group, 1).positions().length == 0) {
-                holds.delete(destination, group);
-            }
+    public void endHolds(@Nullable String claimant, String destination, Collection<Long> groups) { relay.run(() -> { state.lockClaim(claimant); holds.delete(destination, groups);
         });
     }
 
@@ -146,8 +132,7 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
             for (var heldIn = messages.anyHeldGroup(destination);
                     heldIn.isPresent();
                     heldIn = messages.anyHeldGroup(destination)) {
-                long[] positions = messages.list(destination, heldIn.get(), RELEASED_AT_A_TIME)
-                        .positions();
+                long[] positions = messages.list(destination, heldIn.get(), RELEASED_AT_A_TIME).stream().mapToLong(Listing.Entry::position).toArray();
                 if (positions.length > 0) {
                     messages.release(destination, heldIn.get(), positions);
                 }

@@ -69,13 +69,9 @@ final class MessageTable {
                 .min(Comparator.naturalOrder());
     }
 
-    Listing list(String destination, long heldIn, int limit) {
-        return dialect.list(
-                jdbc,
+    List<Listing.Entry> list(String destination, long heldIn, int limit) { return jdbc.query(
                 "SELECT SEQ, " + dialect.size() + " AS BYTES FROM " + dialect.inQueueOrder(table) + QUEUE + QUEUE_ORDER
-                        + dialect.limit(limit),
-                destination,
-                heldIn);
+                        + dialect.limit(limit), (row, number) -> new Listing.Entry(row.getLong(1), row.getLong(2), null), destination, heldIn);
     }
 
     List<StoredMessage> load(String destination, long heldIn, long[] positions) {

@@ -45,7 +45,7 @@ final class PostgresDialect extends Dialect {
      * The table swings between empty and huge, so its statistics are always wrong, and a plan made for an empty table
      * would read or sort a whole backlog for each page. Every statement of the relay has an index that gives its order.
      */
-    private static final String PREPARE = """
+    static final String PREPARE = """
             SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
                 set_config('enable_sort', 'off', true), set_config('jit', 'off', true),
                 set_config('idle_in_transaction_session_timeout', '5s', true)""";
@@ -115,11 +115,7 @@ final class PostgresDialect extends Dialect {
         return true;
     }
 
-    /** Waiting for the disk would take a quarter of the relay's time, and only a crash of the server can undo the delete. */
-    @Override
-    void prepareDelete(JdbcOperations jdbc) {
-        jdbc.execute(PREPARE + ", set_config('synchronous_commit', 'off', true)");
-    }
+
 
     @Override
     void exclusively(JdbcOperations jdbc, Runnable ddl) {
@@ -129,23 +125,9 @@ final class PostgresDialect extends Dialect {
         ddl.run();
     }
 
-    /** As one row, which takes half the time. An aggregate gets a subquery's rows in their order. */
-    @Override
-    Listing list(JdbcOperations jdbc, String query, Object... parameters) {
-        return jdbc.query(
-                        "SELECT array_agg(SEQ), array_agg(BYTES) FROM (" + query + ") listed",
-                        (row, number) -> new Listing(numbers(row.getArray(1)), numbers(row.getArray(2))),
-                        parameters)
-                .get(0);
-    }
 
-    private static long[] numbers(@Nullable Array array) throws SQLException {
-        return array == null
-                ? new long[0]
-                : Stream.of((Number[]) array.getArray())
-                        .mapToLong(Number::longValue)
-                        .toArray();
-    }
+
+
 
     /** A running count that commits keep up, with no ANALYZE. */
     @Override

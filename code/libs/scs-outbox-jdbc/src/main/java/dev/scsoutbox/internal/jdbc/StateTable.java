@@ -25,16 +25,12 @@ final class StateTable {
 
     /** At most one. */
     List<String> claimants() {
-        return jdbc.query("SELECT CONTENT FROM " + table + CLAIM, (row, number) -> row.getString(1));
-    }
+        return jdbc.query(claimQuery(), (row, number) -> row.getString(1)); }
+
+String claimQuery() { return "SELECT CONTENT FROM " + table + CLAIM; }
 
     void claim(String relay) {
-        List<String> current = claimants();
-        if (current.isEmpty()) {
-            insert("relay", "claim", relay);
-        } else if (!current.contains(relay)) {
-            jdbc.update("UPDATE " + table + " SET CONTENT = ?" + CLAIM, relay);
-        }
+        put("relay", "claim", relay);
     }
 
     /** Keeps the claim from changing until the transaction ends. */

@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.jdbc;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import dev.scsoutbox.store.Backlog;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,11 +13,11 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 /** Asks all three tables with one statement, since this is the whole cost of an idle poll. */
 final class SurveyQuery {
 
-    private final JdbcTemplate jdbc;
+    
     private final String sql;
 
     SurveyQuery(Database database, Tables tables) {
-        this.jdbc = database.jdbc();
+        
         this.sql = """
                 SELECT 'pending', DESTINATION FROM (%s) pending
                 UNION ALL SELECT 'held', DESTINATION FROM (%s) held
@@ -25,11 +27,11 @@ final class SurveyQuery {
                         tables.state());
     }
 
-    Backlog run() {
+    String sql() { return sql; }
+
+static Backlog read(ResultSet row) throws SQLException {
         Map<String, Set<String>> found = new HashMap<>();
-        jdbc.query(sql, (RowCallbackHandler)
-                row -> found.computeIfAbsent(row.getString(1).strip(), kind -> new HashSet<>())
-                        .add(row.getString(2)));
+        while (row.next()) { found.computeIfAbsent(row.getString(1).strip(), kind -> new HashSet<>()).add(row.getString(2)); }
         return new Backlog(
                 found.getOrDefault("pending", Set.of()),
                 found.getOrDefault("held", Set.of()),

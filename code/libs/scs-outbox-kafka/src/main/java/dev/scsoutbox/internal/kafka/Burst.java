@@ -1,5 +1,12 @@
 package dev.scsoutbox.internal.kafka;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import dev.scsoutbox.internal.binder.SendFailure;
+import java.util.Set;
+import java.util.function.Supplier;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.store.Hold;
 import java.util.List;
@@ -37,11 +44,16 @@ final class Burst {
     private final Predicate<Delivery> isObserved;
     private final Queue<Outcome> observed = new ConcurrentLinkedQueue<>();
     private final Queue<Delivery> uncommitted = new ConcurrentLinkedQueue<>();
-    private boolean single;
+    private final Supplier<Optional<SendFailure>> trouble;
+
+/** The deliveries whose own callback had a refusal. */
+private final Map<Delivery, SendFailure> refused = new ConcurrentHashMap<>();
+
+private boolean single;
     private volatile boolean batchesTooLarge;
 
-    /** {@code isObserved} says whose outcomes to keep. */
-    Burst(PooledProducer producer, ScheduledExecutorService watchdog, Predicate<Delivery> isObserved) {
+    /** {@code isObserved} says whose outcomes to keep, and {@code trouble} whether waiting for them has become pointless. */
+    Burst(PooledProducer producer, ScheduledExecutorService watchdog, Predicate<Delivery> isObserved, Supplier<Optional<SendFailure>> trouble) { this.trouble = trouble;
         this.isObserved = isObserved;
         this.producer = producer;
         this.watchdog = watchdog;
@@ -54,32 +66,32 @@ final class Burst {
             BooleanSupplier permitted) {
         single = deliveries.size() == 1;
         Future<?> watch =
-                watchdog.scheduleWithFixedDelay(new SplitWatch(), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+                watchdog.scheduleWithFixedDelay(new Watch(), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
         try {
             awaitOutcomes(handOver(deliveries, records, permitted));
         } finally {
             watch.cancel(false);
         }
         Exception first = failure.get();
-        if (first != null && !batchesTooLarge) {
-            throw KafkaFailures.classify(first);
+// A refusal of a whole batch is given to each of its records. One that is given to a single record is that record's own.
+if (refused.size() == 1 && !batchesTooLarge) { refused.forEach(Delivery::fail); } else if (first != null && !batchesTooLarge) { throw KafkaFailures.classify(first);
         }
         return !batchesTooLarge;
     }
 
     /**
      * The outcomes that the application should hear of. A failure among several records counts only if it is an outage, and once:
-     * after a refusal each of them is tried again by itself.
+     * after a refusal they are tried again, until one is known to be at fault.
      */
     List<Outcome> observed() {
         Exception first = failure.get();
         boolean counts = first != null
                 && !batchesTooLarge
-                && (single || KafkaFailures.classify(first).reason() == Hold.Reason.UNREACHABLE);
+                && (single || KafkaFailures.classify(first).holdsDestination());
         return Stream.concat(
                         observed.stream().filter(outcome -> outcome.delivery().isAcknowledged()),
                         observed.stream()
-                                .filter(outcome -> counts && outcome.error() != null)
+                                .filter(outcome -> outcome.error() != null && (counts || outcome.delivery().failure() != null))
                                 .limit(1))
                 .toList();
     }
@@ -90,11 +102,11 @@ final class Burst {
             List<Delivery> deliveries,
             Function<Delivery, ProducerRecord<byte[], byte[]>> records,
             BooleanSupplier permitted) {
-        int taken = 0;
-        try {
-            for (Delivery delivery : deliveries) {
-                // Building the record may wait for metadata, so ask afterwards.
-                ProducerRecord<byte[], byte[]> record = records.apply(delivery);
+        int taken = 0; Set<Object> failedGroups = new HashSet<>(); try { for (Delivery delivery : deliveries) {
+if (!failedGroups.isEmpty() && failedGroups.contains(delivery.group())) { continue; }
+// Building the record may wait for the cluster, so ask afterwards.
+ProducerRecord<byte[], byte[]> record = build(delivery, records);
+if (record == null) { failedGroups.add(delivery.group()); continue; }
                 if (failure.get() != null || !permitted.getAsBoolean()) {
                     break;
                 }
@@ -113,18 +125,23 @@ final class Burst {
         return taken;
     }
 
-    private void onOutcome(Delivery delivery, @Nullable Exception error) {
+    /** Null for a delivery that has failed by itself, and holds up only its group. */
+private static @Nullable ProducerRecord<byte[], byte[]> build(Delivery delivery, Function<Delivery, ProducerRecord<byte[], byte[]>> records) {
+try { return delivery.failure() == null ? records.apply(delivery) : null; } catch (SendFailure e) { if (e.holdsDestination()) { throw e; } delivery.fail(e); return null; } }
+
+private void onOutcome(Delivery delivery, @Nullable Exception error) {
         if (error == null && producer.isInTransaction()) {
             uncommitted.add(delivery);
         } else if (error == null) {
             delivery.acknowledge();
         } else {
-            // The innocent records of a refused batch get a bare KafkaException, and the one at fault says why.
+            SendFailure own = KafkaFailures.classify(error); if (own.reason() == Hold.Reason.REFUSED) { refused.put(delivery, own); }
+// The innocent records of a refused batch get a bare KafkaException, and the one at fault says why.
             failure.accumulateAndGet(
                     error,
                     (first, next) -> first == null
                                     || (first.getClass() == KafkaException.class
-                                            && KafkaFailures.classify(error).reason() == Hold.Reason.REFUSED)
+                                            && own.reason() == Hold.Reason.REFUSED)
                             ? error
                             : first);
             // A failure on the caller's thread is the client's own, and nothing has been queued behind it.
@@ -160,10 +177,12 @@ final class Burst {
     }
 
     /**
-     * Up to Kafka 4.1 the client splits a batch that is too large for its topic into batches of the same size, and so
+     * Ends a send that the client would retry until it expires: one to a partition in trouble, or one that is split in a loop.
+ *
+ * <p>Up to Kafka 4.1 the client splits a batch that is too large for its topic into batches of the same size, and so
      * sends it again and again until it expires (KAFKA-8350). That shows as splits without outcomes.
      */
-    private final class SplitWatch implements Runnable {
+    private final class Watch implements Runnable {
 
         /** As they were when a record last had an outcome. Two splits may be a long round trip apart. */
         private long splits = producer.splits();
@@ -171,8 +190,7 @@ final class Burst {
         private int settled;
 
         @Override
-        public void run() {
-            long splitsNow = producer.splits();
+        public void run() { trouble.get().ifPresent(found -> { failure.compareAndSet(null, found); producer.abort(); }); long splitsNow = producer.splits();
             int settledNow = outcomes.availablePermits();
             if (settledNow != settled) {
                 splits = splitsNow;

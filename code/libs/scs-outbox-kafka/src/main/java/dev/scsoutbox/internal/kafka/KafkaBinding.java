@@ -1,4 +1,7 @@
 package dev.scsoutbox.internal.kafka;
+import org.springframework.cloud.stream.binder.kafka.properties.KafkaTopicProperties;
+import org.springframework.cloud.stream.binder.kafka.provisioning.KafkaTopicProvisioner;
+import org.apache.kafka.clients.admin.AdminClient;
 
 import static java.util.Objects.requireNonNull;
 
@@ -140,7 +143,15 @@ final class KafkaBinding {
                 .configure(handler, output.destination());
     }
 
-    String[] headersToEmbed() {
+    KafkaTopicProvisioner provisioner() { return (KafkaTopicProvisioner) requireNonNull(binderFields.getPropertyValue("provisioningProvider")); }
+
+/** Creates the topic, or adds partitions and changes settings, as far as the binder is set to. */
+void provision(AdminClient admin, String topic) {
+Method method = requireNonNull(ReflectionUtils.findMethod(KafkaTopicProvisioner.class, "createTopic", AdminClient.class, String.class, int.class, boolean.class, KafkaTopicProperties.class));
+ReflectionUtils.makeAccessible(method);
+ReflectionUtils.invokeMethod(method, provisioner(), admin, topic, properties.getPartitionCount(), false, extension().getTopic()); }
+
+String[] headersToEmbed() {
         return (String[]) requireNonNull(binderFields.getPropertyValue("headersToEmbed"));
     }
 

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.kafka;
 
+import org.springframework.cloud.stream.binder.kafka.provisioning.KafkaTopicProvisioner;
 import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
@@ -23,7 +24,7 @@ class KafkaHints implements RuntimeHintsRegistrar {
                         MemberCategory.ACCESS_DECLARED_FIELDS,
                         MemberCategory.INVOKE_DECLARED_METHODS)
                 .registerType(AbstractMessageChannelBinder.class, MemberCategory.ACCESS_DECLARED_FIELDS)
-                .registerType(KafkaTemplate.class, MemberCategory.ACCESS_DECLARED_FIELDS)
+                .registerType(KafkaTopicProvisioner.class, MemberCategory.INVOKE_DECLARED_METHODS).registerType(KafkaTemplate.class, MemberCategory.ACCESS_DECLARED_FIELDS)
                 .registerType(KafkaProducerMessageHandler.class, MemberCategory.INVOKE_DECLARED_METHODS)
                 .registerType(KafkaNull.class, MemberCategory.ACCESS_PUBLIC_FIELDS);
     }

@@ -144,15 +144,11 @@ final class KafkaRecords {
                             key,
                             objectOf(record.value()),
                             value,
-                            partitions.clusterOf(topic));
+                            partitions.asCluster());
         } else {
-            partition = partitions.choose(
-                    topic, Arrays.equals(record.properties(), IGNORING_THE_KEY) ? null : key, delivery.position());
+            partition = partitions.choose( Arrays.equals(record.properties(), IGNORING_THE_KEY) ? null : key, delivery.position());
         }
-        partitions.require(topic, partition);
-        return new ProducerRecord<>(
-                topic,
-                partition,
+        return new ProducerRecord<>(topic, partitions.require(partition, delivery),
                 record.timestamp() != BrokerRecord.UNSET ? record.timestamp() : null,
                 key,
                 value,

@@ -32,7 +32,9 @@ final class KafkaRoute implements Route {
 
     private static final String[] CREDENTIALS = {"security.protocol", "sasl.*", "ssl.*"};
 
-    private final KafkaBinding binding;
+    private static final Duration RECOUNT = Duration.ofSeconds(5);
+
+private final KafkaBinding binding;
     private final MessageKeys keys;
     private final KafkaRecords records;
     private final Observers observers;
@@ -43,22 +45,23 @@ final class KafkaRoute implements Route {
     /** Whether the binding connects in another way than its binder does. */
     private final boolean hasCredentials;
 
-    /** For a binding with dynamic partition updates. */
+    /** The partition count that sends go by, or zero until it has been learned. */ private volatile int partitionCount;
+
+/** For a binding with dynamic partition updates. */
     private final @Nullable PartitionHandler partitions;
 
     KafkaRoute(
             KafkaBinding binding,
             MessageKeys keys,
             KafkaRecords records,
-            Observers observers,
-            Sender sender,
+            Observers observers, Topics topics, Sender sender,
             OutboxProperties.Cdc cdc,
             ConfigurableListableBeanFactory beans) {
         this.binding = binding;
         this.keys = keys;
         this.records = records;
         this.observers = observers;
-        this.topics = new Topics(binding, observers);
+        this.topics = topics;
         this.sender = sender;
         this.cdc = cdc;
         this.hasCredentials = binding.extension().getConfiguration().keySet().stream()
@@ -90,7 +93,11 @@ final class KafkaRoute implements Route {
                         : MessageBuilder.fromMessage(sent)
                                 .setHeader(BinderHeaders.PARTITION_HEADER, partitions.determinePartition(sent))
                                 .build());
-        // It is never sent, and may be large.
+        // Spring Cloud Stream's interceptors keep the count that they were made with.
+int count = partitionCount;
+if (count > 0 && binding().properties().isPartitioned() && message.getHeaders().get(BinderHeaders.PARTITION_HEADER) instanceof Integer chosen && chosen >= count) {
+message = MessageBuilder.fromMessage(message).setHeader(BinderHeaders.PARTITION_HEADER, chosen % count).build(); }
+// It is never sent, and may be large.
         return message.getHeaders().containsKey(KafkaHeaders.RECEIVED_KEY)
                 ? MessageBuilder.fromMessage(message)
                         .removeHeader(KafkaHeaders.RECEIVED_KEY)
@@ -136,7 +143,12 @@ final class KafkaRoute implements Route {
 
     @Override
     public int provision() {
-        int count = topics.provision(ownDestination());
+        int count = partitionCount;
+int present = count > 0 && binding().properties().isPartitioned() ? topics.partitionCount(ownDestination()) : -1;
+if (present < 0) { count = topics.provision(ownDestination()); } else if (present > 0) {
+// Only a dynamic binding follows new partitions, but every one must leave those that are gone.
+count = partitions != null ? present : Math.min(count, present); }
+partitionCount = count;
         if (partitions != null) {
             partitions.setPartitionCount(count);
         }
@@ -148,17 +160,10 @@ final class KafkaRoute implements Route {
         return cdc.capture() || Route.super.provisionsAhead();
     }
 
-    /** A direct send learns of new partitions when its producer's metadata expires. */
-    @Override
-    public Optional<Duration> reprovisionInterval() {
-        return Optional.ofNullable(partitions)
-                .map(dynamic -> Duration.ofMillis(Math.max(
-                        1000,
-                        Long.parseLong(binding.producerConfig()
-                                .getOrDefault(ProducerConfig.METADATA_MAX_AGE_CONFIG, 300_000)
-                                .toString()
-                                .strip()))));
-    }
+/** A direct send learns of new partitions when its producer's metadata expires, which may be set to be sooner. */
+@Override public Optional<Duration> reprovisionInterval() {
+long maxAge = Long.parseLong(binding.producerConfig().getOrDefault(ProducerConfig.METADATA_MAX_AGE_CONFIG, Long.MAX_VALUE).toString().strip());
+return Optional.of(Duration.ofMillis(Math.max(1000, Math.min(maxAge, RECOUNT.toMillis())))).filter(interval -> binding().properties().isPartitioned()); }
 
     @Override
     public boolean servesCdc() {

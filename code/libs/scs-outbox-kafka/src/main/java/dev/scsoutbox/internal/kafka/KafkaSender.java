@@ -15,7 +15,7 @@ import org.springframework.kafka.core.ProducerFactory;
 /** Ships finished records with producers of the relay's own, as a rule without waiting between them. */
 final class KafkaSender implements Sender {
 
-    private static final int MAX_BATCH_SIZE = 256 * 1024;
+    private static final int MAX_BATCH_SIZE = 512 * 1024;
     private static final int MIN_BATCH_SIZE = 16 * 1024;
 
     /** A producer allocates a whole batch for each partition that it writes to. */
@@ -25,13 +25,13 @@ final class KafkaSender implements Sender {
     private final ProducerFactory<?, ?> template;
     private final Map<String, Object> config;
     private final OptionalInt chosenBatchSize;
-    private final boolean pipelines;
+    private final boolean pipelines; private final ClusterView cluster;
 
     /** Only the destinations that need smaller batches. */
     private final Map<String, Integer> batchSizes = new ConcurrentHashMap<>();
 
-    KafkaSender(ProducerPool pool, KafkaBinding binding, ProducerSettings settings, boolean pipelines) {
-        this.pool = pool;
+    KafkaSender(ProducerPool pool, ClusterView cluster, KafkaBinding binding, ProducerSettings settings, boolean pipelines) {
+        this.pool = pool; this.cluster = cluster;
         this.template = binding.producerFactory();
         this.config = settings.config();
         this.chosenBatchSize = settings.batchSize();
@@ -45,53 +45,34 @@ final class KafkaSender implements Sender {
 
     @Override
     public void send(List<Delivery> deliveries, BooleanSupplier permitted) {
-        try {
-            deliveries.forEach(delivery -> routeOf(delivery).topics().prepare(delivery));
-            List<Delivery> remaining = deliveries;
-            while (!sendOnce(remaining, permitted)) {
-                remaining = remaining.stream()
-                        .filter(delivery -> !delivery.isAcknowledged())
-                        .toList();
-            }
-        } catch (RuntimeException e) {
-            SendFailure failure = KafkaFailures.classify(e);
-            if (failure.reason() == Reason.UNREACHABLE) {
-                deliveries.forEach(delivery -> routeOf(delivery).topics().forget(delivery));
-            }
-            throw failure;
-        }
+        try { KafkaRoute prepared = null;
+for (Delivery delivery : deliveries) { if (!delivery.route().equals(prepared) || delivery.isRerouted() || !delivery.provisions()) { routeOf(delivery).topics().prepare(delivery); prepared = delivery.provisions() && !delivery.isRerouted() ? routeOf(delivery) : null; } }
+List<Delivery> remaining = deliveries;
+while (!sendOnce(remaining, permitted)) { remaining = remaining.stream().filter(delivery -> !delivery.isAcknowledged()).toList(); }
+} catch (RuntimeException e) { throw KafkaFailures.classify(e); }
     }
 
     @Override
     public void disconnect() {
-        pool.disconnect();
+        pool.disconnect(); cluster.disconnect();
     }
 
     /** Returns false if the rest must go again, in smaller batches. */
     private boolean sendOnce(List<Delivery> deliveries, BooleanSupplier permitted) {
-        if (deliveries.isEmpty() || !permitted.getAsBoolean()) {
+        if (deliveries.stream().allMatch(delivery -> delivery.failure() != null) || !permitted.getAsBoolean()) {
             return true;
         }
         String destination = deliveries.get(0).destination();
-        int batchSize = batchSizes.getOrDefault(destination, chosenBatchSize.orElse(MAX_BATCH_SIZE));
-        PooledProducer producer = pool.borrow(
-                new ProducerPool.Kind(this, batchSize),
-                () -> new PooledProducer(template, config, batchSize, pool.slots()));
-        Burst burst = new Burst(
-                producer,
-                pool.watchdog(),
-                delivery -> routeOf(delivery).observers().exist());
-        try {
-            Partitions partitions = new Partitions(producer);
-            boolean fits = burst.send(
-                    deliveries, delivery -> routeOf(delivery).records().complete(delivery, partitions), permitted);
-            int affordable = Math.max(MIN_BATCH_SIZE, Integer.highestOneBit(BUFFER_BUDGET / partitions.count()));
-            if (!fits) {
-                batchSizes.put(destination, batchSize / 4);
-            } else if (chosenBatchSize.isEmpty() && affordable < batchSize) {
-                batchSizes.put(destination, affordable);
-            }
-            return fits;
+
+int batchSize = batchSizes.getOrDefault(destination, chosenBatchSize.orElseGet(() -> affordableBatchSize(destination)));
+PooledProducer producer = pool.borrow(new ProducerPool.Kind(this, batchSize), destination, () -> new PooledProducer(template, config, batchSize, pool.slots()));
+Map<String, Partitions> partitions = new ConcurrentHashMap<>();
+Burst burst = new Burst(producer, pool.watchdog(), delivery -> routeOf(delivery).observers().exist(), () -> partitions.values().stream().flatMap(each -> each.newTrouble().stream()).findAny());
+try { boolean fits = burst.send(deliveries, delivery -> { String to = delivery.record().destination(); Partitions known = partitions.get(to);
+ if (known == null) { known = new Partitions(cluster, to, routeOf(delivery).topics().of(to, producer)); partitions.put(to, known); }
+ return routeOf(delivery).records().complete(delivery, known); }, permitted);
+if (!fits) { batchSizes.put(destination, batchSize / 4); }
+return fits;
         } catch (SendFailure e) {
             if (e.errorClass().equals(TimeoutException.class.getName())) {
                 pool.dropIdle(this);
@@ -106,7 +87,10 @@ final class KafkaSender implements Sender {
         }
     }
 
-    private static KafkaRoute routeOf(Delivery delivery) {
+    private int affordableBatchSize(String topic) { TopicState state = cluster.peek(topic); int partitions = state != null ? Math.max(1, state.partitions().size()) : 1;
+return Math.max(MIN_BATCH_SIZE, Math.min(MAX_BATCH_SIZE, Integer.highestOneBit(BUFFER_BUDGET / partitions))); }
+
+private static KafkaRoute routeOf(Delivery delivery) {
         return (KafkaRoute) delivery.route();
     }
 }

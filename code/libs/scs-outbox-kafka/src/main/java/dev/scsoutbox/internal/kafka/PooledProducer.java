@@ -1,4 +1,9 @@
 package dev.scsoutbox.internal.kafka;
+import org.springframework.aop.support.AopUtils;
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+import java.lang.reflect.Proxy;
 
 import java.time.Duration;
 import java.util.HashMap;
@@ -26,7 +31,7 @@ final class PooledProducer {
     private final String id;
     private final Optional<? extends Metric> splits;
     private final Slots.@Nullable Slot slot;
-    private boolean initialized;
+    private final Set<String> topics = ConcurrentHashMap.newKeySet(); private final Producer<byte[], byte[]> shown; private boolean initialized;
     private volatile boolean inTransaction;
     private volatile boolean broken;
     private volatile boolean retired;
@@ -54,8 +59,9 @@ final class PooledProducer {
         this.producer = created;
         this.splits = metric("batch-split-total");
         this.listeners = factory.getListeners();
-        listeners.forEach(listener -> listener.producerAdded(id, producer));
-    }
+        this.shown = withoutTopicMetrics(producer); listeners.forEach(listener -> listener.producerAdded(id, shown)); }
+
+/** Those that it has been lent for. */ Set<String> topics() { return topics; }
 
     Producer<byte[], byte[]> get() {
         return producer;
@@ -102,7 +108,14 @@ final class PooledProducer {
                 .orElse(false);
     }
 
-    private Optional<? extends Metric> metric(String name) {
+    /** Micrometer would make nine meters for each topic of each pooled producer, none of which says anything of the topic as a whole. */
+@SuppressWarnings("unchecked") // The proxy has the producer's own interface.
+private static Producer<byte[], byte[]> withoutTopicMetrics(Producer<byte[], byte[]> producer) {
+return (Producer<byte[], byte[]>) Proxy.newProxyInstance(Producer.class.getClassLoader(), new Class<?>[] {Producer.class}, (proxy, method, arguments) -> method.getName().equals("metrics")
+ ? producer.metrics().entrySet().stream().filter(metric -> !metric.getKey().tags().containsKey("topic")).collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue))
+ : AopUtils.invokeJoinpointUsingReflection(producer, method, arguments)); }
+
+private Optional<? extends Metric> metric(String name) {
         return producer.metrics().values().stream()
                 .filter(metric -> metric.metricName().name().equals(name))
                 .findFirst();
@@ -131,7 +144,7 @@ final class PooledProducer {
     void dispose() {
         abort();
         if (!disposed.getAndSet(true)) {
-            listeners.forEach(listener -> listener.producerRemoved(id, producer));
+            listeners.forEach(listener -> listener.producerRemoved(id, shown));
             if (slot != null) {
                 slot.free();
             }

@@ -1,5 +1,8 @@
 package dev.scsoutbox.internal.kafka;
 
+import java.util.Collections;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 import dev.scsoutbox.internal.binder.Sender;
 import dev.scsoutbox.internal.config.OutboxThreads;
 import java.util.ArrayDeque;
@@ -19,7 +22,9 @@ import java.util.stream.Stream;
  */
 final class ProducerPool implements AutoCloseable {
 
-    private static final int MAX_IDLE = 16;
+    private static final int MAX_IDLE = 24;
+
+/** A producer keeps metrics and metadata for every topic that it has ever sent to. This bounds their sum. */ private static final int MAX_TOPICS = 3000;
 
     /** Producers of the same kind are interchangeable. */
     record Kind(Sender owner, int batchSize) {}
@@ -45,8 +50,7 @@ final class ProducerPool implements AutoCloseable {
         return watchdog;
     }
 
-    PooledProducer borrow(Kind kind, Supplier<PooledProducer> factory) {
-        PooledProducer producer = takeIdle(kind).orElseGet(factory);
+    PooledProducer borrow(Kind kind, String topic, Supplier<PooledProducer> factory) { PooledProducer producer = takeIdle(kind, topic).orElseGet(factory); producer.topics().add(topic);
         synchronized (this) {
             lent.put(producer, kind);
         }
@@ -59,7 +63,7 @@ final class ProducerPool implements AutoCloseable {
             Kind kind = lent.remove(producer);
             if (kind != null && producer.isReusable()) {
                 idle.addFirst(new Idle(kind, producer));
-                surplus = idle.size() > MAX_IDLE ? idle.removeLast().producer() : null;
+                surplus = takeSurplus();
             }
         }
         if (surplus != null) {
@@ -97,9 +101,14 @@ final class ProducerPool implements AutoCloseable {
         watchdog.shutdownNow();
     }
 
-    private synchronized Optional<PooledProducer> takeIdle(Kind kind) {
-        Optional<Idle> found =
-                idle.stream().filter(candidate -> candidate.kind().equals(kind)).findFirst();
+    private @Nullable PooledProducer takeSurplus() {
+int topics = Stream.concat(idle.stream().map(Idle::producer), lent.keySet().stream()).mapToInt(each -> each.topics().size()).sum();
+if (topics <= MAX_TOPICS) { return idle.size() > MAX_IDLE ? idle.removeLast().producer() : null; }
+Idle largest = Collections.max(idle, Comparator.comparingInt(each -> each.producer().topics().size())); idle.remove(largest); return largest.producer(); }
+
+/** One that knows the topic saves a question to the broker. */
+private synchronized Optional<PooledProducer> takeIdle(Kind kind, String topic) {
+Optional<Idle> found = idle.stream().filter(candidate -> candidate.kind().equals(kind)).min(Comparator.comparing(candidate -> !candidate.producer().topics().contains(topic)));
         found.ifPresent(idle::remove);
         return found.map(Idle::producer);
     }

@@ -1,63 +1,79 @@
 package dev.scsoutbox.internal.kafka;
 
-import dev.scsoutbox.internal.binder.Delivery;
-import dev.scsoutbox.internal.binder.PrivateChannel;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import dev.scsoutbox.internal.binder.Delivery;
+import java.time.Duration;
+import dev.scsoutbox.store.Hold;
+import org.springframework.cloud.stream.binder.kafka.properties.KafkaBinderConfigurationProperties;
 import org.jspecify.annotations.Nullable;
-
+import dev.scsoutbox.internal.binder.PrivateChannel;
+import org.springframework.core.retry.RetryPolicy;
+import org.springframework.core.retry.RetryTemplate;
+import dev.scsoutbox.internal.binder.SendFailure;
+import java.util.Set;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 /** Makes sure of a topic before a producer names it. A producer's first question would have the broker create it, with defaults. */
 final class Topics {
-
-    /** A page's messages are tried one by one after a failure, and must not each ask the cluster. */
-    private static final Duration RECHECK = Duration.ofMillis(500);
+    /** A new topic takes a moment to get its leaders. */
+    private static final RetryTemplate UNTIL_IT_IS_READY = new RetryTemplate(RetryPolicy.builder().includes(NotReady.class).maxRetries(100).delay(Duration.ofMillis(20)).build());
 
     private final KafkaBinding binding;
     private final Observers observers;
+    private final ClusterView cluster;
+    private final TopicCreator creator;
     private final Set<String> provisioned = ConcurrentHashMap.newKeySet();
-    private final Set<String> found = ConcurrentHashMap.newKeySet();
-    private final Map<String, Long> missingAt = new ConcurrentHashMap<>();
 
-    Topics(KafkaBinding binding, Observers observers) {
+    private static final class NotReady extends RuntimeException {}
+
+    Topics(KafkaBinding binding, Observers observers, ClusterView cluster, TopicCreator creator) {
         this.binding = binding;
         this.observers = observers;
+        this.cluster = cluster;
+        this.creator = creator;
     }
 
-    /** Lets the binder create or check a topic, and returns the partition count that it then uses. */
+    /** Creates or checks a topic as the binder would, and returns the partition count that the binder would then use. */
     int provision(String topic) {
-        if (observers.needsHandler() && !provisioned.contains(topic)) {
-            int count = observers.channels().get(topic).partitionCount();
-            provisioned.add(topic);
-            return count;
-        }
-        binding.bootstrapServers().requireReachable();
-        try (PrivateChannel channel = PrivateChannel.open(binding.output(), topic)) {
-            provisioned.add(topic);
-            return channel.partitionCount();
-        } finally {
-            // Closing a binding takes its error channel away.
+        KafkaBinderConfigurationProperties binder = binding.binderProperties();
+        int wanted = binding.output().properties().getPartitionCount();
+        TopicState state = cluster.recent(topic);
+        boolean tooSmall = state.partitions().size() < wanted;
+        if (binder.isAutoCreateTopics() && (tooSmall || binder.isAutoAddPartitions() || binder.isAutoAlterTopics())) {
+            creator.provision(binding, topic);
+            state = ready(topic, wanted);
+        } else if (!state.exists() && !cluster.createsTopics()) {
+            throw missing();
+        } else if (tooSmall) {
+            // The binder's question has the broker create the topic, or else the binder says what is wrong.
+            PrivateChannel.open(binding.output(), topic).close();
             observers.channels().close(topic);
+            state = ready(topic, wanted);
         }
+        if (observers.needsHandler()) {
+            observers.channels().get(topic);
+        }
+        provisioned.add(topic);
+        return Math.max(wanted, state.partitions().size());
+    }
+
+    /** Zero if the topic is gone. */
+    int partitionCount(String topic) {
+        return cluster.recent(topic).partitions().size();
     }
 
     void prepare(Delivery delivery) {
         String own = bound(delivery);
-        if (own != null && !provisioned.contains(own)) {
+        if (own == null) {
+            if (!cluster.get(delivery.destination()).exists()) {
+                delivery.fail(delivery.lacksBinding());
+            }
+        } else if (!provisioned.contains(own) || !cluster.get(own).exists()) {
             provision(own);
-        } else if (own == null && !exists(delivery.destination())) {
-            throw delivery.lacksBinding();
         }
     }
 
     /** The topic that is provisioned for a message, if any. The binder provisions a binding's own, and never one that a header names. */
-    @Nullable
-    String bound(Delivery delivery) {
+    @Nullable String bound(Delivery delivery) {
         if (!delivery.provisions()) {
             return null;
         }
@@ -65,42 +81,38 @@ final class Topics {
         return binding.extension().isUseTopicHeader() || delivery.isRerouted() ? own : delivery.destination();
     }
 
-    /** After an outage the topic may be gone. */
-    void forget(Delivery delivery) {
-        found.remove(delivery.destination());
-        String own = bound(delivery);
-        if (own != null && provisioned.remove(own)) {
-            observers.channels().close(own);
+    /** The state of a record's topic. A header may name one that only the broker can create, when a producer asks for it. */
+    TopicState of(String topic, PooledProducer producer) {
+        TopicState state = cluster.get(topic);
+        if (state.exists()) {
+            return state;
+        }
+        if (!cluster.createsTopics()) {
+            throw missing();
+        }
+        producer.get().partitionsFor(topic);
+        return ready(topic, 1);
+    }
+
+    private TopicState ready(String topic, int partitions) {
+        try {
+            return UNTIL_IT_IS_READY.invoke(() -> {
+                TopicState state = cluster.read(topic);
+                if (state.partitions().size() < partitions || !state.troubles().isEmpty()) {
+                    throw new NotReady();
+                }
+                return state;
+            });
+        } catch (NotReady e) {
+            TopicState state = cluster.recent(topic);
+            if (!state.exists()) {
+                throw missing();
+            }
+            return state;
         }
     }
 
-    private boolean exists(String topic) {
-        Long lastMissing = missingAt.get(topic);
-        if (!found.contains(topic) && (lastMissing == null || System.nanoTime() - lastMissing > RECHECK.toNanos())) {
-            if (ask(topic)) {
-                found.add(topic);
-                missingAt.remove(topic);
-            } else {
-                missingAt.put(topic, System.nanoTime());
-            }
-        }
-        return found.contains(topic);
-    }
-
-    private boolean ask(String topic) {
-        binding.bootstrapServers().requireReachable();
-        try (Admin admin = Admin.create(binding.producerConfig())) {
-            admin.describeTopics(List.of(topic))
-                    .allTopicNames()
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join();
-            return true;
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
-                return false;
-            }
-            throw e;
-        }
+    private static SendFailure missing() {
+        return SendFailure.of(Hold.Reason.UNREACHABLE, "Its topic is missing, and nothing is set to create it", new UnknownTopicOrPartitionException());
     }
 }

@@ -47,20 +47,15 @@ final class HoldCollection {
 
     List<Hold> find(String destination, Collection<Long> groups) {
         return collection
-                .find(Filters.in(
-                        "_id",
-                        groups.stream().map(group -> id(destination, group)).toList()))
+                .find(among(destination, groups))
                 .map(HoldCollection::toHold)
                 .into(new ArrayList<>());
     }
 
-    Optional<Hold> nextGroupHold(String destination) {
-        return Optional.ofNullable(collection
+    List<Hold> nextGroupHolds(String destination, int limit) { return collection
                         .find(Filters.and(
                                 Filters.eq(DESTINATION, destination), Filters.ne(GROUP, Hold.WHOLE_DESTINATION)))
-                        .sort(Sorts.ascending(NEXT_ATTEMPT))
-                        .first())
-                .map(HoldCollection::toHold);
+                        .sort(Sorts.ascending(NEXT_ATTEMPT)).limit(limit).map(HoldCollection::toHold).into(new ArrayList<>());
     }
 
     List<Hold> list(@Nullable String destination, String afterId, int limit) {
@@ -116,15 +111,16 @@ final class HoldCollection {
                         .toList());
     }
 
-    void delete(ClientSession session, String destination, long group) {
-        collection.deleteOne(session, Filters.eq("_id", id(destination, group)));
+    void delete(ClientSession session, String destination, Collection<Long> groups) { collection.deleteMany(session, among(destination, groups));
     }
 
     void deleteAll(ClientSession session, String destination) {
         collection.deleteMany(session, Filters.eq(DESTINATION, destination));
     }
 
-    private static String id(String destination, long group) {
+    private static Bson among(String destination, Collection<Long> groups) { return Filters.in("_id", groups.stream().map(group -> id(destination, group)).toList()); }
+
+private static String id(String destination, long group) {
         return group + "/" + destination;
     }
 

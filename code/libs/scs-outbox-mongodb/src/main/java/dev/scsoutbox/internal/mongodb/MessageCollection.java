@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.mongodb;
 
+import com.mongodb.client.model.DeleteManyModel;
 import static java.util.Objects.requireNonNull;
 
 import com.mongodb.ReadConcern;
@@ -95,11 +96,7 @@ final class MessageCollection {
     }
 
     /** A scan that yields could pass a position before it commits and then meet its successor, hence the snapshot. */
-    Listing list(ClientSession session, String destination, long heldIn, int limit) {
-        LongStream.Builder positions = LongStream.builder();
-        LongStream.Builder sizes = LongStream.builder();
-        collection
-                .withReadConcern(ReadConcern.SNAPSHOT)
+    List<Listing.Entry> list(ClientSession session, String destination, long heldIn, int limit) { return collection.withReadConcern(ReadConcern.SNAPSHOT)
                 .find(session, queue(destination, heldIn))
                 .hint(BY_QUEUE)
                 .sort(Sorts.ascending(POSITION))
@@ -107,11 +104,7 @@ final class MessageCollection {
                 .limit(limit)
                 .batchSize(limit)
                 .maxTime(Connection.PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                .forEach(document -> {
-                    positions.add(MessageDocuments.positionOf(document));
-                    sizes.add(document.getNumber(SIZE, new BsonInt32(0)).longValue());
-                });
-        return new Listing(positions.build().toArray(), sizes.build().toArray());
+                .map(document -> new Listing.Entry(MessageDocuments.positionOf(document), document.getNumber(SIZE, new BsonInt32(0)).longValue(), null)).into(new ArrayList<>());
     }
 
     /** By range, which is much cheaper than by list. What committed into the range since the listing is left out. */
@@ -130,9 +123,7 @@ final class MessageCollection {
         return loaded;
     }
 
-    void delete(Selection messages) {
-        collection.deleteMany(exactly(messages), new DeleteOptions().hint(BY_QUEUE));
-    }
+    void delete(List<Selection> selections) { collection.bulkWrite(selections.stream().map(messages -> new DeleteManyModel<BsonDocument>(exactly(messages), new DeleteOptions().hint(BY_QUEUE))).toList()); }
 
     void setAside(ClientSession session, Selection messages, long heldIn) {
         collection.updateMany(
@@ -157,14 +148,7 @@ final class MessageCollection {
                 > 0;
     }
 
-    boolean hasSetAside(ClientSession session, String destination, long heldIn) {
-        return collection
-                        .find(session, queue(destination, heldIn))
-                        .hint(BY_QUEUE)
-                        .projection(LISTED)
-                        .first()
-                != null;
-    }
+
 
     private static Bson queue(String destination, long heldIn) {
         return Filters.and(Filters.eq(DESTINATION, destination), Filters.eq(HELD_IN, heldIn));

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.mongodb;
 
+import dev.scsoutbox.store.Stretch;
 import com.mongodb.ReadConcern;
 import com.mongodb.client.ClientSession;
 import dev.scsoutbox.OutboxMessageRepository;
@@ -73,12 +74,10 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public Listing list(String destination, long heldIn, int limit) {
-        try (ClientSession session = relay.session()) {
-            // This read also makes the snapshot wait for every commit that the primary has seen.
-            originals.adopt(session, destination);
-            return messages.list(session, destination, heldIn, limit);
-        }
+    public Listing list(List<Stretch> stretches) { try (ClientSession session = relay.session()) {
+// This read also makes the snapshot wait for every commit that the primary has seen.
+stretches.stream().map(Stretch::destination).distinct().forEach(destination -> originals.adopt(session, destination));
+return new Listing(stretches.stream().map(stretch -> messages.list(session, stretch.destination(), stretch.heldIn(), stretch.limit())).toList(), state.claimant()); }
     }
 
     @Override
@@ -87,16 +86,10 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public void delete(Selection selection) {
-        messages.delete(selection);
+    public void delete(List<Selection> selections) { messages.delete(selections);
     }
 
-    @Override
-    public void checkClaim(String claimant) {
-        if (!claimant.equals(state.claimant())) {
-            throw new ClaimLostException();
-        }
-    }
+
 
     @Override
     public void claim(String claimant) {
@@ -119,18 +112,11 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public Optional<Hold> nextGroupHold(String destination) {
-        return holds.nextGroupHold(destination);
+    public List<Hold> nextGroupHolds(String destination, int limit) { return holds.nextGroupHolds(destination, limit);
     }
 
     @Override
-    public void endHold(@Nullable String claimant, String destination, long group) {
-        asClaimant(claimant, session -> {
-            if (group == Hold.WHOLE_DESTINATION || !messages.hasSetAside(session, destination, group)) {
-                holds.delete(session, destination, group);
-            }
-        });
-    }
+    public void endHolds(@Nullable String claimant, String destination, Collection<Long> groups) { asClaimant(claimant, session -> holds.delete(session, destination, groups)); }
 
     /** From the back, so that after a failure the messages that are still set aside come before their group's others. */
     @Override

@@ -1,0 +1,55 @@
+package dev.scsoutbox.internal.relay;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.scsoutbox.store.Selection;
+/** Deletes what all destinations have published, with one call to the store at a time, while the next pages are read and sent. */
+final class Deleter {
+    private final RelayParts parts;
+    private final Pause pause;
+    private @Nullable Deleting deleting;
+
+    /** {@code counts} says how many selections each outflow gave. */
+    private record Deleting(Map<Outflow, Integer> counts, CompletableFuture<?> done) {}
+
+    Deleter(RelayParts parts) {
+        this.parts = parts;
+        this.pause = new Pause(parts);
+    }
+
+    void advance(Collection<Destination> destinations) {
+        if (deleting != null && deleting.done().isDone()) {
+            if (pause.after(deleting.done()).isPresent()) {
+                deleting.counts().forEach(Outflow::deleted);
+            }
+            deleting = null;
+        }
+        if (deleting != null || !pause.isOver()) {
+            return;
+        }
+        Map<Outflow, Integer> counts = new HashMap<>();
+        List<Selection> all = new ArrayList<>();
+        for (Destination destination : destinations) {
+            List<Selection> some = destination.outflow().deletable();
+            if (!some.isEmpty()) {
+                counts.put(destination.outflow(), some.size());
+                all.addAll(some);
+            }
+        }
+        if (!all.isEmpty()) {
+            deleting = new Deleting(counts, parts.start(parts.workers().store(), claim -> {
+                parts.store().delete(all);
+                return all;
+            }));
+        }
+    }
+
+    long dueAt() {
+        return pause.isOver() ? RelayClock.NEVER : pause.until();
+    }
+}

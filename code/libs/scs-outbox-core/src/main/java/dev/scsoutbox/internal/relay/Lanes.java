@@ -1,0 +1,106 @@
+package dev.scsoutbox.internal.relay;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.scsoutbox.internal.trace.MessageTracer;
+import org.jspecify.annotations.Nullable;
+import dev.scsoutbox.internal.config.OutboxThreads;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import dev.scsoutbox.internal.binder.Sender;
+import java.util.stream.Stream;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNull;
+import dev.scsoutbox.internal.relay.Reputation.Trust;
+/**
+ * Hands pages to lanes on the executor. Each page gets one lane, from those of its destination's {@link Trust}. Where a sender
+ * blocks for every message, a page's groups are spread over spare lanes too.
+ */
+final class Lanes {
+    static final int SPARE = 8;
+
+    private final Executor executor;
+    private final @Nullable MessageTracer tracer;
+    private final Map<Trust, Semaphore> free = new EnumMap<>(Trust.class);
+    private final Semaphore spare = new Semaphore(SPARE);
+
+    Lanes(Executor executor, @Nullable MessageTracer tracer) {
+        this.executor = executor;
+        this.tracer = tracer;
+        Stream.of(Trust.values()).forEach(trust -> free.put(trust, new Semaphore(trust.lanes)));
+    }
+
+    static ExecutorService defaultExecutor() {
+        // A lane reports back a moment before its thread is free again.
+        int threads = 2 * (SPARE + Stream.of(Trust.values()).mapToInt(trust -> trust.lanes).sum());
+        return new ThreadPoolExecutor(0, threads, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), OutboxThreads.named("sender"));
+    }
+
+    /** Returns false if there is no lane. If the executor refuses one, this throws, and the page is done when its other lanes are. */
+    boolean start(Page page, Trust trust) {
+        Semaphore own = requireNonNull(free.get(trust));
+        if (!own.tryAcquire()) {
+            return false;
+        }
+        List<List<PageEntry>> lanes = trust == Trust.FAILING ? List.of(page.entries()) : split(page.entries());
+        page.start(lanes.size());
+        Throwable rejection = null;
+        for (int i = 0; i < lanes.size(); i++) {
+            Lane lane = new Lane(page, lanes.get(i), tracer);
+            Semaphore from = i == 0 ? own : spare;
+            Runnable finish = () -> {
+                from.release();
+                page.laneFinished();
+            };
+            try {
+                executor.execute(() -> {
+                    try {
+                        page.run(lane::send);
+                    } finally {
+                        finish.run();
+                    }
+                });
+            } catch (RuntimeException | Error e) {
+                rejection = e;
+                page.stop();
+                finish.run();
+            }
+        }
+        if (rejection != null) {
+            throw new RejectedExecutionException(rejection);
+        }
+        return true;
+    }
+
+    private List<List<PageEntry>> split(List<PageEntry> entries) {
+        boolean blocking = false;
+        for (PageEntry entry : entries) {
+            Sender sender = entry.sender();
+            if (sender == null) {
+                // Its group may be unknown, and then nothing behind it may pass.
+                return List.of(entries);
+            }
+            blocking |= !sender.pipelines();
+        }
+        if (!blocking) {
+            return List.of(entries);
+        }
+        List<List<PageEntry>> lanes = new ArrayList<>();
+        Map<Long, List<PageEntry>> laneOfGroup = new HashMap<>();
+        for (PageEntry entry : entries) {
+            if (!laneOfGroup.containsKey(entry.group()) && (lanes.isEmpty() || spare.tryAcquire())) {
+                lanes.add(new ArrayList<>());
+                laneOfGroup.put(entry.group(), lanes.get(lanes.size() - 1));
+            }
+            laneOfGroup.computeIfAbsent(entry.group(), group -> lanes.get(laneOfGroup.size() % lanes.size())).add(entry);
+        }
+        return lanes;
+    }
+}

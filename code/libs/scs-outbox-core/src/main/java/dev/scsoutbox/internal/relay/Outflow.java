@@ -1,0 +1,88 @@
+package dev.scsoutbox.internal.relay;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import dev.scsoutbox.store.Selection;
+import java.util.stream.Stream;
+/** The messages of one destination that the broker has acknowledged. The listeners hear of them, in order, and then they are deleted. */
+final class Outflow {
+    private final String destination;
+    private final RelayParts parts;
+    private final List<PageEntry> unheard = new ArrayList<>();
+    private @Nullable Hearing hearing;
+    private final List<Selection> undeleted = new ArrayList<>();
+
+    private record Hearing(List<PageEntry> entries, CompletableFuture<?> done, long since) {}
+
+    Outflow(String destination, RelayParts parts) {
+        this.destination = destination;
+        this.parts = parts;
+    }
+
+    void add(List<PageEntry> acknowledged) {
+        if (parts.listeners().areAny()) {
+            unheard.addAll(acknowledged);
+        } else {
+            undeleted.addAll(PageEntry.select(destination, acknowledged));
+        }
+    }
+
+    void advance() {
+        if (hearing != null && hearing.done().isDone()) {
+            undeleted.addAll(PageEntry.select(destination, hearing.entries()));
+            hearing = null;
+        }
+        if (hearing == null && !unheard.isEmpty()) {
+            List<PageEntry> entries = List.copyOf(unheard);
+            unheard.clear();
+            hearing = new Hearing(entries, parts.start(parts.workers().listeners(), claim -> {
+                parts.listeners().published(destination, entries);
+                return entries;
+            }), parts.clock().nanos());
+        }
+    }
+
+    List<Selection> deletable() {
+        return List.copyOf(undeleted);
+    }
+
+    /** Says that the first so many of {@link #deletable} are gone, so that no later listing can show them. */
+    void deleted(int selections) {
+        undeleted.subList(0, selections).clear();
+    }
+
+    /** Whether any was set aside. */
+    boolean hasHeldMessages() {
+        return undeleted.stream().anyMatch(selection -> selection.heldIn() != Selection.NOT_HELD) || entries().anyMatch(entry -> entry.heldIn() != Selection.NOT_HELD);
+    }
+
+    LongStream positions() {
+        return LongStream.concat(undeleted.stream().flatMapToLong(selection -> Arrays.stream(selection.positions())), entries().mapToLong(PageEntry::position));
+    }
+
+    int size() {
+        int size = unheard.size() + (hearing != null ? hearing.entries().size() : 0);
+        for (Selection selection : undeleted) {
+            size += selection.positions().length;
+        }
+        return size;
+    }
+
+    /** What the listeners keep in memory. */
+    long bytes() {
+        return hearing != null ? PageEntry.bytesOf(unheard) + PageEntry.bytesOf(hearing.entries()) : 0;
+    }
+
+    /** Since when the listeners have been at work. */
+    long busySince() {
+        return hearing != null ? hearing.since() : RelayClock.NEVER;
+    }
+
+    private Stream<PageEntry> entries() {
+        return hearing != null ? Stream.concat(hearing.entries().stream(), unheard.stream()) : unheard.stream();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.scsoutbox.internal.relay;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.Optional;
+/** The wait after a failure of the store, which grows until something succeeds. */
+final class Pause {
+    private final RelayParts parts;
+    private int failures;
+    private long until;
+
+    Pause(RelayParts parts) {
+        this.parts = parts;
+    }
+
+    /** Returns the result of work that is done, and begins a wait if it failed. */
+    <T> Optional<T> after(CompletableFuture<T> done) {
+        Optional<T> result = parts.result(done);
+        if (result.isPresent()) {
+            failures = 0;
+        } else {
+            begin();
+        }
+        return result;
+    }
+
+    void begin() {
+        until = parts.clock().nanos() + parts.backoff().after(++failures).toNanos();
+    }
+
+    void reset() {
+        failures = 0;
+    }
+
+    long until() {
+        return until;
+    }
+
+    boolean isOver() {
+        return parts.clock().nanos() >= until;
+    }
+}

@@ -1,0 +1,105 @@
+package dev.scsoutbox.internal.relay;
+
+import dev.scsoutbox.store.Backlog;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+/** Asks the store where there is work, on another thread and one question at a time. */
+final class Surveyor {
+    /** A survey that has to pass the remains of deleted messages may take this fraction of the time, and no more. */
+    private static final int SLOWDOWN = 20;
+
+    private static final long MAX_REST = TimeUnit.SECONDS.toNanos(5);
+
+    /** {@code requested} says that someone asked for it: a schedule, an operator or a change of settings. */
+    record Survey(Backlog backlog, long startedAt, long nanos, boolean requested) {}
+
+    private final RelayParts parts;
+    private final Pause pause;
+    private @Nullable CompletableFuture<Survey> running;
+    private long dueAt = RelayClock.NEVER;
+    private boolean requested;
+    private long restUntil;
+    private long quickest = Long.MAX_VALUE;
+    private long lastExcess;
+
+    Surveyor(RelayParts parts) {
+        this.parts = parts;
+        this.pause = new Pause(parts);
+    }
+
+    void request() {
+        requested = true;
+        dueBy(0);
+    }
+
+    void dueBy(long time) {
+        dueAt = Math.min(dueAt, time);
+    }
+
+    /** Has a survey that is under way made again. */ void disown() { if (running != null) { running = null; request(); } }
+
+/** Has a new survey begin at once. */ void startAfresh() { disown();
+        restUntil = 0;
+        dueAt = 0;
+    }
+
+    /** Begins a survey if one is due. With {@code underClaim}, it fails if another relay has claimed the store. */
+    void startIfDue(boolean underClaim) {
+        long now = parts.clock().nanos();
+        if (now < nextAt()) {
+            return;
+        }
+        boolean wasRequested = requested;
+        requested = false;
+        dueAt = RelayClock.NEVER;
+        running = parts.start(parts.workers().store(), claim -> {
+            long start = parts.clock().nanos();
+            Backlog backlog = parts.store().backlog();
+            if (underClaim) {
+                claim.check(backlog.claimant());
+            }
+            return new Survey(backlog, now, parts.clock().nanos() - start, wasRequested);
+        });
+    }
+
+    /** The survey that has just ended, if one has. */
+    Optional<Survey> take() {
+        if (running == null || !running.isDone()) {
+            return Optional.empty();
+        }
+        Optional<Survey> survey = pause.after(running);
+        running = null;
+        survey.ifPresentOrElse(this::pace, this::request);
+        return survey;
+    }
+
+    /** When {@link #startIfDue} next has something to do. */
+    long nextAt() {
+        return running != null ? RelayClock.NEVER : Math.max(dueAt, Math.max(restUntil, pause.until()));
+    }
+
+    /** Whether a survey is under way, or should be. */
+    boolean isBehind() {
+        return running != null || dueAt <= parts.clock().nanos();
+    }
+
+    /** Whether surveys have become too dear to find work promptly. */
+    boolean isResting() {
+        return parts.clock().nanos() < restUntil;
+    }
+
+    /** The least time that a survey has taken. */
+    long roundTrip() {
+        return quickest == Long.MAX_VALUE ? 0 : quickest;
+    }
+
+    private void pace(Survey survey) {
+        quickest = Math.min(quickest, survey.nanos());
+        long excess = survey.nanos() - quickest;
+        // One slow survey is chance.
+        restUntil = parts.clock().nanos() + Math.min(MAX_REST, SLOWDOWN * Math.min(excess, lastExcess));
+        lastExcess = excess;
+    }
+}

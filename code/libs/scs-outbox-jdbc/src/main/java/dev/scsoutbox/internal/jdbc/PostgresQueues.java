@@ -1,0 +1,165 @@
+package dev.scsoutbox.internal.jdbc;
+
+import java.util.ArrayList;
+import dev.scsoutbox.store.Backlog;
+import java.util.Calendar;
+import java.util.Iterator;
+import java.util.List;
+import dev.scsoutbox.store.Listing;
+import java.sql.PreparedStatement;
+import org.springframework.jdbc.core.PreparedStatementCallback;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import dev.scsoutbox.store.Selection;
+import java.util.Set;
+import dev.scsoutbox.store.StoredMessage;
+import java.util.stream.Stream;
+import dev.scsoutbox.store.Stretch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToLongFunction;
+import static java.util.Objects.requireNonNull;
+import java.sql.Array;
+/** One round trip for each call, whatever the number of queues. The planner's settings and the claim travel with the statement. */
+final class PostgresQueues implements Queues {
+    /** Reading the server's locks briefly stops others from taking any. */
+    private static final long PROBE_INTERVAL = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /** Keeps a statement's ids within the memory in which the server hashes them. */
+    private static final int MAX_IDS = 20_000;
+
+    private static final String QUEUES = """
+            unnest(CAST(? AS varchar[]), CAST(? AS bigint[]), CAST(? AS bigint[]), CAST(? AS bigint[]), CAST(? AS bigint[]), CAST(? AS bigint[]))
+                WITH ORDINALITY q(destination, held_in, after, most, content_after, max_content, number)""";
+
+    /** The era changes with a restart, a failover, a TRUNCATE or a new sequence. The row's snapshot precedes the reading of the locks. */
+    private static final String PROBE = """
+            SELECT concat(extract(epoch FROM pg_postmaster_start_time()), ' ', pg_relation_filenode(t.name), ' ',
+                    pg_relation_filenode(pg_get_serial_sequence(CAST(t.name AS text), 'seq'))),
+                CASE WHEN t.probes THEN (SELECT max((SELECT SEQ FROM %1$s o WHERE o.DESTINATION = q.destination AND o.PARKED = q.held_in AND o.SEQ > q.after
+                    ORDER BY o.DESTINATION DESC, o.PARKED DESC, o.SEQ DESC LIMIT 1)) FROM %2$s) END,
+                CASE WHEN t.probes THEN ARRAY(SELECT CASE WHEN pid IS NULL THEN '%3$s' ELSE virtualtransaction END FROM pg_locks
+                    WHERE relation = t.name AND mode = 'RowExclusiveLock' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())) END
+            FROM (SELECT CAST(? AS regclass) AS name, CAST(? AS boolean) AS probes OFFSET 0) t""";
+
+    private static final String LIST = """
+            SELECT m.SEQ, CASE WHEN m.wanted THEN m.ID END, CASE WHEN m.wanted THEN m.BINDING_NAME END, m.CAPTURED_AT,
+                CASE WHEN m.wanted THEN m.HEADERS END, CASE WHEN m.wanted THEN m.PAYLOAD END, m.size, CAST(q.number AS integer)
+            FROM %2$s,
+            LATERAL (SELECT SEQ, ID, BINDING_NAME, CAPTURED_AT, HEADERS, PAYLOAD, %3$s AS size, SEQ > q.content_after AND %3$s <= q.max_content AS wanted
+                FROM %1$s o WHERE o.DESTINATION = q.destination AND o.PARKED = q.held_in AND o.SEQ > q.after
+                ORDER BY o.DESTINATION, o.PARKED, o.SEQ LIMIT q.most) m""";
+
+    /** IS TRUE keeps the ids a hashed filter. As a join, they would cost a descent of their index each. */
+    private static final String DELETE = """
+            DELETE FROM %s o USING unnest(CAST(? AS varchar[]), CAST(? AS bigint[]), CAST(? AS bigint[]), CAST(? AS bigint[])) q(destination, held_in, first, last)
+            WHERE o.DESTINATION = q.destination AND o.PARKED = q.held_in AND o.SEQ BETWEEN q.first AND q.last
+                AND (o.ID IN (SELECT unnest(CAST(? AS varchar[])))) IS TRUE""";
+
+    /** Waiting for the disk would take a quarter of a delete's time, and only a crash of the server can undo it. */
+    private static final String FOR_DELETE = ", set_config('synchronous_commit', 'off', true), set_config('work_mem', '16MB', true)";
+
+    private static final String SETTINGS = PostgresDialect.PREPARE + ", set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), set_config('enable_material', 'off', true)";
+
+    private final Database database;
+    private final String table;
+    private final String survey;
+    private final String list;
+    private final String delete;
+    private volatile Horizon horizon = Horizon.of("");
+    private volatile long probedAt = System.nanoTime() - PROBE_INTERVAL;
+
+    PostgresQueues(Database database, Tables tables, StateTable state, SurveyQuery surveyQuery) {
+        this.database = database;
+        this.table = tables.messages();
+        this.survey = SETTINGS + ";" + surveyQuery.sql();
+        this.list = String.join(";", SETTINGS, PROBE.formatted(table, QUEUES, Horizon.PREPARED), LIST.formatted(table, QUEUES, SqlDatabases.SIZE), state.claimQuery());
+        this.delete = SETTINGS + FOR_DELETE + ";" + DELETE.formatted(table);
+    }
+
+    @Override
+    public Backlog survey() {
+        return run(survey, List.of(), statement -> SurveyQuery.read(next(statement)));
+    }
+
+    @Override
+    public Listing list(List<Stretch> stretches) {
+        List<Object> queues = List.of(
+                stretches.stream().map(Stretch::destination).toArray(String[]::new),
+                numbers(stretches, Stretch::heldIn),
+                numbers(stretches, Stretch::after),
+                numbers(stretches, Stretch::limit),
+                numbers(stretches, Stretch::contentAfter),
+                numbers(stretches, Stretch::maxContentBytes));
+        boolean probes = !stretches.isEmpty() && System.nanoTime() - probedAt >= PROBE_INTERVAL;
+        if (probes) {
+            probedAt = System.nanoTime();
+        }
+        // Only what was known before this listing began can be said of it.
+        Horizon before = horizon;
+        return run(list, Stream.of(queues, List.<Object>of(table, probes), queues).flatMap(List::stream).toList(), statement -> {
+            Horizon proved = probed(before, next(statement));
+            horizon = proved;
+            List<List<Listing.Entry>> listed = entries(stretches, next(statement));
+            ResultSet claim = next(statement);
+            return new Listing(listed, claim.next() ? claim.getString(1) : null, proved.settled(), proved.era());
+        });
+    }
+
+    @Override
+    public void delete(List<Selection> selections) {
+        List<Selection> part = new ArrayList<>();
+        int ids = 0;
+        for (Iterator<Selection> left = selections.iterator(); left.hasNext(); ) {
+            Selection selection = left.next();
+            part.add(selection);
+            ids += selection.ids().size();
+            if (ids >= MAX_IDS || !left.hasNext()) {
+                run(delete, List.of(
+                        part.stream().map(Selection::destination).toArray(String[]::new),
+                        numbers(part, Selection::heldIn),
+                        numbers(part, each -> each.positions()[0]),
+                        numbers(part, each -> each.positions()[each.positions().length - 1]),
+                        part.stream().flatMap(each -> each.ids().stream()).toArray(String[]::new)), PreparedStatement::getMoreResults);
+                part.clear();
+                ids = 0;
+            }
+        }
+    }
+
+    private static Horizon probed(Horizon before, ResultSet probe) throws SQLException {
+        probe.next();
+        String era = probe.getString(1);
+        Horizon known = era.equals(before.era()) ? before : Horizon.of(era);
+        Array writers = probe.getArray(3);
+        return writers == null ? known : known.after(probe.getObject(2) != null ? probe.getLong(2) : Stretch.HEAD, Set.copyOf(List.of((String[]) writers.getArray())));
+    }
+
+    private static List<List<Listing.Entry>> entries(List<Stretch> stretches, ResultSet rows) throws SQLException {
+        List<List<Listing.Entry>> listed = stretches.stream().<List<Listing.Entry>>map(each -> new ArrayList<>()).toList();
+        Calendar utc = SqlDatabases.utc();
+        while (rows.next()) {
+            int stretch = rows.getInt(8) - 1;
+            StoredMessage content = rows.getString(3) != null ? MessageTable.toMessage(rows, stretches.get(stretch).destination(), utc) : null;
+            listed.get(stretch).add(new Listing.Entry(rows.getLong(1), rows.getLong(7), content));
+        }
+        return listed;
+    }
+
+    /** Statements that are sent together are one transaction, which ends with the last. */
+    private <T> T run(String sql, List<Object> parameters, PreparedStatementCallback<T> results) {
+        return database.callUnlocked(() -> requireNonNull(database.jdbc().execute(sql, (PreparedStatementCallback<T>) statement -> {
+            new Parameters(parameters.toArray()).setValues(statement);
+            statement.execute();
+            return results.doInPreparedStatement(statement);
+        })));
+    }
+
+    private static ResultSet next(PreparedStatement statement) throws SQLException {
+        statement.getMoreResults();
+        return statement.getResultSet();
+    }
+
+    private static <T> long[] numbers(List<T> items, ToLongFunction<T> number) {
+        return items.stream().mapToLong(number).toArray();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.scsoutbox.internal.jdbc;
+
+import dev.scsoutbox.store.Backlog;
+import java.util.List;
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.Stretch;
+/** A statement for each queue, which any database can run. */
+record StandardQueues(Database database, MessageTable messages, StateTable state, SurveyQuery surveyQuery) implements Queues {
+    @Override
+    public Backlog survey() {
+        return database.call(() -> database.jdbc().query(surveyQuery.sql(), SurveyQuery::read));
+    }
+
+    @Override
+    public Listing list(List<Stretch> stretches) {
+        return database.call(() -> new Listing(
+                stretches.stream().map(stretch -> messages.list(stretch.destination(), stretch.heldIn(), stretch.limit())).toList(),
+                state.claimants().stream().findAny().orElse(null)));
+    }
+
+    @Override
+    public void delete(List<Selection> selections) {
+        database.runUnlocked(() -> selections.forEach(messages::delete));
+    }
+}

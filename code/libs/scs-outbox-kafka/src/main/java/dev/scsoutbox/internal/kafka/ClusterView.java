@@ -1,0 +1,196 @@
+package dev.scsoutbox.internal.kafka;
+
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.HashMap;
+import org.apache.kafka.common.KafkaFuture;
+import java.util.List;
+import java.util.Map;
+import org.springframework.core.NestedExceptionUtils;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
+import org.apache.kafka.common.errors.AuthenticationException;
+import static java.util.Objects.requireNonNullElseGet;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.common.Node;
+import java.util.concurrent.Future;
+/**
+ * The one view of a cluster's topics that all the relay's producers go by. Their own metadata would disagree while partitions are
+ * added, would create a missing topic, and would have them wait for minutes where this answers at once.
+ */
+final class ClusterView implements AutoCloseable {
+    private static final long REFRESH_MILLIS = 1000;
+    private static final int TIMEOUT_MILLIS = 10_000;
+
+    /** A topic is refreshed for this long after its last use. */
+    private static final long WATCHED = TimeUnit.SECONDS.toNanos(5);
+
+    private static final long REMEMBERED = TimeUnit.MINUTES.toNanos(5);
+
+    /** How long bad news is believed without asking again. */
+    private static final long RECHECK = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private static final class Known {
+        final TopicState state;
+        final long readAt = System.nanoTime();
+        volatile long usedAt;
+
+        Known(TopicState state, long usedAt) {
+            this.state = state;
+            this.usedAt = usedAt;
+        }
+    }
+
+    private final BootstrapServers servers;
+    private final Map<String, Object> config;
+    private final Map<String, Known> topics = new ConcurrentHashMap<>();
+    private final Future<?> refresher;
+    private volatile @Nullable Admin admin;
+    private volatile boolean refreshing;
+
+    ClusterView(Map<String, Object> config, ScheduledExecutorService timer) { this.servers = BootstrapServers.of(config); this.config = config;
+        this.refresher = timer.scheduleWithFixedDelay(this::refresh, REFRESH_MILLIS, REFRESH_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** It connects as the relay's producers do, whose rights are enough to describe a topic. */
+static Map<String, Object> configFor(Map<String, Object> producerConfig) { Map<String, Object> config = new HashMap<>(producerConfig);
+config.keySet().removeIf(name -> ProducerConfig.configNames().contains(name) && !AdminClientConfig.configNames().contains(name));
+config.keySet().removeAll(List.of(AdminClientConfig.CLIENT_ID_CONFIG, AdminClientConfig.RETRIES_CONFIG)); return config; }
+
+/** Asks the cluster only about a topic that is new, or was in trouble. */
+    TopicState get(String topic) {
+        TopicState state = peek(topic);
+        return state != null && state.exists() && state.troubles().isEmpty() ? state : recent(topic);
+    }
+
+    /** Never waits. It keeps the topic watched. */
+    @Nullable TopicState peek(String topic) {
+        Known known = topics.get(topic);
+        if (known == null) {
+            return null;
+        }
+        known.usedAt = System.nanoTime();
+        return known.state;
+    }
+
+    TopicState recent(String topic) {
+        Known known = topics.get(topic);
+        return known != null && System.nanoTime() - known.readAt < RECHECK ? known.state : read(topic);
+    }
+
+    TopicState read(String topic) {
+        Admin client = admin();
+        return await(client, describe(client, List.of(topic)).get(0));
+    }
+
+    /** Whether a producer's question would create a topic. In doubt it would. */
+    boolean createsTopics() {
+        Admin client = admin();
+        Node node = await(client, stage(client.describeCluster(new DescribeClusterOptions().timeoutMs(TIMEOUT_MILLIS)).nodes())).iterator().next();
+        return await(client, setting(client, new ConfigResource(ConfigResource.Type.BROKER, node.idString()), "auto.create.topics.enable")).map(Boolean::parseBoolean).orElse(true);
+    }
+
+    /** Drops the connection. What is known stays. */
+    void disconnect() {
+        Optional.ofNullable(admin).ifPresent(this::drop);
+    }
+
+    @Override
+    public void close() {
+        refresher.cancel(false);
+        disconnect();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Each answer is stored as it comes.
+    private void refresh() {
+        long now = System.nanoTime();
+        topics.values().removeIf(known -> now - known.usedAt > REMEMBERED);
+        List<String> watched = topics.entrySet().stream().filter(topic -> now - topic.getValue().usedAt < WATCHED && topic.getValue().state.exists()).map(Map.Entry::getKey).toList();
+        Admin client = admin;
+        if (client == null || refreshing || watched.isEmpty()) {
+            return;
+        }
+        refreshing = true;
+        CompletableFuture.allOf(describe(client, watched).toArray(CompletableFuture<?>[]::new)).whenComplete((done, failure) -> refreshing = false);
+    }
+
+    private List<CompletableFuture<TopicState>> describe(Admin client, List<String> names) {
+        var answers = client.describeTopics(names, new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS)).topicNameValues();
+        return names.stream()
+                .map(name -> stage(requireNonNull(answers.get(name)))
+                        .thenCompose(topic -> minInSync(client, topic).thenApply(min -> TopicState.of(topic, min)))
+                        .exceptionallyCompose(failure -> NestedExceptionUtils.getMostSpecificCause(failure) instanceof UnknownTopicOrPartitionException
+                                ? CompletableFuture.completedFuture(TopicState.MISSING)
+                                : CompletableFuture.failedFuture(failure))
+                        .thenApply(state -> topics.merge(name, new Known(state, System.nanoTime()), (old, next) -> new Known(state.isBehind(old.state) ? old.state : state, old.usedAt)).state))
+                .toList();
+    }
+
+    private static CompletableFuture<Integer> minInSync(Admin client, TopicDescription topic) {
+        return TopicState.isUnderReplicated(topic)
+                ? setting(client, new ConfigResource(ConfigResource.Type.TOPIC, topic.name()), TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG).thenApply(value -> value.map(Integer::parseInt).orElse(1))
+                : CompletableFuture.completedFuture(1);
+    }
+
+    /** Empty without the right to read it. */
+    private static CompletableFuture<Optional<String>> setting(Admin client, ConfigResource resource, String name) {
+        return stage(client.describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS)).all())
+                .thenApply(all -> Optional.ofNullable(all.get(resource)).map(settings -> settings.get(name)).map(ConfigEntry::value))
+                .exceptionally(denied -> Optional.empty());
+    }
+
+    private static <T> CompletableFuture<T> stage(KafkaFuture<T> future) {
+        return future.toCompletionStage().toCompletableFuture();
+    }
+
+    private <T> T await(Admin client, CompletableFuture<T> answer) {
+        try {
+            return answer.get();
+        } catch (InterruptedException e) {
+            throw KafkaFailures.classify(e);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException || e.getCause() instanceof AuthenticationException) {
+                // It may know only brokers that have gone, or a login that has been changed.
+                drop(client);
+            }
+            throw KafkaFailures.classify(e);
+        }
+    }
+
+    private Admin admin() {
+        Admin present = admin;
+        if (present != null) {
+            return present;
+        }
+        servers.requireReachable();
+        synchronized (this) {
+            Admin created = requireNonNullElseGet(admin, () -> Admin.create(config));
+            admin = created;
+            return created;
+        }
+    }
+
+    private synchronized void drop(Admin client) {
+        if (client.equals(admin)) {
+            admin = null;
+            client.close(Duration.ZERO);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.scsoutbox.internal.kafka;
+
+import org.apache.kafka.common.errors.ApiException;
+import java.time.Duration;
+import java.util.HashMap;
+import dev.scsoutbox.store.Hold;
+import java.util.Map;
+import org.springframework.core.NestedExceptionUtils;
+import org.jspecify.annotations.Nullable;
+import dev.scsoutbox.internal.binder.SendFailure;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.clients.admin.AdminClient;
+import org.springframework.cloud.stream.binder.kafka.provisioning.KafkaTopicProvisioner;
+/** Has a binder's provisioner create or adjust topics, on one connection. By itself it would open and log a client for each. */
+final class TopicCreator implements AutoCloseable {
+    private @Nullable AdminClient admin;
+
+    void provision(KafkaBinding binding, String topic) {
+        binding.bootstrapServers().requireReachable();
+        AdminClient client = admin(binding.provisioner());
+        try {
+            binding.provision(client, topic);
+        } catch (RuntimeException e) {
+            if (!(NestedExceptionUtils.getMostSpecificCause(e) instanceof ApiException refusal) || refusal instanceof RetriableException) {
+                close();
+            }
+            throw SendFailure.of(Hold.Reason.UNREACHABLE, e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (admin != null) {
+            admin.close(Duration.ZERO);
+            admin = null;
+        }
+    }
+
+    /** It stays open, so it must not log every attempt to reconnect during an outage. */
+    private synchronized AdminClient admin(KafkaTopicProvisioner provisioner) {
+        if (admin == null) {
+            Map<String, Object> config = new HashMap<>(provisioner.getAdminClientProperties());
+            ProducerSettings.quietReconnects(config::get).forEach(config::put);
+            admin = AdminClient.create(config);
+        }
+        return admin;
+    }
+}
