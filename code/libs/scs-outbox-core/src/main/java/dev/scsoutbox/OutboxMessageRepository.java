@@ -1,6 +1,5 @@
 package dev.scsoutbox;
 
-import dev.scsoutbox.store.Stretch;
 import dev.scsoutbox.store.Backlog;
 import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
@@ -8,6 +7,7 @@ import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.Stretch;
 import dev.scsoutbox.store.UnusableTransaction;
 import java.util.Collection;
 import java.util.List;
@@ -62,8 +62,8 @@ public interface OutboxMessageRepository {
     /** Finds the destinations with work, in a time that doesn't grow with the backlog. */
     Backlog backlog();
 
-/** Lists stretches, perhaps none, each from one snapshot. The commits of what it lists are durable. */
-Listing list(List<Stretch> stretches);
+    /** Lists stretches, perhaps none, each from one snapshot. The commits of what it lists are durable. */
+    Listing list(List<Stretch> stretches);
 
     /** Loads the messages that now have exactly these positions, in ascending order. */
     List<StoredMessage> load(String destination, long heldIn, long[] positions);
@@ -77,19 +77,17 @@ Listing list(List<Stretch> stretches);
     /** Makes this the only relay that can change holds. */
     void claim(String relay);
 
-
-
     /** Inserts or replaces holds, and sets each selection aside in the group whose number is its key. */
     void hold(@Nullable String claimant, Collection<Hold> holds, Map<Long, Selection> setAside);
 
     /** Returns the holds that exist for these groups. */
     List<Hold> holds(String destination, Collection<Long> groups);
 
-/** Returns the holds with the earliest next attempts, in that order, leaving out that of the whole destination. */
-List<Hold> nextGroupHolds(String destination, int limit);
+    /** Returns the holds with the earliest next attempts, in that order, leaving out that of the whole destination. */
+    List<Hold> nextGroupHolds(String destination, int limit);
 
-/** Deletes the holds of at least one group. */
-void endHolds(@Nullable String claimant, String destination, Collection<Long> groups);
+    /** Deletes the holds of at least one group. */
+    void endHolds(@Nullable String claimant, String destination, Collection<Long> groups);
 
     /** Puts a destination's messages back in line and deletes its holds. A failure may leave each group's first ones aside. */
     void clearHolds(@Nullable String claimant, String destination);

@@ -1,7 +1,7 @@
 package dev.scsoutbox.operations;
 
-import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.internal.owner.Ownership;
@@ -32,7 +32,7 @@ public final class OutboxOperations {
     private final OperationsStore store;
     private final Inspector inspector;
     private final CdcMode cdc;
-    private final Releases releases;
+    private final @Nullable Releases releases;
     private final Ownership ownership;
     private final @Nullable ArchiveReader archive;
     private final Supplier<@Nullable LocalRelay> relay;
@@ -43,7 +43,7 @@ public final class OutboxOperations {
             MessageCodec codec,
             @Nullable ArchiveReader archive,
             CdcMode cdc,
-            Releases releases,
+            @Nullable Releases releases,
             Ownership ownership,
             Supplier<@Nullable LocalRelay> relay) {
         this.releases = releases;
@@ -106,8 +106,14 @@ public final class OutboxOperations {
     public int release(String destination) {
         requireOwn();
         String name = Arguments.destination(destination);
-        if (store.queue(name, 1).missing() == null && store.listHolds(name, "", 1000).stream().noneMatch(hold -> hold.errorClass().equals(SendFailure.NoSuchPartition.class.getName()))) {
-            throw OperationException.wrongState("No message of this destination waits for another instance, or for a partition that is gone.");
+        if (store.queue(name, 1).missing() == null
+                && store.listHolds(name, "", 1000).stream()
+                        .noneMatch(hold -> hold.errorClass().equals(SendFailure.NoSuchPartition.class.getName()))) {
+            throw OperationException.wrongState(
+                    "No message of this destination waits for another instance, or for a partition that is gone.");
+        }
+        if (releases == null) {
+            throw PlainOperationsStore.lacks("releases");
         }
         releases.release(name, store.now());
         return retryAll(name);

@@ -18,20 +18,25 @@ import java.time.Duration;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 
-/** Wires operations and retention, where the store supports them. */
+/** Wires operations and retention. */
 @AutoConfiguration(
         afterName = {
             "dev.scsoutbox.internal.jdbc.JdbcOutboxAutoConfiguration",
             "dev.scsoutbox.internal.mongodb.MongoOutboxAutoConfiguration"
         })
 @ConditionalOnOutbox
-@ConditionalOnBean(OperationsStore.class)
 @EnableConfigurationProperties(DeadLetterProperties.class)
 final class OutboxOperationsAutoConfiguration {
+
+    @Bean
+    @ConditionalOnMissingBean
+    OperationsStore plainOutboxOperationsStore(OutboxMessageRepository repository) {
+        return new PlainOperationsStore(repository);
+    }
 
     @Bean
     OutboxOperations outboxOperations(
@@ -41,7 +46,7 @@ final class OutboxOperationsAutoConfiguration {
             ObjectProvider<ArchiveReader> archive,
             ObjectProvider<LocalRelay> relay,
             ObjectProvider<ChangeLog> log,
-            SharedState state,
+            ObjectProvider<SharedState> state,
             Ownership ownership,
             OutboxProperties properties) {
         return new OutboxOperations(
@@ -50,7 +55,7 @@ final class OutboxOperationsAutoConfiguration {
                 codec,
                 archive.getIfAvailable(),
                 new CdcMode(properties.cdc(), log.getIfAvailable()),
-                new Releases(state),
+                state.stream().map(Releases::new).findAny().orElse(null),
                 ownership,
                 relay::getIfAvailable);
     }

@@ -2,6 +2,7 @@ package dev.scsoutbox.store;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a store has listed.
  *

@@ -1,9 +1,5 @@
 package dev.scsoutbox.test;
 
-import dev.scsoutbox.store.Listing;
-import java.util.LongSummaryStatistics;
-import java.util.Optional;
-import dev.scsoutbox.store.Stretch;
 import static dev.scsoutbox.store.Hold.WHOLE_DESTINATION;
 import static dev.scsoutbox.store.Selection.NOT_HELD;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -15,16 +11,20 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.Stretch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -64,7 +64,9 @@ public abstract class StoreContract {
         NewMessage message = new NewMessage(UUID.randomUUID().toString(), "é'; --😀", destination, headers, payload);
         inTransaction(() -> repository().save(List.of(message)));
 
-        assertThat(list(NOT_HELD, 10).stretches().get(0)).extracting(Listing.Entry::size).containsExactly(headers.length() + 300_000L);
+        assertThat(list(NOT_HELD, 10).stretches().get(0))
+                .extracting(Listing.Entry::size)
+                .containsExactly(headers.length() + 300_000L);
         StoredMessage stored =
                 repository().load(destination, NOT_HELD, positions(NOT_HELD)).get(0);
         assertThat(stored)
@@ -96,8 +98,7 @@ public abstract class StoreContract {
         save(numbers(1200));
 
         assertThat(payloads(NOT_HELD)).isEqualTo(numbers(1200));
-        assertThat(list(NOT_HELD, 7).positions(0))
-                .isEqualTo(Arrays.copyOf(positions(NOT_HELD), 7));
+        assertThat(list(NOT_HELD, 7).positions(0)).isEqualTo(Arrays.copyOf(positions(NOT_HELD), 7));
     }
 
     @Test
@@ -229,25 +230,53 @@ public abstract class StoreContract {
         assertThat(repository().backlog().held()).doesNotContain(destination);
     }
 
-@Test void endsTheHoldsThatAreNamed() { repository().hold(null, List.of(hold(7, 0), hold(8, 0), hold(WHOLE_DESTINATION, 0)), Map.of());
-repository().endHolds(null, destination, List.of(7L, WHOLE_DESTINATION));
-assertThat(repository().holds(destination, List.of(WHOLE_DESTINATION, 7L, 8L))).containsExactly(hold(8, 0)); }
+    @Test
+    void endsTheHoldsThatAreNamed() {
+        repository().hold(null, List.of(hold(7, 0), hold(8, 0), hold(WHOLE_DESTINATION, 0)), Map.of());
+        repository().endHolds(null, destination, List.of(7L, WHOLE_DESTINATION));
+        assertThat(repository().holds(destination, List.of(WHOLE_DESTINATION, 7L, 8L)))
+                .containsExactly(hold(8, 0));
+    }
 
-@Test void listsAndDeletesSeveralQueuesAtOnce() { save(List.of("a", "b", "c", "d")); long[] all = positions(NOT_HELD);
-repository().hold(null, List.of(hold(7, 0)), Map.of(7L, select(NOT_HELD, all[1])));
+    @Test
+    void listsAndDeletesSeveralQueuesAtOnce() {
+        save(List.of("a", "b", "c", "d"));
+        long[] all = positions(NOT_HELD);
+        repository().hold(null, List.of(hold(7, 0)), Map.of(7L, select(NOT_HELD, all[1])));
 
-Listing listing = repository().list(List.of(new Stretch(destination, 7, Stretch.HEAD, 5, Stretch.HEAD, 100), Stretch.first("none", NOT_HELD, 5), new Stretch(destination, NOT_HELD, Stretch.HEAD, 2, all[0], 100)));
+        Listing listing = repository()
+                .list(List.of(
+                        new Stretch(destination, 7, Stretch.HEAD, 5, Stretch.HEAD, 100),
+                        Stretch.first("none", NOT_HELD, 5),
+                        new Stretch(destination, NOT_HELD, Stretch.HEAD, 2, all[0], 100)));
 
-assertThat(IntStream.range(0, 3).mapToObj(listing::positions)).containsExactly(new long[] {all[1]}, new long[0], new long[] {all[0], all[2]});
-assertThat(listing.stretches().get(2).get(0).content()).isNull();
-assertThat(Optional.ofNullable(listing.stretches().get(2).get(1).content()).map(StoreContract::text).orElse("c")).isEqualTo("c");
-repository().delete(List.of(select(7, all[1]), select(NOT_HELD, all[0], all[3])));
-assertThat(payloads(NOT_HELD)).containsExactly("c"); assertThat(payloads(7)).isEmpty(); }
+        assertThat(IntStream.range(0, 3).mapToObj(listing::positions))
+                .containsExactly(new long[] {all[1]}, new long[0], new long[] {all[0], all[2]});
+        assertThat(listing.stretches().get(2).get(0).content()).isNull();
+        assertThat(Optional.ofNullable(listing.stretches().get(2).get(1).content())
+                        .map(StoreContract::text)
+                        .orElse("c"))
+                .isEqualTo("c");
+        repository().delete(List.of(select(7, all[1]), select(NOT_HELD, all[0], all[3])));
+        assertThat(payloads(NOT_HELD)).containsExactly("c");
+        assertThat(payloads(7)).isEmpty();
+    }
 
-@Test void callsNoPositionSettledThatIsStillToCommit() { save(List.of("a")); LongSummaryStatistics settled = new LongSummaryStatistics();
-try (OpenTransaction late = new OpenTransaction(transactionManager(), () -> repository().save(List.of(message("late"))))) { save(List.of("b"));
-await().during(Duration.ofMillis(400)).pollInSameThread().until(() -> { settled.accept(list(NOT_HELD, 10).settled()); return true; }); late.commit(); }
-assertThat(settled.getMax()).isLessThan(positions(NOT_HELD)[1]); }
+    @Test
+    void callsNoPositionSettledThatIsStillToCommit() {
+        save(List.of("a"));
+        LongSummaryStatistics settled = new LongSummaryStatistics();
+        try (OpenTransaction late =
+                new OpenTransaction(transactionManager(), () -> repository().save(List.of(message("late"))))) {
+            save(List.of("b"));
+            await().during(Duration.ofMillis(400)).pollInSameThread().until(() -> {
+                settled.accept(list(NOT_HELD, 10).settled());
+                return true;
+            });
+            late.commit();
+        }
+        assertThat(settled.getMax()).isLessThan(positions(NOT_HELD)[1]);
+    }
 
     @Test
     void onlyTheLatestClaimantChangesHolds() {
@@ -255,7 +284,8 @@ assertThat(settled.getMax()).isLessThan(positions(NOT_HELD)[1]); }
         Map<Long, Selection> setAside = Map.of(7L, select(NOT_HELD, positions(NOT_HELD)));
         repository().claim("stale");
         repository().hold("stale", List.of(hold(WHOLE_DESTINATION, 0)), Map.of());
-        repository().claim("current"); assertThat(repository().list(List.of()).claimant()).isEqualTo("current");
+        repository().claim("current");
+        assertThat(repository().list(List.of()).claimant()).isEqualTo("current");
         assertThat(repository().backlog().claimant()).isEqualTo("current");
 
         assertThatThrownBy(() -> repository().hold("stale", List.of(hold(7, 0)), setAside))
@@ -337,11 +367,16 @@ assertThat(settled.getMax()).isLessThan(positions(NOT_HELD)[1]); }
     }
 
     private long[] positions(long heldIn) {
-        return list(heldIn, 10_000).positions(0); }
+        return list(heldIn, 10_000).positions(0);
+    }
 
-private Listing list(long heldIn, int limit) { return repository().list(List.of(Stretch.first(destination, heldIn, limit))); }
+    private Listing list(long heldIn, int limit) {
+        return repository().list(List.of(Stretch.first(destination, heldIn, limit)));
+    }
 
-private void delete(Selection messages) { repository().delete(List.of(messages)); }
+    private void delete(Selection messages) {
+        repository().delete(List.of(messages));
+    }
 
     private Selection select(long heldIn, long... positions) {
         return Selection.of(heldIn, repository().load(destination, heldIn, positions));

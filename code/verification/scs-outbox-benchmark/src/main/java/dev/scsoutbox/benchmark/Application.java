@@ -1,9 +1,5 @@
 package dev.scsoutbox.benchmark;
 
-import org.springframework.context.annotation.Bean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.kafka.support.ProducerListener;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -17,8 +13,12 @@ import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import java.util.List;
 import java.util.function.Consumer;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.cloud.stream.function.StreamBridge;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.kafka.support.KafkaHeaders;
+import org.springframework.kafka.support.ProducerListener;
 import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.util.MimeTypeUtils;
 
@@ -26,8 +26,6 @@ import org.springframework.util.MimeTypeUtils;
 final class Application implements AutoCloseable {
 
     private static final String PAUSED = "scs-outbox.publishing.paused";
-
-    
 
     private final App app;
     private final Store store;
@@ -40,22 +38,51 @@ final class Application implements AutoCloseable {
     }
 
     Application(Store store, Sink sink, List<String> settings, Consumer<App.Builder> more) {
-        App.Builder builder = builder(store, sink, settings); more.accept(builder); this.store = store; this.sink = sink; this.app = builder.start(); this.bridge = app.bridge(); }
+        App.Builder builder = builder(store, sink, settings);
+        more.accept(builder);
+        this.store = store;
+        this.sink = sink;
+        this.app = builder.start();
+        this.bridge = app.bridge();
+    }
 
-static App.Builder builder(Store store, Sink sink, List<String> settings) { App.Builder builder = new App.Builder().source(Beans.class); store.configure(builder);
-builder.with(sink.properties()).with(PAUSED + "=true", "spring.datasource.hikari.minimum-idle=10").with(settings.toArray(String[]::new));
-if (sink instanceof Queues) { builder.using(Technology.RABBIT); }
-if (settings.contains("scs-outbox.metrics.enabled=true")) { builder.using(Technology.METRICS); }
-if (settings.contains("scs-outbox.tracing.enabled=true")) { builder.using(Technology.METRICS).using(Technology.TRACING); }
-return builder; }
+    static App.Builder builder(Store store, Sink sink, List<String> settings) {
+        App.Builder builder = new App.Builder().source(Beans.class);
+        store.configure(builder);
+        builder.with(sink.properties())
+                .with(PAUSED + "=true", "spring.application.name=bench", "spring.datasource.hikari.minimum-idle=10")
+                .with(settings.toArray(String[]::new));
+        if (sink instanceof Queues) {
+            builder.using(Technology.RABBIT);
+        }
+        if (settings.contains("scs-outbox.metrics.enabled=true")) {
+            builder.using(Technology.METRICS);
+        }
+        if (settings.contains("scs-outbox.tracing.enabled=true")) {
+            builder.using(Technology.METRICS).using(Technology.TRACING);
+        }
+        return builder;
+    }
 
-/** In a JVM of its own, any line resumes it. */
-static final class Beans {
-@Bean GroupingKeyGenerator byKey() { return values -> GroupingKey.of(new String((byte[]) requireNonNull(values.getMessageHeaders().get(KafkaHeaders.KEY)), UTF_8)); }
+    /** In a JVM of its own, any line resumes it. */
+    static final class Beans {
+        @Bean
+        GroupingKeyGenerator byKey() {
+            return values -> GroupingKey.of(new String(
+                    (byte[]) requireNonNull(values.getMessageHeaders().get(KafkaHeaders.KEY)), UTF_8));
+        }
 
-@Bean App.Listener resumer(ConfigurableApplicationContext context) { return line -> new App(context).refresh(PAUSED, "false"); }
+        @Bean
+        App.Listener resumer(ConfigurableApplicationContext context) {
+            return line -> new App(context).refresh(PAUSED, "false");
+        }
 
-@Bean @ConditionalOnProperty("bench.listener") ProducerListener<Object, Object> listener() { return new ProducerListener<>() {}; } }
+        @Bean
+        @ConditionalOnProperty("bench.listener")
+        ProducerListener<Object, Object> listener() {
+            return new ProducerListener<>() {};
+        }
+    }
 
     /** An application on PostgreSQL, whose topic is left to the end of the benchmark. */
     static Application idle(Servers servers, List<String> settings) {

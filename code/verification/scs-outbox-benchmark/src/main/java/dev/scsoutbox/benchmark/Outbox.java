@@ -1,13 +1,15 @@
 package dev.scsoutbox.benchmark;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.AppProcess;
+import dev.scsoutbox.fixtures.Proxy;
+import dev.scsoutbox.fixtures.Store;
 import java.time.Duration;
 import java.util.List;
-import dev.scsoutbox.fixtures.Store;
 import java.util.function.Supplier;
-import static org.awaitility.Awaitility.await;
-import dev.scsoutbox.fixtures.Proxy;
+
 /** The outbox as Debezium is run: in a JVM of its own. That is started for the run, so the relay begins cold. */
 record Outbox(Supplier<Store> databases, Duration distance, List<String> settings) implements Contender {
     /** Those of Connect's worker. */

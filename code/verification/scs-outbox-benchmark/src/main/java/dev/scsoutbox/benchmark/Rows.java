@@ -60,9 +60,19 @@ final class Rows {
                                 million,
                                 new Debezium(connect, Debezium.Mode.FIRST_SNAPSHOT)),
                         kafka.of("bare loop", million, new BareLoop(POSTGRES))));
-        rows.put("distance", Row.of("a million, with both servers away", RATE, kafka.of("nearby", million, new Outbox(POSTGRES)),
-kafka.of("through the proxies alone", million, new Outbox(POSTGRES, Duration.ofNanos(1), List.of())),
-kafka.of("2 ms", million, new Outbox(POSTGRES, Duration.ofMillis(2), List.of())), kafka.of("20 ms", million, new Outbox(POSTGRES, Duration.ofMillis(20), List.of())))); Workload half = million.withMessages(million.messages() / 2);
+        rows.put(
+                "distance",
+                Row.of(
+                        "a million, with both servers away",
+                        RATE,
+                        kafka.of("nearby", million, new Outbox(POSTGRES)),
+                        kafka.of(
+                                "through the proxies alone",
+                                million,
+                                new Outbox(POSTGRES, Duration.ofNanos(1), List.of())),
+                        kafka.of("2 ms", million, new Outbox(POSTGRES, Duration.ofMillis(2), List.of())),
+                        kafka.of("20 ms", million, new Outbox(POSTGRES, Duration.ofMillis(20), List.of()))));
+        Workload half = million.withMessages(million.messages() / 2);
         rows.put(
                 "cdc",
                 Row.of(
@@ -90,7 +100,8 @@ kafka.of("2 ms", million, new Outbox(POSTGRES, Duration.ofMillis(2), List.of()))
                                 "archive on",
                                 usual,
                                 new Outbox(POSTGRES, "scs-outbox.publishing.archive.enabled=true")),
-                        kafka.of("a ProducerListener", usual, new Outbox(POSTGRES, "bench.listener=true")), kafka.of("metrics on", usual, new Outbox(POSTGRES, "scs-outbox.metrics.enabled=true")),
+                        kafka.of("a ProducerListener", usual, new Outbox(POSTGRES, "bench.listener=true")),
+                        kafka.of("metrics on", usual, new Outbox(POSTGRES, "scs-outbox.metrics.enabled=true")),
                         kafka.of(
                                 "tracing on, 10% sampled",
                                 usual, new Outbox(POSTGRES, "scs-outbox.tracing.enabled=true"))));
@@ -156,8 +167,12 @@ kafka.of("2 ms", million, new Outbox(POSTGRES, Duration.ofMillis(2), List.of()))
                 "spring.cloud.stream.default.producer.use-native-encoding=true",
                 "spring.cloud.stream.kafka.binder.producer-properties.value.serializer="
                         + AvroPayloads.class.getName());
-String[] late = {"spring.cloud.stream.default.producer.use-native-encoding=true", "kafka.binder.producer-properties.value.serializer=" + AvroPayloads.class.getName(), "scs-outbox.kafka.late-serializers=" + AvroPayloads.class.getName()};
-besideABareLoop("registry", "native Avro, serialized late as for a registry", POSTGRES, half.asAvro(), late);
+        String[] late = {
+            "spring.cloud.stream.default.producer.use-native-encoding=true",
+            "kafka.binder.producer-properties.value.serializer=" + AvroPayloads.class.getName(),
+            "scs-outbox.kafka.late-serializers=" + AvroPayloads.class.getName()
+        };
+        besideABareLoop("registry", "native Avro, serialized late as for a registry", POSTGRES, half.asAvro(), late);
     }
 
     private void besideABareLoop(
@@ -185,10 +200,11 @@ besideABareLoop("registry", "native Avro, serialized late as for a registry", PO
                         traffic.latency("scs-outbox", new LiveOutbox(false)),
                         traffic.latency("scs-outbox, not the holder", new LiveOutbox(true))));
         rows.put("latency-far", Steady.atADistance(servers));
-rows.put("old-snapshot", Steady.behindASnapshot(servers, Duration.ofMillis(million.messages() * 6L / 10)));
-rows.put("refusal", Troubles.refusal(servers));
-rows.put("held-keys", Troubles.heldKeys(servers));
-rows.put("destinations", Troubles.manyDestinations(servers)); rows.put("capture", Captures.row(servers, 1, 1, Duration.ZERO));
+        rows.put("old-snapshot", Steady.behindASnapshot(servers, Duration.ofMillis(million.messages() * 6L / 10)));
+        rows.put("refusal", Troubles.refusal(servers));
+        rows.put("held-keys", Troubles.heldKeys(servers));
+        rows.put("destinations", Troubles.manyDestinations(servers));
+        rows.put("capture", Captures.row(servers, 1, 1, Duration.ZERO));
         rows.put("capture8", Captures.row(servers, 8, 1, Duration.ZERO));
         rows.put("capture-far", Captures.row(servers, 1, 1, Duration.ofMillis(2)));
         rows.put("capture100", Captures.row(servers, 1, 100, Duration.ZERO));

@@ -1,6 +1,6 @@
 package dev.scsoutbox.benchmark;
-import dev.scsoutbox.fixtures.Proxy;
 
+import dev.scsoutbox.fixtures.Proxy;
 import dev.scsoutbox.servers.KafkaBroker;
 import dev.scsoutbox.servers.RabbitBroker;
 import java.util.ArrayDeque;
@@ -13,16 +13,23 @@ import org.springframework.util.function.ThrowingConsumer;
 final class Servers implements AutoCloseable {
 
     private final Deque<AutoCloseable> started = new ArrayDeque<>();
-    private final Supplier<KafkaBroker> unstarted = lazily(KafkaBroker::new); private final Supplier<Proxy> kafkaProxy = lazily(() -> Proxy.before(unstarted.get())); private final Supplier<KafkaBroker> kafka = SingletonSupplier.of(() -> { kafkaProxy(); return unstarted.get().start(); });
+    private final Supplier<KafkaBroker> unstarted = lazily(KafkaBroker::new);
+    private final Supplier<Proxy> kafkaProxy = lazily(() -> Proxy.before(unstarted.get()));
+    private final Supplier<KafkaBroker> kafka = SingletonSupplier.of(() -> {
+        kafkaProxy();
+        return unstarted.get().start();
+    });
     private final Supplier<RabbitBroker> rabbit = lazily(() -> new RabbitBroker().start());
 
     KafkaBroker kafka() {
         return kafka.get();
     }
 
-    Proxy kafkaProxy() { return kafkaProxy.get(); }
+    Proxy kafkaProxy() {
+        return kafkaProxy.get();
+    }
 
-RabbitBroker rabbit() {
+    RabbitBroker rabbit() {
         return rabbit.get();
     }
 

@@ -1,6 +1,5 @@
 package dev.scsoutbox.tests;
 
-import org.springframework.transaction.PlatformTransactionManager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -22,6 +21,7 @@ import org.hibernate.Session;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.orm.jpa.EntityManagerFactoryUtils;
+import org.springframework.transaction.PlatformTransactionManager;
 
 /** What comes of inserting a transaction's messages at its commit. */
 class CommitOrderTests extends EndToEnd {
@@ -55,7 +55,8 @@ class CommitOrderTests extends EndToEnd {
     @Test
     void theLastEventMatchesTheRow() {
         App app = jpa();
-        OpenTransaction slow = closing(new OpenTransaction(app.bean(PlatformTransactionManager.class), () -> set(app, "PAID")));
+        OpenTransaction slow =
+                closing(new OpenTransaction(app.bean(PlatformTransactionManager.class), () -> set(app, "PAID")));
         app.inTransaction(() -> set(app, "CANCELLED"));
         slow.commit();
         assertThat(drained(topic)).containsExactly("CANCELLED", "PAID");
@@ -65,7 +66,11 @@ class CommitOrderTests extends EndToEnd {
         app.refresh("scs-outbox.publishing.paused", "true");
         List<String> winners = new ArrayList<>();
         for (String round : numbers(50)) {
-            IntStream.range(0, 4).mapToObj(writer -> new OpenTransaction(app.bean(PlatformTransactionManager.class), () -> set(app, round + ":" + writer))).toList().stream()
+            IntStream.range(0, 4)
+                    .mapToObj(writer -> new OpenTransaction(
+                            app.bean(PlatformTransactionManager.class), () -> set(app, round + ":" + writer)))
+                    .toList()
+                    .stream()
                     .map(open -> CompletableFuture.runAsync(open::commit, task -> new Thread(task).start()))
                     .toList()
                     .forEach(CompletableFuture::join);

@@ -1,7 +1,5 @@
 package dev.scsoutbox.tests;
 
-import java.util.List;
-import dev.scsoutbox.store.Stretch;
 import static dev.scsoutbox.tests.TransactionTests.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,7 +23,9 @@ import dev.scsoutbox.servers.MongoServer;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.Stretch;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -138,8 +138,8 @@ class MongoTests {
             closing(() -> admin.runCommand(new Document(yielded).append("mode", "off")));
             Number entered = (Number) admin.runCommand(new Document(yielded).append("mode", "alwaysOn"))
                     .get("count");
-            CompletableFuture<Listing> listing =
-                    CompletableFuture.supplyAsync(() -> repository.list(List.of(Stretch.first(topic, Selection.NOT_HELD, 100))));
+            CompletableFuture<Listing> listing = CompletableFuture.supplyAsync(
+                    () -> repository.list(List.of(Stretch.first(topic, Selection.NOT_HELD, 100))));
             admin.runCommand(new Document("waitForFailPoint", "setYieldAllLocksHang")
                     .append("timesEntered", entered.intValue() + 1)
                     .append("maxTimeMS", 20_000));

@@ -200,7 +200,8 @@ class PublishingTests extends EndToEnd {
                 .isEqualTo(app().start().context().containsBean("applicationTaskExecutor"));
         assertThat(app.context()
                         .getBean("outboxExecutorService", CountingExecutor.class)
-                        .getTaskCount()).isGreaterThan(1);
+                        .getTaskCount())
+                .isGreaterThan(1);
     }
 
     @Test

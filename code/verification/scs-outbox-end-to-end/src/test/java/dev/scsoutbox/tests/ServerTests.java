@@ -1,7 +1,5 @@
 package dev.scsoutbox.tests;
 
-import java.util.List;
-import dev.scsoutbox.store.Stretch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -14,9 +12,11 @@ import dev.scsoutbox.servers.SqlDatabase;
 import dev.scsoutbox.servers.SqlServer;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.Stretch;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -57,7 +57,10 @@ class ServerTests extends EndToEnd {
         app.commit("out", "0");
         flushAtCommit.accept(1);
 
-        assertThat(repository.list(List.of(Stretch.first(topic, Selection.NOT_HELD, 10))).positions(0)).hasSize(1);
+        assertThat(repository
+                        .list(List.of(Stretch.first(topic, Selection.NOT_HELD, 10)))
+                        .positions(0))
+                .hasSize(1);
         apart.crashAndRestart().run();
 
         assertThat(store.pending()).isOne();

@@ -1,7 +1,5 @@
 package dev.scsoutbox.tests;
 
-import org.apache.kafka.common.metrics.KafkaMetric;
-import org.apache.kafka.common.metrics.MetricsReporter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,8 +14,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.ProducerInterceptor;
-import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.metrics.KafkaMetric;
+import org.apache.kafka.common.metrics.MetricsReporter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -263,18 +261,29 @@ class SettingsTests extends EndToEnd {
         assertThatThrownBy(() -> app.commit("out", new byte[2000])).hasMessageContaining("which is 1024");
     }
 
-/** Notes the settings of the clients that it is made for. */
-public static class Recorder implements MetricsReporter { static final List<Map<String, ?>> CONFIGS = new CopyOnWriteArrayList<>();
+    /** Notes the settings of the clients that it is made for. */
+    public static class Recorder implements MetricsReporter {
+        static final List<Map<String, ?>> CONFIGS = new CopyOnWriteArrayList<>();
 
-@Override public void configure(Map<String, ?> config) { if (String.valueOf(config.get("client.id")).contains("-outbox-")) { CONFIGS.add(config); } }
+        @Override
+        public void configure(Map<String, ?> config) {
+            if (String.valueOf(config.get("client.id")).contains("-outbox-")) {
+                CONFIGS.add(config);
+            }
+        }
 
-@Override public void init(List<KafkaMetric> metrics) {}
+        @Override
+        public void init(List<KafkaMetric> metrics) {}
 
-@Override public void metricChange(KafkaMetric metric) {}
+        @Override
+        public void metricChange(KafkaMetric metric) {}
 
-@Override public void metricRemoval(KafkaMetric metric) {}
+        @Override
+        public void metricRemoval(KafkaMetric metric) {}
 
-@Override public void close() {} }
+        @Override
+        public void close() {}
+    }
 
     static class OtherBinder implements Binder<MessageChannel, ConsumerProperties, ProducerProperties> {
 

@@ -64,6 +64,7 @@ class StoredDataTests extends EndToEnd {
                         "stream.bindings.native.producer.use-native-encoding=true",
                         "kafka.bindings.native.producer.configuration.value.serializer="
                                 + ToStringSerializer.class.getName(),
+                        "scs-outbox.kafka.late-serializers=" + ToStringSerializer.class.getName(),
                         "scs-outbox.publishing.scheduler.fixed-rate=50",
                         "scs-outbox.publishing.archive.enabled=true",
                         "scs-outbox.publishing.archive.json-payload-enabled=true",

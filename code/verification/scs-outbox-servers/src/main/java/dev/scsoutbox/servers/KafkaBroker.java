@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
@@ -20,9 +21,11 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -41,15 +44,21 @@ public final class KafkaBroker implements AutoCloseable {
     private final String controller = Loopback.HOST + ":" + Loopback.freePort();
     private final int relayedPort = Loopback.freePort();
     private final Map<String, String> settings = new HashMap<>();
-    private final String cluster; private @Nullable KafkaRaftServer server;
+    private final String cluster;
+    private @Nullable KafkaRaftServer server;
     private @Nullable Process process;
 
     /** Prepares a broker that is not running yet. */
-    public KafkaBroker() { this(1, Uuid.randomUuid().toString()); }
+    public KafkaBroker() {
+        this(1, Uuid.randomUuid().toString());
+    }
 
-private KafkaBroker(int node, String cluster) { this.cluster = cluster; Formatter formatter = new Formatter()
+    private KafkaBroker(int node, String cluster) {
+        this.cluster = cluster;
+        Formatter formatter = new Formatter()
                 .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-                .setNodeId(node).setClusterId(cluster)
+                .setNodeId(node)
+                .setClusterId(cluster)
                 .setDirectories(List.of(data()))
                 .setMetadataLogDirectory(data())
                 .setControllerListenerName("CONTROLLER");
@@ -61,13 +70,21 @@ private KafkaBroker(int node, String cluster) { this.cluster = cluster; Formatte
     }
 
     /** Prepares a second broker for this one's cluster. */
-public KafkaBroker newPeer() { KafkaBroker peer = new KafkaBroker(2, cluster);
-return peer.with("node.id", "2").with("process.roles", "broker").with("listeners", "PLAINTEXT://" + peer.address).with("controller.quorum.voters", "1@" + controller); }
+    public KafkaBroker newPeer() {
+        KafkaBroker peer = new KafkaBroker(2, cluster);
+        return peer.with("node.id", "2")
+                .with("process.roles", "broker")
+                .with("listeners", "PLAINTEXT://" + peer.address)
+                .with("controller.quorum.voters", "1@" + controller);
+    }
 
-/** Takes the numbers of the brokers that hold each partition. */
-public void createTopic(String topic, Map<Integer, List<Integer>> replicas, Map<String, String> config) { administer(admin -> admin.createTopics(List.of(new NewTopic(topic, replicas).configs(config))).all()); }
+    /** Takes the numbers of the brokers that hold each partition. */
+    public void createTopic(String topic, Map<Integer, List<Integer>> replicas, Map<String, String> config) {
+        administer(admin -> admin.createTopics(List.of(new NewTopic(topic, replicas).configs(config)))
+                .all());
+    }
 
-public String address() {
+    public String address() {
         return address;
     }
 
@@ -145,10 +162,15 @@ public String address() {
         }
     }
 
-    public void createTopic(String topic, int partitions, Map<String, String> config) { createTopics(List.of(topic), partitions, config); }
+    public void createTopic(String topic, int partitions, Map<String, String> config) {
+        createTopics(List.of(topic), partitions, config);
+    }
 
-public void createTopics(List<String> topics, int partitions, Map<String, String> config) {
-administer(admin -> admin.createTopics(topics.stream().map(topic -> new NewTopic(topic, partitions, (short) 1).configs(config)).toList()).all());
+    public void createTopics(List<String> topics, int partitions, Map<String, String> config) {
+        administer(admin -> admin.createTopics(topics.stream()
+                        .map(topic -> new NewTopic(topic, partitions, (short) 1).configs(config))
+                        .toList())
+                .all());
         // A client that comes before the partitions have their leader would be refused, and retry.
         try (TopicReader reader = new TopicReader(this, topics.get(topics.size() - 1))) {
             await().pollInSameThread()
@@ -173,6 +195,12 @@ administer(admin -> admin.createTopics(topics.stream().map(topic -> new NewTopic
                 .all());
     }
 
+    public void reassign(String topic, int partition, List<Integer> replicas) {
+        administer(admin -> admin.alterPartitionReassignments(Map.of(
+                        new TopicPartition(topic, partition), Optional.of(new NewPartitionReassignment(replicas))))
+                .all());
+    }
+
     public void addPartitions(String topic, int total) {
         administer(admin -> admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(total)))
                 .all());
@@ -192,9 +220,13 @@ administer(admin -> admin.createTopics(topics.stream().map(topic -> new NewTopic
         }
     }
 
-    public void deleteTopic(String topic) { deleteTopics(List.of(topic)); }
+    public void deleteTopic(String topic) {
+        deleteTopics(List.of(topic));
+    }
 
-public void deleteTopics(List<String> topics) { administer(admin -> admin.deleteTopics(topics).all()); }
+    public void deleteTopics(List<String> topics) {
+        administer(admin -> admin.deleteTopics(topics).all());
+    }
 
     @Override
     public void close() {

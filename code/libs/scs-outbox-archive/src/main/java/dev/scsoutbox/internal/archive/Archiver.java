@@ -1,12 +1,12 @@
 package dev.scsoutbox.internal.archive;
 
-import java.util.concurrent.Semaphore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.relay.PublishedMessage;
 import dev.scsoutbox.internal.relay.RelayListener;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
@@ -18,9 +18,10 @@ final class Archiver implements RelayListener {
 
     private static final int MAX_CONTENT_TYPE = 256;
 
-    /** Destinations are archived side by side, and must leave the application its connections. */ private final Semaphore writers = new Semaphore(2, true);
+    /** Destinations are archived side by side, and must leave the application its connections. */
+    private final Semaphore writers = new Semaphore(2, true);
 
-private final ArchiveStore store;
+    private final ArchiveStore store;
     private final Function<OutboxMessage, @Nullable String> jsonForms;
 
     Archiver(ArchiveStore store, Function<OutboxMessage, @Nullable String> jsonForms) {
@@ -30,9 +31,17 @@ private final ArchiveStore store;
 
     @Override
     public void published(List<PublishedMessage> published) {
-        List<ArchivedMessage> messages = published.stream().map(this::describe).toList(); writers.acquireUninterruptibly(); try { write(messages); } finally { writers.release(); } }
+        List<ArchivedMessage> messages = published.stream().map(this::describe).toList();
+        writers.acquireUninterruptibly();
+        try {
+            write(messages);
+        } finally {
+            writers.release();
+        }
+    }
 
-private void write(List<ArchivedMessage> messages) { try {
+    private void write(List<ArchivedMessage> messages) {
+        try {
             store.insert(messages);
         } catch (DataIntegrityViolationException ofPage) {
             DataIntegrityViolationException failure = null;

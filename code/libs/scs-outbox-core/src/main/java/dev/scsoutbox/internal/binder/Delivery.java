@@ -18,11 +18,13 @@ public final class Delivery {
     private final Supplier<OutboxMessage> message;
     private final Object group;
     private final Route route;
-    private final boolean hasBinding; private final BooleanSupplier released;
+    private final boolean hasBinding;
+    private final BooleanSupplier released;
     private final boolean rerouted;
     private @Nullable BrokerRecord record;
     private Map<String, String> traceHeaders = Map.of();
-    private volatile boolean acknowledged; private volatile @Nullable SendFailure failure;
+    private volatile boolean acknowledged;
+    private volatile @Nullable SendFailure failure;
 
     /** Takes the stored record, if the row has one. */
     public Delivery(
@@ -30,7 +32,9 @@ public final class Delivery {
             Supplier<OutboxMessage> message,
             @Nullable BrokerRecord record,
             Object group,
-            Route route, boolean hasBinding, BooleanSupplier released,
+            Route route,
+            boolean hasBinding,
+            BooleanSupplier released,
             boolean rerouted) {
         this.rerouted = rerouted;
         this.row = row;
@@ -38,7 +42,8 @@ public final class Delivery {
         this.record = record;
         this.group = group;
         this.route = route;
-        this.hasBinding = hasBinding; this.released = released;
+        this.hasBinding = hasBinding;
+        this.released = released;
     }
 
     /** For a message that was never stored. */
@@ -95,9 +100,13 @@ public final class Delivery {
 
     /** Whether this instance may create the destination: it has the message's binding, or an operator has released the message. */
     public boolean provisions() {
-        return hasBinding || isReleased(); }
+        return hasBinding || isReleased();
+    }
 
-/** Whether an operator has released the message. Asking may cost a query. */ public boolean isReleased() { return released.getAsBoolean(); }
+    /** Whether an operator has released the message. Asking may cost a query. */
+    public boolean isReleased() {
+        return released.getAsBoolean();
+    }
 
     /** Whether a header or an interceptor has sent it elsewhere than to its binding's own destination. */
     public boolean isRerouted() {
@@ -130,8 +139,12 @@ public final class Delivery {
         return acknowledged;
     }
 
-/** Says that this very message can't be sent now. The sender must then send no later one of its group. */
-public void fail(SendFailure cause) { failure = cause; }
+    /** Says that this very message can't be sent now. The sender must then send no later one of its group. */
+    public void fail(SendFailure cause) {
+        failure = cause;
+    }
 
-public @Nullable SendFailure failure() { return failure; }
+    public @Nullable SendFailure failure() {
+        return failure;
+    }
 }

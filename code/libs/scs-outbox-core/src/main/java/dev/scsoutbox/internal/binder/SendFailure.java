@@ -11,7 +11,8 @@ import org.springframework.core.NestedExceptionUtils;
 public final class SendFailure extends RuntimeException implements ErrorText.Discreet {
 
     private final Reason reason;
-    private final String errorClass; private final boolean holdsDestination;
+    private final String errorClass;
+    private final boolean holdsDestination;
 
     /** Says what failed, and as much of why as {@link ErrorText} allows. */
     public static SendFailure of(Reason reason, String what, Throwable error) {
@@ -45,39 +46,51 @@ public final class SendFailure extends RuntimeException implements ErrorText.Dis
     }
 
     /** For an outage of the part of a destination that the message goes to. It holds only the group. */
-public static SendFailure partlyUnreachable(String why) { return new SendFailure(Reason.UNREACHABLE, why, SendFailure.class.getName(), false); }
+    public static SendFailure partlyUnreachable(String why) {
+        return new SendFailure(Reason.UNREACHABLE, why, SendFailure.class.getName(), false);
+    }
 
-/** For an outage that the library itself has found. */
-public static SendFailure unreachable(String why) { return new SendFailure(Reason.UNREACHABLE, why, SendFailure.class); }
+    /** For an outage that the library itself has found. */
+    public static SendFailure unreachable(String why) {
+        return new SendFailure(Reason.UNREACHABLE, why, SendFailure.class);
+    }
 
-/** For a message whose partition is gone. An operator's release sends it to one that exists. */
-public static SendFailure noSuchPartition(String why) { return new SendFailure(Reason.REFUSED, why, NoSuchPartition.class); }
+    /** For a message whose partition is gone. An operator's release sends it to one that exists. */
+    public static SendFailure noSuchPartition(String why) {
+        return new SendFailure(Reason.REFUSED, why, NoSuchPartition.class);
+    }
 
-/** The error class of {@link #noSuchPartition}. */
-public interface NoSuchPartition {}
+    /** The error class of {@link #noSuchPartition}. */
+    public interface NoSuchPartition {}
 
-/** The error class of {@link #pushedBack}. */
+    /** The error class of {@link #pushedBack}. */
     public interface PushedBack {}
 
     private SendFailure(Reason reason, String text, Class<?> errorClass) {
         this(reason, text, errorClass.getName());
     }
 
-    private SendFailure(Reason reason, String text, String errorClass) { this(reason, text, errorClass, reason == Reason.UNREACHABLE); }
+    private SendFailure(Reason reason, String text, String errorClass) {
+        this(reason, text, errorClass, reason == Reason.UNREACHABLE);
+    }
 
-private SendFailure(Reason reason, String text, String errorClass, boolean holdsDestination) {
+    private SendFailure(Reason reason, String text, String errorClass, boolean holdsDestination) {
         super(text, null, false, false);
         this.reason = reason;
-        this.errorClass = errorClass; this.holdsDestination = holdsDestination;
+        this.errorClass = errorClass;
+        this.holdsDestination = holdsDestination;
     }
 
     public Reason reason() {
         return reason;
     }
 
-    /** Whether it stops every group, and not only the message's. */ public boolean holdsDestination() { return holdsDestination; }
+    /** Whether it stops every group, and not only the message's. */
+    public boolean holdsDestination() {
+        return holdsDestination;
+    }
 
-public String errorClass() {
+    public String errorClass() {
         return errorClass;
     }
 }

@@ -1,9 +1,9 @@
 package dev.scsoutbox.internal.capture;
 
-import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.Route;
+import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import java.time.Instant;
 import java.util.Collections;
@@ -90,7 +90,12 @@ final class CaptureInterceptor implements ChannelInterceptor {
                 Instant.now(),
                 prepared.getHeaders(),
                 prepared.getPayload());
-        Delivery delivery = Delivery.direct(message, route); route.sender().send(List.of(delivery), () -> true); SendFailure failure = delivery.failure(); if (failure != null) { throw failure; }
+        Delivery delivery = Delivery.direct(message, route);
+        route.sender().send(List.of(delivery), () -> true);
+        SendFailure failure = delivery.failure();
+        if (failure != null) {
+            throw failure;
+        }
     }
 
     private record FirstStep(Route route, UnaryOperator<Message<?>> step) implements ChannelInterceptor {

@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.capture;
 
 import java.util.Set;
+
 /** Hears of stored messages, on the caller's thread. */
 public interface CaptureListener {
     /** A send has returned. The time includes the insert only if that didn't wait for the commit. */

@@ -57,7 +57,8 @@ final class MessageSaver implements Batch.Target {
             return;
         }
         Place place = placeThatNeedsNone(problem).orElseThrow(problem::exception);
-        store.saveAndCommit(List.of(message)); committed(Set.of(message.destination()));
+        store.saveAndCommit(List.of(message));
+        committed(Set.of(message.destination()));
         listeners.forEach(listener -> listener.storedAlone(place.scope()));
         if (logged.size() < MAX_PLACES && logged.add(place)) {
             warn(place, message.bindingName());
@@ -75,7 +76,8 @@ final class MessageSaver implements Batch.Target {
     }
 
     @Override
-    public void committed(Set<String> destinations) { listeners.forEach(listener -> listener.committed(destinations));
+    public void committed(Set<String> destinations) {
+        listeners.forEach(listener -> listener.committed(destinations));
     }
 
     private Optional<Place> placeThatNeedsNone(UnusableTransaction problem) {

@@ -138,9 +138,7 @@ final class OutputCapture implements SmartInitializingSingleton {
         if (route.isEmpty() && covers(binding)) {
             route = defaultRoute(binding);
         }
-        route.map(partitionCounts::await)
-                
-                .ifPresent(properties::setPartitionCount);
+        route.map(partitionCounts::await).ifPresent(properties::setPartitionCount);
     }
 
     /** Empty where there are several binders and each send has to name one. */

@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.Set;
 import dev.scsoutbox.internal.capture.CaptureListener;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 

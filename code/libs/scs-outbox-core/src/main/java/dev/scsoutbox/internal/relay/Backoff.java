@@ -40,15 +40,26 @@ final class Backoff {
     }
 
     /** Whether the hold waits for something that this instance has found that it lacks. */
-boolean isForOthers(Hold hold) { return hold.reason() == Hold.Reason.INCOMPATIBLE && lacking.contains(hold.errorClass()); }
+    boolean isForOthers(Hold hold) {
+        return hold.reason() == Hold.Reason.INCOMPATIBLE && lacking.contains(hold.errorClass());
+    }
 
-/** The nanoseconds until any instance may try the hold. */
-long untilDue(Hold hold) { return until(hold, Duration.ZERO); }
+    /** The nanoseconds until any instance may try the hold. */
+    long untilDue(Hold hold) {
+        return until(hold, Duration.ZERO);
+    }
 
-/** The nanoseconds until this instance may. */
-long remaining(Hold hold) { return until(hold, isForOthers(hold) ? headStart : Duration.ZERO); }
+    /** The nanoseconds until this instance may. */
+    long remaining(Hold hold) {
+        return until(hold, isForOthers(hold) ? headStart : Duration.ZERO);
+    }
 
-/** A time that is implausibly far off came from a wrong clock, and is due now. */
-private long until(Hold hold, Duration extra) { Duration wait = Duration.between(clock.now(), hold.nextAttempt());
-return wait.compareTo(settings.maxDelay().multipliedBy(2)) > 0 || wait.plus(extra).isNegative() ? 0 : wait.plus(extra).toNanos(); }
+    /** A time that is implausibly far off came from a wrong clock, and is due now. */
+    private long until(Hold hold, Duration extra) {
+        Duration wait = Duration.between(clock.now(), hold.nextAttempt());
+        return wait.compareTo(settings.maxDelay().multipliedBy(2)) > 0
+                        || wait.plus(extra).isNegative()
+                ? 0
+                : wait.plus(extra).toNanos();
+    }
 }

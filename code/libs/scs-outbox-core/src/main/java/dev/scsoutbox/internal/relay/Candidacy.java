@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
 import java.util.concurrent.TimeUnit;
+
 /** When this instance asks for the lease, and when it leaves it to others. */
 final class Candidacy {
     private static final long MIN_RETRY = TimeUnit.MILLISECONDS.toNanos(100);
@@ -19,7 +20,8 @@ final class Candidacy {
     private long retry = MIN_RETRY;
     private long notBefore;
     private long turn = MIN_TURN;
-    private long grantedAt; private long absence;
+    private long grantedAt;
+    private long absence;
 
     Candidacy(Lease lease, RelayClock clock) {
         this.lease = lease;
@@ -57,9 +59,14 @@ final class Candidacy {
         return Math.max(wanted, grantedAt + turn);
     }
 
-    void released() { notBefore = clock.nanos() + absence; absence = 0; }
+    void released() {
+        notBefore = clock.nanos() + absence;
+        absence = 0;
+    }
 
-/** Has it stay away for a moment after the next release. */ void giveWay() { absence = ABSENCE;
+    /** Has it stay away for a moment after the next release. */
+    void giveWay() {
+        absence = ABSENCE;
         turn = Math.min(2 * turn, MAX_TURN);
     }
 }

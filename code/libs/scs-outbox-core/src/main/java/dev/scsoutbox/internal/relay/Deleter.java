@@ -1,13 +1,14 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.store.Selection;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import dev.scsoutbox.store.Selection;
+
 /** Deletes what all destinations have published, with one call to the store at a time, while the next pages are read and sent. */
 final class Deleter {
     private final RelayParts parts;

@@ -1,24 +1,22 @@
 package dev.scsoutbox.internal.relay;
 
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import dev.scsoutbox.internal.relay.HoldKeeper.Verdict;
+import dev.scsoutbox.internal.relay.Holds.Gate;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
-import dev.scsoutbox.internal.relay.Holds.Gate;
-import dev.scsoutbox.internal.relay.HoldKeeper.Verdict;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Moves one destination's messages from its {@link Intake} to its {@link Outflow}, a page at a time. docs/architecture.md draws
  * its states. Only the relay's thread calls it, and it never waits.
  */
 final class Destination {
-    /** Retries take turns with new messages, so that neither starves the other. */
-    private static final int MAX_RETRIES_IN_A_ROW = 20;
-
-    private static final int WINDOW_GROWTH = 8;
+    
 
     private sealed interface State {}
 
@@ -26,7 +24,8 @@ final class Destination {
     private record Resting() implements State {}
 
     /** A {@link HoldKeeper} is at work, perhaps on a page. A verdict that has been disowned is not acted on. */
-    private record Consulting(CompletableFuture<Verdict> verdict, List<PageEntry> page, boolean disowned) implements State {}
+    private record Consulting(CompletableFuture<Verdict> verdict, List<PageEntry> page, boolean disowned)
+            implements State {}
 
     /** Its page waits for a lane. */
     private record Queued(List<PageEntry> page, long since) implements State {}
@@ -38,15 +37,9 @@ final class Destination {
     private final Intake intake;
     private final Outflow outflow;
     private final Reputation reputation = new Reputation();
-    private final Pause pause;
+    private final Pause pause; private final Reviews reviews;
     private State state = new Resting();
-    private Holds holds = Holds.NONE;
-
-    /** How many set-aside messages to try next. */
-    private int window = 1;
-
-    private int retriesInARow;
-    private long reviewedAt; private Lease.@Nullable Claim reviewedUnder;
+    
     private long activeAt;
 
     Destination(String name, RelayParts parts) {
@@ -54,7 +47,7 @@ final class Destination {
         this.parts = parts;
         this.intake = new Intake(name);
         this.outflow = new Outflow(name, parts);
-        this.pause = new Pause(parts);
+        this.pause = new Pause(parts); this.reviews = new Reviews(parts);
     }
 
     String name() {
@@ -69,23 +62,18 @@ final class Destination {
         return outflow;
     }
 
-    Reputation reputation() {
+    Reviews reviews() { return reviews; }
+
+Reputation reputation() {
         return reputation;
     }
 
     /** Says that a survey which began at this time has seen messages. */
     void sawMessages(long surveyedAt) {
-        intake.expect(activeAt < surveyedAt && !holds.exist() && isSettled());
+        intake.expect(activeAt < surveyedAt && !reviews.holds().exist() && isSettled());
     }
 
-    /** Says that a survey has seen holds. An operator may have changed them, so they are reviewed, but not too often. */
-    void sawHolds(long interval, boolean insists) {
-        if (!holds.exist()) {
-            holds = Holds.UNKNOWN;
-        } else if (insists || parts.clock().nanos() >= reviewedAt + interval) {
-            holds = holds.dueBy(reviewedAt + interval);
-        }
-    }
+
 
     /** Takes in what other threads have finished. Returns whether anything was published. */
     boolean settle() {
@@ -94,9 +82,13 @@ final class Destination {
         }
         boolean published = state instanceof Sending sending && settle(sending.page());
         if (state instanceof Consulting consulting && consulting.verdict().isDone()) {
-            Verdict verdict = pause.after(consulting.verdict()).filter(any -> !consulting.disowned()).orElse(new Verdict(Holds.UNKNOWN, List.of(), false));
-            holds = verdict.holds();
-            state = verdict.page().isEmpty() ? new Resting() : new Queued(verdict.page(), parts.clock().nanos());
+            Verdict verdict = pause.after(consulting.verdict())
+                    .filter(any -> !consulting.disowned())
+                    .orElse(new Verdict(Holds.UNKNOWN, List.of(), false));
+            reviews.learn(verdict.holds());
+            state = verdict.page().isEmpty()
+                    ? new Resting()
+                    : new Queued(verdict.page(), parts.clock().nanos());
             if (!verdict.keepsIntake()) {
                 intake.drop();
             }
@@ -110,16 +102,12 @@ final class Destination {
         if (!(state instanceof Resting) || !pause.isOver()) {
             return;
         }
-        boolean mayFlow = holds.gate() != Gate.SHUT && outflow.size() <= share.maxUndeleted() && outflow.bytes() <= share.bytes();
-boolean newOnesFirst = retriesInARow >= MAX_RETRIES_IN_A_ROW && mayFlow && intake.hasMessages();
-        // Between two runs, another relay may have held groups under another strategy.
-boolean outdated = holds.exist() && intake.hasMessages() && !parts.lease().claim().equals(reviewedUnder);
-if (outdated || (parts.clock().nanos() >= holds.dueAt() && !newOnesFirst)) {
+        boolean mayFlow =
+                reviews.holds().gate() != Gate.SHUT && outflow.size() <= share.maxUndeleted() && outflow.bytes() <= share.bytes();
+        if (reviews.isDue(intake.hasMessages(), mayFlow)) {
             // A review lists set-aside messages from their head.
             if (!outflow.hasHeldMessages()) {
-                retriesInARow++; reviewedUnder = parts.lease().claim();
-                reviewedAt = parts.clock().nanos();
-                int rows = Math.min(window, share.pageRows());
+                int rows = Math.min(reviews.begin(), share.pageRows());
                 consult(List.of(), keeper -> keeper.review(rows, share.bytes()));
             }
         } else if (mayFlow) {
@@ -128,15 +116,21 @@ if (outdated || (parts.clock().nanos() >= holds.dueAt() && !newOnesFirst)) {
     }
 
     Optional<Fetch.Ask> ask(Share share) {
-        if (holds.gate() == Gate.SHUT || isStalled() || !intake.wants(limited(share))) {
+        if (reviews.holds().gate() == Gate.SHUT || isStalled() || !intake.wants(limited(share))) {
             return Optional.empty();
         }
-        return Optional.of(intake.ask(limited(share), LongStream.concat(outflow.positions(), page().stream().mapToLong(PageEntry::position)), parts.clock().nanos()));
+        return Optional.of(intake.ask(
+                limited(share),
+                LongStream.concat(outflow.positions(), page().stream().mapToLong(PageEntry::position)),
+                parts.clock().nanos()));
     }
 
-    /** Since when its page has been waiting for a lane. */ long queuedAt() { return state instanceof Queued queued ? queued.since() : RelayClock.NEVER; }
+    /** Since when its page has been waiting for a lane. */
+    long queuedAt() {
+        return state instanceof Queued queued ? queued.since() : RelayClock.NEVER;
+    }
 
-/** Starts its page if it has one waiting. Returns false if there is no lane for that. */
+    /** Starts its page if it has one waiting. Returns false if there is no lane for that. */
     boolean send() {
         if (!(state instanceof Queued queued)) {
             return true;
@@ -156,19 +150,25 @@ if (outdated || (parts.clock().nanos() >= holds.dueAt() && !newOnesFirst)) {
 
     /** Gives up its lane if the broker has been silent for too long. */
     void evictIfHanging() {
-        if (state instanceof Sending sending && !sending.page().isStopped() && reputation.losesPatience(parts.clock().nanos() - sending.page().lastProgress())) {
+        if (state instanceof Sending sending
+                && !sending.page().isStopped()
+                && reputation.losesPatience(
+                        parts.clock().nanos() - sending.page().lastProgress())) {
             sending.page().evict();
         }
     }
 
     /** Whether the broker or a listener has kept it waiting for so long that its memory mustn't count against others. */
     boolean isStalled() {
-        long since = Math.min(outflow.busySince(), state instanceof Sending sending ? sending.page().startedAt() : RelayClock.NEVER);
+        long since = Math.min(
+                outflow.busySince(),
+                state instanceof Sending sending ? sending.page().startedAt() : RelayClock.NEVER);
         return since < parts.clock().nanos() - Reputation.STALL;
     }
 
     long bytes() {
-        return intake.bytes() + (state instanceof Sending sending ? sending.page().bytes() : PageEntry.bytesOf(page()));
+        return intake.bytes()
+                + (state instanceof Sending sending ? sending.page().bytes() : PageEntry.bytesOf(page()));
     }
 
     /** Sends nothing more. Returns when the page in flight last made progress, if there is one. */
@@ -195,13 +195,9 @@ if (outdated || (parts.clock().nanos() >= holds.dueAt() && !newOnesFirst)) {
         return page().stream().filter(entry -> !entry.isAcknowledged()).findFirst();
     }
 
-    long giveWayAt() {
-        return holds.giveWayAt();
-    }
 
-    void gaveWay() {
-        holds = holds.havingGivenWay();
-    }
+
+
 
     /** Whether nothing is under way, and everything acknowledged is deleted. */
     boolean isSettled() {
@@ -214,7 +210,7 @@ if (outdated || (parts.clock().nanos() >= holds.dueAt() && !newOnesFirst)) {
 
     /** Whether it has or expects messages that it may send. */
     boolean hasWork() {
-        return holds.gate() != Gate.SHUT && !intake.isExhausted();
+        return reviews.holds().gate() != Gate.SHUT && !intake.isExhausted();
     }
 
     /** When it next has something to do that no other thread will announce. */
@@ -222,27 +218,31 @@ if (outdated || (parts.clock().nanos() >= holds.dueAt() && !newOnesFirst)) {
         if (!(state instanceof Resting) || outflow.hasHeldMessages()) {
             return RelayClock.NEVER;
         }
-        return pause.isOver() ? holds.dueAt() : pause.until();
+        return pause.isOver() ? reviews.holds().dueAt() : pause.until();
     }
 
     /** Whether there has been no reason to remember it since this time. */
     boolean isIdleSince(long time) {
-        return activeAt < time && isBlank() && intake.isExhausted(); }
+        return activeAt < time && isBlank() && intake.isExhausted();
+    }
 
-/** Whether a new object would serve as well in the next run. */ boolean isBlank() { return isSettled() && !holds.exist(); }
+    /** Whether a new object would serve as well in the next run. */
+    boolean isBlank() {
+        return isSettled() && !reviews.holds().exist();
+    }
 
     private void flow(Share share) {
         if (intake.hasMessages()) {
             List<PageEntry> page = intake.take(share);
-            retriesInARow = 0;
-            if (holds.exist()) {
+            reviews.newMessagesHadTheirTurn();
+            if (reviews.holds().exist()) {
                 consult(page, keeper -> keeper.sort(page));
             } else {
                 state = new Queued(page, parts.clock().nanos());
             }
-        } else if (intake.takeStranded() && !holds.exist()) {
+        } else if (intake.takeStranded() && !reviews.holds().exist()) {
             consult(List.of(), HoldKeeper::clear);
-        } else if (holds.gate() == Gate.ON_TRIAL && intake.isExhausted()) {
+        } else if (reviews.holds().gate() == Gate.ON_TRIAL && intake.isExhausted()) {
             consult(List.of(), keeper -> keeper.record(List.of()));
         }
     }
@@ -260,11 +260,7 @@ if (outdated || (parts.clock().nanos() >= holds.dueAt() && !newOnesFirst)) {
             return !published.isEmpty();
         }
         reputation.note(page);
-        boolean failed = page.entries().stream().anyMatch(entry -> entry.failure() != null);
-        if (failed || page.isRetry()) {
-            window = failed ? 1 : Math.min(Share.MAX_ROWS, WINDOW_GROWTH * window);
-        }
-        if (failed || holds.gate() == Gate.ON_TRIAL) {
+        reviews.note(page); if (page.hasFailures() || reviews.holds().gate() == Gate.ON_TRIAL) {
             consult(page.entries(), keeper -> keeper.record(page.entries()));
         } else if (published.size() < page.entries().size()) {
             intake.drop();
@@ -273,18 +269,24 @@ if (outdated || (parts.clock().nanos() >= holds.dueAt() && !newOnesFirst)) {
     }
 
     private void consult(List<PageEntry> page, Function<HoldKeeper, Verdict> question) {
-        Holds known = holds;
-        state = new Consulting(parts.start(parts.workers().holds(), claim -> question.apply(new HoldKeeper(name, parts, claim, known))), page, false);
+        Holds known = reviews.holds();
+        state = new Consulting(
+                parts.start(
+                        parts.workers().holds(), claim -> question.apply(new HoldKeeper(name, parts, claim, known))),
+                page,
+                false);
     }
 
     private Share limited(Share share) {
-        return holds.gate() == Gate.ON_TRIAL ? share.ofOne() : share;
+        return reviews.holds().gate() == Gate.ON_TRIAL ? share.ofOne() : share;
     }
 
     private List<PageEntry> page() {
         if (state instanceof Sending sending) {
             return sending.page().entries();
         }
-        return state instanceof Queued queued ? queued.page() : state instanceof Consulting consulting ? consulting.page() : List.of();
+        return state instanceof Queued queued
+                ? queued.page()
+                : state instanceof Consulting consulting ? consulting.page() : List.of();
     }
 }

@@ -1,23 +1,24 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.ArrayList;
+import dev.scsoutbox.internal.relay.Reputation.Trust;
 import dev.scsoutbox.store.Backlog;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeSet;
-import dev.scsoutbox.internal.relay.Reputation.Trust;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The destinations that a relay knows. It reads for all of them at once, deletes for all at once, and deals out lanes and memory. */
 final class Destinations {
     private static final long FORGET_AFTER = TimeUnit.SECONDS.toNanos(30);
@@ -37,7 +38,8 @@ final class Destinations {
     private Backlog backlog = new Backlog(Set.of(), Set.of(), Set.of(), null);
     private @Nullable Fetching fetching;
 
-    private record Fetching(List<Destination> destinations, List<Fetch.Ask> asks, CompletableFuture<List<Fetch.Answer>> answers) {}
+    private record Fetching(
+            List<Destination> destinations, List<Fetch.Ask> asks, CompletableFuture<List<Fetch.Answer>> answers) {}
 
     Destinations(RelayParts parts) {
         this.parts = parts;
@@ -45,15 +47,25 @@ final class Destinations {
         this.fetchPause = new Pause(parts);
     }
 
-    /** Takes in what the store has said. Returns whether any of that work is for this instance. */
-    boolean surveyed(Surveyor.Survey survey) {
+    /** Takes in a survey from outside a run. Returns whether it has found work for this instance. */
+    boolean offersWork(Surveyor.Survey survey) {
         backlog = survey.backlog();
-        long interval = Math.max(MIN_REVIEW_INTERVAL, REVIEW_COST * backlog.held().size());
+        known.values()
+                .removeIf(destination ->
+                        destination.isSettled() && !backlog.held().contains(destination.name()));
+        return Stream.concat(backlog.pending().stream(), backlog.held().stream())
+                .anyMatch(name -> !isPaused(name));
+    }
+
+    /** Takes in a survey from within a run.  */
+    void surveyed(Surveyor.Survey survey) {
+        backlog = survey.backlog();
+        long interval =
+                Math.max(MIN_REVIEW_INTERVAL, REVIEW_COST * backlog.held().size());
         // Sorted, so that a simulation repeats exactly.
-        new TreeSet<>(backlog.held()).forEach(name -> get(name).sawHolds(interval, survey.requested()));
+        new TreeSet<>(backlog.held()).forEach(name -> get(name).reviews().sawHolds(interval, survey.requested()));
         new TreeSet<>(backlog.pending()).forEach(name -> get(name).sawMessages(survey.startedAt()));
         known.values().removeIf(destination -> destination.isIdleSince(survey.startedAt() - FORGET_AFTER));
-        return Stream.concat(backlog.pending().stream(), backlog.held().stream()).anyMatch(name -> !isPaused(name));
     }
 
     void expectMessages(Collection<String> names) {
@@ -92,14 +104,25 @@ final class Destinations {
     /** Starts whatever can be started. Takes the round trip to the store. */
     void advance(long roundTrip) {
         List<Destination> active = active().toList();
-        int busy = (int) active.stream().filter(destination -> destination.hasWork() || !destination.isSettled()).count();
+        int busy = (int) active.stream()
+                .filter(destination -> destination.hasWork() || !destination.isSettled())
+                .count();
         Integer batchSize = parts.settings().get().batchSize();
-        Function<Destination, Share> shares = destination -> Share.among(busy, batchSize, roundTrip, destination.reputation().roundTrip());
+        Function<Destination, Share> shares = destination ->
+                Share.among(busy, batchSize, roundTrip, destination.reputation().roundTrip());
         Set<Trust> crowded = EnumSet.noneOf(Trust.class);
         active.forEach(destination -> destination.advance(shares.apply(destination)));
-for (Destination destination : active.stream().filter(each -> each.queuedAt() != RelayClock.NEVER).sorted(Comparator.comparingLong(Destination::queuedAt)).toList()) {
-if (!destination.send()) { crowded.add(destination.reputation().trust()); } }
-        active.stream().filter(destination -> crowded.contains(destination.reputation().trust())).forEach(Destination::evictIfHanging);
+        for (Destination destination : active.stream()
+                .filter(each -> each.queuedAt() != RelayClock.NEVER)
+                .sorted(Comparator.comparingLong(Destination::queuedAt))
+                .toList()) {
+            if (!destination.send()) {
+                crowded.add(destination.reputation().trust());
+            }
+        }
+        active.stream()
+                .filter(destination -> crowded.contains(destination.reputation().trust()))
+                .forEach(Destination::evictIfHanging);
         if (fetching == null && fetchPause.isOver()) {
             fetch(active, shares);
         }
@@ -112,13 +135,17 @@ if (!destination.send()) { crowded.add(destination.reputation().trust()); } }
 
     /** Whether acknowledged messages or failures have yet to be written to the store. */
     boolean haveLooseEnds() {
-        return known.values().stream().anyMatch(destination -> destination.outflow().size() > 0 || destination.isConsulting());
+        return known.values().stream()
+                .anyMatch(destination -> destination.outflow().size() > 0 || destination.isConsulting());
     }
 
     /** When there is next something to do that no other thread will announce. */
     long dueAt() {
-        long due = Math.min(nextDelete(), active().mapToLong(Destination::dueAt).min().orElse(RelayClock.NEVER));
-        return !fetchPause.isOver() && active().anyMatch(Destination::hasWork) ? Math.min(due, fetchPause.until()) : due;
+        long due = Math.min(
+                nextDelete(), active().mapToLong(Destination::dueAt).min().orElse(RelayClock.NEVER));
+        return !fetchPause.isOver() && active().anyMatch(Destination::hasWork)
+                ? Math.min(due, fetchPause.until())
+                : due;
     }
 
     /** When a delete that failed is next tried. */
@@ -127,44 +154,59 @@ if (!destination.send()) { crowded.add(destination.reputation().trust()); } }
     }
 
     long giveWayAt() {
-        return active().mapToLong(Destination::giveWayAt).min().orElse(RelayClock.NEVER);
+        return active().mapToLong(destination -> destination.reviews().holds().giveWayAt()).min().orElse(RelayClock.NEVER);
     }
 
     void gaveWay() {
-        known.values().forEach(Destination::gaveWay);
+        known.values().stream().map(Destination::reviews).forEach(reviews -> reviews.learn(reviews.holds().havingGivenWay()));
     }
 
     /** Sends nothing more. Returns the latest time at which a page in flight made progress. */
     OptionalLong stop() {
-        return known.values().stream().flatMapToLong(destination -> destination.stop().stream()).max();
+        return known.values().stream()
+                .flatMapToLong(destination -> destination.stop().stream())
+                .max();
     }
 
-    /** Forgets what has been read, since the next holder may change anything. */ void endRun() { stop(); known.values().removeIf(Destination::isBlank); }
+    /** Forgets what has been read, since the next holder may change anything. */
+    void endRun() {
+        stop();
+        known.values().removeIf(Destination::isBlank);
+    }
 
-/** Stops waiting for the pages in flight. Returns the first unanswered message of each, by destination. */
+    /** Stops waiting for the pages in flight. Returns the first unanswered message of each, by destination. */
     Map<String, PageEntry> abandon() {
         Map<String, PageEntry> unanswered = new LinkedHashMap<>();
-        known.values().forEach(destination -> destination.abandon().ifPresent(first -> unanswered.put(destination.name(), first)));
+        known.values()
+                .forEach(destination ->
+                        destination.abandon().ifPresent(first -> unanswered.put(destination.name(), first)));
         return unanswered;
     }
 
     private void fetch(List<Destination> active, Function<Destination, Share> shares) {
         Map<Trust, Long> used = new EnumMap<>(Trust.class);
-        active.stream().filter(destination -> !destination.isStalled()).forEach(destination -> used.merge(destination.reputation().trust(), destination.bytes(), Long::sum));
+        active.stream()
+                .filter(destination -> !destination.isStalled())
+                .forEach(destination -> used.merge(destination.reputation().trust(), destination.bytes(), Long::sum));
         List<Destination> asking = new ArrayList<>();
         List<Fetch.Ask> asks = new ArrayList<>();
         // Those that have nothing go first, so that a busy destination can't starve a quiet one.
-        for (Destination destination : active.stream().filter(Destination::hasWork).sorted(Comparator.comparing(each -> each.intake().hasMessages())).toList()) {
+        for (Destination destination : active.stream()
+                .filter(Destination::hasWork)
+                .sorted(Comparator.comparing(each -> each.intake().hasMessages()))
+                .toList()) {
             Trust trust = destination.reputation().trust();
             if (asks.size() < Share.MAX_DESTINATIONS && used.getOrDefault(trust, 0L) < trust.bytes) {
                 destination.ask(shares.apply(destination)).ifPresent(ask -> {
-                    asking.add(destination); moveToTheBack(destination);
+                    asking.add(destination);
+                    moveToTheBack(destination);
                     asks.add(ask);
                 });
             }
         }
         if (!asks.isEmpty()) {
-            fetching = new Fetching(asking, asks, parts.start(parts.workers().store(), claim -> new Fetch(parts, claim).answer(asks)));
+            fetching = new Fetching(
+                    asking, asks, parts.start(parts.workers().store(), claim -> new Fetch(parts, claim).answer(asks)));
         }
     }
 

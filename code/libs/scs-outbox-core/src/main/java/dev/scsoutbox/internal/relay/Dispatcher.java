@@ -87,7 +87,8 @@ final class Dispatcher {
                 usable ? record : null,
                 group,
                 route,
-                hasBinding, released,
+                hasBinding,
+                released,
                 origin != null && origin.rerouted());
     }
 

@@ -15,7 +15,9 @@ import org.springframework.core.log.LogFormatUtils;
 final class FailureLog {
 
     private static final int LINES_PER_WINDOW = 10;
-    private static final int LINES_IN_ALL = 100; private static final String OTHERS = "Other destinations"; private static final long WINDOW = TimeUnit.MINUTES.toNanos(1);
+    private static final int LINES_IN_ALL = 100;
+    private static final String OTHERS = "Other destinations";
+    private static final long WINDOW = TimeUnit.MINUTES.toNanos(1);
 
     private static final class Window {
         long end;
@@ -83,8 +85,12 @@ final class FailureLog {
 
     private synchronized void warn(String subject, String text) {
         flush();
-        boolean crowded = subject.startsWith("Destination") && windows.values().stream().mapToInt(each -> Math.min(each.failures, LINES_PER_WINDOW)).sum() >= LINES_IN_ALL;
-Window window = windows.computeIfAbsent(crowded ? OTHERS : subject, key -> new Window());
+        boolean crowded = subject.startsWith("Destination")
+                && windows.values().stream()
+                                .mapToInt(each -> Math.min(each.failures, LINES_PER_WINDOW))
+                                .sum()
+                        >= LINES_IN_ALL;
+        Window window = windows.computeIfAbsent(crowded ? OTHERS : subject, key -> new Window());
         if (window.failures++ == 0) {
             window.end = clock.nanos() + WINDOW;
         }

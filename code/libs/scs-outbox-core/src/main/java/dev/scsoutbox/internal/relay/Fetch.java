@@ -1,16 +1,17 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.Listing.Entry;
+import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.Stretch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import dev.scsoutbox.store.Listing;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import dev.scsoutbox.store.StoredMessage;
-import dev.scsoutbox.store.Stretch;
-import dev.scsoutbox.store.Listing.Entry;
+
 /** One reading of the store, for many queues at once: list, load what the listing didn't bring along, and decode. It writes nothing. */
 final class Fetch {
     /**
@@ -21,7 +22,12 @@ final class Fetch {
      */
     record Ask(Stretch stretch, List<Entry> listed, long[] taken, int rows, long bytes) {
         static Ask first(String destination, long heldIn, int rows, long bytes) {
-            return new Ask(new Stretch(destination, heldIn, Stretch.HEAD, rows, Stretch.HEAD, bytes / rows), List.of(), new long[0], rows, bytes);
+            return new Ask(
+                    new Stretch(destination, heldIn, Stretch.HEAD, rows, Stretch.HEAD, bytes / rows),
+                    List.of(),
+                    new long[0],
+                    rows,
+                    bytes);
         }
     }
 
@@ -31,7 +37,10 @@ final class Fetch {
      * @param listed what was listed and is not among the messages
      * @param scan null if the queue wasn't listed
      */
-    record Answer(List<PageEntry> messages, List<Entry> listed, @Nullable Scan scan) {}
+    record Answer(
+            List<PageEntry> messages,
+            List<Entry> listed,
+            @Nullable Scan scan) {}
 
     /**
      * What a listing has shown of a queue.
@@ -52,8 +61,13 @@ final class Fetch {
     }
 
     List<Answer> answer(List<Ask> asks) {
-        List<Stretch> stretches = asks.stream().filter(ask -> ask.listed().isEmpty()).map(Ask::stretch).toList();
-        Listing listing = stretches.isEmpty() ? new Listing(List.of(), claim.name()) : parts.store().list(stretches);
+        List<Stretch> stretches = asks.stream()
+                .filter(ask -> ask.listed().isEmpty())
+                .map(Ask::stretch)
+                .toList();
+        Listing listing = stretches.isEmpty()
+                ? new Listing(List.of(), claim.name())
+                : parts.store().list(stretches);
         // Another relay may have set messages aside, and those behind them would then be listed first.
         claim.check(listing.claimant());
         Iterator<List<Entry>> listed = listing.stretches().iterator();
@@ -61,7 +75,11 @@ final class Fetch {
         for (Ask ask : asks) {
             if (ask.listed().isEmpty()) {
                 List<Entry> all = listed.next();
-                List<Entry> fresh = ask.taken().length == 0 ? all : all.stream().filter(entry -> Arrays.binarySearch(ask.taken(), entry.position()) < 0).toList();
+                List<Entry> fresh = ask.taken().length == 0
+                        ? all
+                        : all.stream()
+                                .filter(entry -> Arrays.binarySearch(ask.taken(), entry.position()) < 0)
+                                .toList();
                 answers.add(read(ask, fresh, scan(ask.stretch(), all, listing)));
             } else {
                 answers.add(read(ask, ask.listed(), null));
@@ -78,7 +96,12 @@ final class Fetch {
     private static Scan scan(Stretch stretch, List<Entry> all, Listing listing) {
         boolean full = all.size() >= stretch.limit();
         long floor = full ? Math.min(listing.settled(), all.get(all.size() - 1).position()) : listing.settled();
-        return new Scan(Math.max(stretch.after(), floor), listing.era(), all.isEmpty(), full, all.stream().allMatch(entry -> entry.content() == null));
+        return new Scan(
+                Math.max(stretch.after(), floor),
+                listing.era(),
+                all.isEmpty(),
+                full,
+                all.stream().allMatch(entry -> entry.content() == null));
     }
 
     /** A queue gets at least one message, however large, unless those before it have used up the fetch. */
@@ -93,7 +116,10 @@ final class Fetch {
             bytesLeft -= size;
         }
         List<StoredMessage> rows = contentOf(ask.stretch(), listed.subList(0, count));
-        return new Answer(parts.reader().read(rows, ask.stretch().heldIn()), List.copyOf(listed.subList(count, listed.size())), scan);
+        return new Answer(
+                parts.reader().read(rows, ask.stretch().heldIn()),
+                List.copyOf(listed.subList(count, listed.size())),
+                scan);
     }
 
     private List<StoredMessage> contentOf(Stretch queue, List<Entry> entries) {
@@ -107,7 +133,8 @@ final class Fetch {
             }
         }
         if (rows.size() < entries.size()) {
-            rows.addAll(parts.store().load(queue.destination(), queue.heldIn(), bare.build().toArray()));
+            rows.addAll(parts.store()
+                    .load(queue.destination(), queue.heldIn(), bare.build().toArray()));
             rows.sort(Comparator.comparingLong(StoredMessage::position));
         }
         if (rows.size() < entries.size()) {

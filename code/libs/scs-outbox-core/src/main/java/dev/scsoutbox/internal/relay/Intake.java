@@ -1,15 +1,16 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.Stretch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import dev.scsoutbox.store.Listing;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import dev.scsoutbox.store.Selection;
-import dev.scsoutbox.store.Stretch;
-import java.util.concurrent.TimeUnit;
+
 /**
  * The messages of one destination that have been read ahead of their sending.
  *
@@ -62,18 +63,29 @@ final class Intake {
     }
 
     boolean wants(Share share) {
-        return open == null && (outlook == Outlook.MAYBE || outlook == Outlook.SEEN || !listed.isEmpty()) && ready.size() < share.readRows() && bytes < share.bytes();
+        return open == null
+                && (outlook == Outlook.MAYBE || outlook == Outlook.SEEN || !listed.isEmpty())
+                && ready.size() < share.readRows()
+                && bytes < share.bytes();
     }
 
     /** Takes the positions that have left the intake and are not known to be deleted. */
     Fetch.Ask ask(Share share, LongStream beyond, long now) {
         long after = now < floor.expiresAt() ? floor.position() : Stretch.HEAD;
         long[] taken = listed.isEmpty()
-                ? LongStream.concat(beyond, ready.stream().mapToLong(PageEntry::position)).filter(position -> position > after).sorted().toArray()
+                ? LongStream.concat(beyond, ready.stream().mapToLong(PageEntry::position))
+                        .filter(position -> position > after)
+                        .sorted()
+                        .toArray()
                 : new long[0];
         int limit = share.readRows() * growth;
-        Stretch stretch = new Stretch(destination, Selection.NOT_HELD, after, taken.length + limit,
-                taken.length > 0 ? taken[taken.length - 1] : Stretch.HEAD, growth == 1 ? 2 * share.bytes() / limit : 0);
+        Stretch stretch = new Stretch(
+                destination,
+                Selection.NOT_HELD,
+                after,
+                taken.length + limit,
+                taken.length > 0 ? taken[taken.length - 1] : Stretch.HEAD,
+                growth == 1 ? 2 * share.bytes() / limit : 0);
         Fetch.Ask ask = new Fetch.Ask(stretch, listed, taken, share.readRows(), share.bytes());
         open = new Open(ask, outlook == Outlook.SEEN, now);
         if (listed.isEmpty()) {
@@ -142,7 +154,10 @@ final class Intake {
 
     /** Whether it has nothing, and knows of nothing. */
     boolean isExhausted() {
-        return open == null && ready.isEmpty() && listed.isEmpty() && (outlook == Outlook.NONE || outlook == Outlook.STRANDED);
+        return open == null
+                && ready.isEmpty()
+                && listed.isEmpty()
+                && (outlook == Outlook.NONE || outlook == Outlook.STRANDED);
     }
 
     /** True once if the destination has messages that no listing shows. They stay set aside if someone deletes their hold. */

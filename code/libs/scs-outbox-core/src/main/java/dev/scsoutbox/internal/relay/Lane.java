@@ -1,21 +1,23 @@
 package dev.scsoutbox.internal.relay;
-import dev.scsoutbox.store.Hold.Reason;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.internal.binder.Sender;
+import dev.scsoutbox.internal.codec.TraceContext;
+import dev.scsoutbox.internal.trace.MessageTracer;
+import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Hold.Reason;
 import java.util.ArrayList;
 import java.util.HashSet;
-import dev.scsoutbox.store.Hold;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.scsoutbox.internal.trace.MessageTracer;
-import org.jspecify.annotations.Nullable;
-import dev.scsoutbox.internal.binder.SendFailure;
-import dev.scsoutbox.internal.binder.Sender;
 import java.util.Set;
-import dev.scsoutbox.internal.codec.TraceContext;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Sends some whole groups of a page, in order. It never touches the store, and leaves every outcome on the page's entries.
  *
@@ -44,7 +46,8 @@ final class Lane {
         int limit = entries.size();
         for (List<PageEntry> run = next(limit); !run.isEmpty() && page.maySend(); run = next(limit)) {
             SendFailure failure = attempt(run);
-            List<PageEntry> left = run.stream().filter(entry -> !entry.isAcknowledged()).toList();
+            List<PageEntry> left =
+                    run.stream().filter(entry -> !entry.isAcknowledged()).toList();
             if (left.isEmpty()) {
                 limit = Math.min(entries.size(), 2 * limit);
             } else if (page.isEvicted()) {
@@ -53,7 +56,9 @@ final class Lane {
                 fail(left.get(0), failure);
             } else if (failure != null) {
                 limit = left.size() / 2;
-            } else if (!page.isStopped() && left.stream().allMatch(entry -> entry.defect() == null)) { fail(left.get(0), SendFailure.unreachable("The sender neither sent it nor said why")); }
+            } else if (!page.isStopped() && left.stream().allMatch(entry -> entry.defect() == null)) {
+                fail(left.get(0), SendFailure.unreachable("The sender neither sent it nor said why"));
+            }
         }
     }
 
@@ -97,15 +102,20 @@ final class Lane {
         for (PageEntry entry : run) {
             TraceContext trace = entry.trace();
             if (trace != null && trace.isUnsampled()) {
-// Its span would cost more than its send, and be thrown away.
-entry.delivery().setTraceHeaders(trace.headers()); } else if (trace != null) {
-                MessageTracer.Span span = tracer.publish(entry.id(), entry.delivery().binding(), entry.delivery().destination(), trace);
-                entry.delivery().setTraceHeaders(requireNonNullElse(span.context(), trace).headers());
+                // Its span would cost more than its send, and be thrown away.
+                entry.delivery().setTraceHeaders(trace.headers());
+            } else if (trace != null) {
+                MessageTracer.Span span = tracer.publish(
+                        entry.id(), entry.delivery().binding(), entry.delivery().destination(), trace);
+                entry.delivery()
+                        .setTraceHeaders(
+                                requireNonNullElse(span.context(), trace).headers());
                 spans.put(entry, span);
             }
         }
         SendFailure failure = send(run);
-        spans.forEach((entry, span) -> span.end(entry.isAcknowledged() ? null : entry.defect() != null ? entry.defect() : failure));
+        spans.forEach((entry, span) ->
+                span.end(entry.isAcknowledged() ? null : entry.defect() != null ? entry.defect() : failure));
         return failure;
     }
 

@@ -1,24 +1,26 @@
 package dev.scsoutbox.internal.relay;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.internal.binder.Sender;
+import dev.scsoutbox.internal.config.OutboxThreads;
+import dev.scsoutbox.internal.relay.Reputation.Trust;
+import dev.scsoutbox.internal.trace.MessageTracer;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.scsoutbox.internal.trace.MessageTracer;
-import org.jspecify.annotations.Nullable;
-import dev.scsoutbox.internal.config.OutboxThreads;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
-import dev.scsoutbox.internal.binder.Sender;
-import java.util.stream.Stream;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-import dev.scsoutbox.internal.relay.Reputation.Trust;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Hands pages to lanes on the executor. Each page gets one lane, from those of its destination's {@link Trust}. Where a sender
  * blocks for every message, a page's groups are spread over spare lanes too.
@@ -39,8 +41,13 @@ final class Lanes {
 
     static ExecutorService defaultExecutor() {
         // A lane reports back a moment before its thread is free again.
-        int threads = 2 * (SPARE + Stream.of(Trust.values()).mapToInt(trust -> trust.lanes).sum());
-        return new ThreadPoolExecutor(0, threads, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), OutboxThreads.named("sender"));
+        int threads = 2
+                * (SPARE
+                        + Stream.of(Trust.values())
+                                .mapToInt(trust -> trust.lanes)
+                                .sum());
+        return new ThreadPoolExecutor(
+                0, threads, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), OutboxThreads.named("sender"));
     }
 
     /** Returns false if there is no lane. If the executor refuses one, this throws, and the page is done when its other lanes are. */
@@ -99,7 +106,9 @@ final class Lanes {
                 lanes.add(new ArrayList<>());
                 laneOfGroup.put(entry.group(), lanes.get(lanes.size() - 1));
             }
-            laneOfGroup.computeIfAbsent(entry.group(), group -> lanes.get(laneOfGroup.size() % lanes.size())).add(entry);
+            laneOfGroup
+                    .computeIfAbsent(entry.group(), group -> lanes.get(laneOfGroup.size() % lanes.size()))
+                    .add(entry);
         }
         return lanes;
     }

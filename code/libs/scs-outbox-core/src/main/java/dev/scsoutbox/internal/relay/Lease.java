@@ -1,13 +1,13 @@
 package dev.scsoutbox.internal.relay;
 
-import dev.scsoutbox.store.ClaimLostException;
-import java.util.function.Supplier;
 import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.store.ClaimLostException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import net.javacrumbs.shedlock.core.ExtensibleLockProvider;
 import net.javacrumbs.shedlock.core.LockConfiguration;
 import net.javacrumbs.shedlock.core.LockProvider;
@@ -26,7 +26,8 @@ final class Lease {
     private static final long FORGET_ROW_INTERVAL = TimeUnit.SECONDS.toNanos(5);
 
     private final LockProvider provider;
-    private final String relay; private final String name;
+    private final String relay;
+    private final String name;
     private final PublishingProperties.Scheduler settings;
     private final RelayClock clock;
     private final boolean renewable;
@@ -37,28 +38,53 @@ final class Lease {
     /** Keeps an unlock apart from a renewal, which replaces the lock object. */
     private final ReentrantLock providerCall = new ReentrantLock();
 
-    private Claim claim; private long grants; private long handOverAt;
+    private Claim claim;
+    private long grants;
+    private long handOverAt;
     private long forgetRowAt;
 
     /** The name under which one grant of the lease changes holds. Work that outlives its grant has no effect under the next. */
-static final class Claim { private final String name; private volatile boolean lost;
+    static final class Claim {
+        private final String name;
+        private volatile boolean lost;
 
-Claim(String name) { this.name = name; }
+        Claim(String name) {
+            this.name = name;
+        }
 
-String name() { return name; }
+        String name() {
+            return name;
+        }
 
-/** Takes the store's latest claimant, and throws if that is another. This also shows a lock that has been granted twice. */
-void check(@Nullable String claimant) { if (!name.equals(claimant)) { throw new ClaimLostException(); } }
+        /** Takes the store's latest claimant, and throws if that is another. This also shows a lock that has been granted twice. */
+        void check(@Nullable String claimant) {
+            if (!name.equals(claimant)) {
+                throw new ClaimLostException();
+            }
+        }
 
-/** Runs work that the store may refuse, and notes if it does. */
-<T> T guard(Supplier<T> work) { try { return work.get(); } catch (ClaimLostException e) { lost = true; throw e; } }
+        /** Runs work that the store may refuse, and notes if it does. */
+        <T> T guard(Supplier<T> work) {
+            try {
+                return work.get();
+            } catch (ClaimLostException e) {
+                lost = true;
+                throw e;
+            }
+        }
 
-boolean isLost() { return lost; } }
+        boolean isLost() {
+            return lost;
+        }
+    }
 
-private record Grant(SimpleLock lock, long deadline) {}
+    private record Grant(SimpleLock lock, long deadline) {}
 
-    /** Takes a name that no other relay has. */ Lease(String relay, OutboxLock lock, PublishingProperties.Scheduler settings, RelayClock clock) {
-        this.relay = relay; this.claim = new Claim(relay); this.provider = lock.provider();
+    /** Takes a name that no other relay has. */
+    Lease(String relay, OutboxLock lock, PublishingProperties.Scheduler settings, RelayClock clock) {
+        this.relay = relay;
+        this.claim = new Claim(relay);
+        this.provider = lock.provider();
         this.name = lock.taskName();
         this.settings = settings;
         this.clock = clock;
@@ -71,7 +97,8 @@ private record Grant(SimpleLock lock, long deadline) {}
         long start = clock.nanos();
         Optional<SimpleLock> lock = provider.lock(new LockConfiguration(clock.now(), name, term, Duration.ZERO));
         if (lock.isPresent()) {
-            grant.set(new Grant(lock.get(), deadline(start))); claim = new Claim(relay + "/" + ++grants);
+            grant.set(new Grant(lock.get(), deadline(start)));
+            claim = new Claim(relay + "/" + ++grants);
             // A lock that can't be renewed must leave time to settle what is in flight.
             handOverAt = start + (renewable ? settings.lockAtMostFor().toNanos() : term.toNanos() * 2 / 3);
         } else if (start >= forgetRowAt) {
@@ -81,9 +108,12 @@ private record Grant(SimpleLock lock, long deadline) {}
         return lock.isPresent();
     }
 
-    /** That of the latest grant. It counts once the store has it. */ Claim claim() { return claim; }
+    /** That of the latest grant. It counts once the store has it. */
+    Claim claim() {
+        return claim;
+    }
 
-Duration renewalInterval() {
+    Duration renewalInterval() {
         return term.dividedBy(4);
     }
 

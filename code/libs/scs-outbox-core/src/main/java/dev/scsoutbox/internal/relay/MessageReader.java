@@ -61,7 +61,9 @@ final class MessageReader {
                 group = grouping.of(row, decoded::groupKey, decoded::headers);
             }
             Route route = dispatcher.route(row, decoded, released);
-            return new PageEntry(row, heldIn,
+            return new PageEntry(
+                    row,
+                    heldIn,
                     content,
                     group,
                     dispatcher.deliver(row, decoded, message(row, decoded, headers), group, route, released));
@@ -70,14 +72,17 @@ final class MessageReader {
         } catch (CodecException e) {
             // The instance that captured a row of the present format has read its objects back.
             boolean readElsewhere = content != null && content.origin() != null;
-            return new PageEntry(row, heldIn,
+            return new PageEntry(
+                    row,
+                    heldIn,
                     content,
                     group,
                     readElsewhere
                             ? SendFailure.incompatible("the sender's classes and engine. " + e.getMessage())
                             : SendFailure.of(Reason.UNREADABLE, e));
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-            return new PageEntry(row, heldIn, content, group, SendFailure.of(Reason.UNREADABLE, "Its id or group can't be told", e));
+            return new PageEntry(
+                    row, heldIn, content, group, SendFailure.of(Reason.UNREADABLE, "Its id or group can't be told", e));
         }
     }
 

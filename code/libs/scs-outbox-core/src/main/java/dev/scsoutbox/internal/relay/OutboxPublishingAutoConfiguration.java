@@ -110,12 +110,19 @@ public final class OutboxPublishingAutoConfiguration {
             RelayClock clock = RelayClock.system();
             FailureLog log = new FailureLog(clock, LogFactory.getLog(Relay.class)::warn);
             Grouping grouping = new Grouping(settings.groupingStrategy(), generator::getIfAvailable);
-            Lease lease = new Lease(Utils.getHostname() + "/" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits()), lock, settings.scheduler(), clock);
+            Lease lease = new Lease(
+                    Utils.getHostname() + "/"
+                            + Long.toHexString(UUID.randomUUID().getLeastSignificantBits()),
+                    lock,
+                    settings.scheduler(),
+                    clock);
             Parking parking = new Parking(settings.retry().maxAttempts(), repairs.getIfAvailable());
             Function<Workers, Relay> relays = workers -> new Relay(
                     new RelayParts(
                             store,
-                            lease, refreshed::current, grouping.strategy(),
+                            lease,
+                            refreshed::current,
+                            grouping.strategy(),
                             new MessageReader(
                                     codec,
                                     new Dispatcher(routes::get, ownership.asNeed()),
@@ -123,7 +130,8 @@ public final class OutboxPublishingAutoConfiguration {
                                     state.getIfAvailable() != null
                                             ? new Releases(state.getObject())::upTo
                                             : destination -> Instant.MIN),
-                            workers, signal,
+                            workers,
+                            signal,
                             new RelayListeners(
                                     interceptors.orderedStream().toList(),
                                     listeners.orderedStream().toList(),
@@ -131,10 +139,18 @@ public final class OutboxPublishingAutoConfiguration {
                             new Backoff(settings, clock),
                             parking,
                             log,
-                            clock), routes::disconnect,
+                            clock),
+                    routes::disconnect,
                     ownership::mayPublish);
             return new RelayLifecycle(
-                    relays, tracer.getIfAvailable(), executor(beans, "outboxExecutorService"), lease, signal, refreshed::current, log, clock);
+                    relays,
+                    tracer.getIfAvailable(),
+                    executor(beans, "outboxExecutorService"),
+                    lease,
+                    signal,
+                    refreshed::current,
+                    log,
+                    clock);
         }
 
         private static @Nullable Executor executor(BeanFactory beans, String name) {

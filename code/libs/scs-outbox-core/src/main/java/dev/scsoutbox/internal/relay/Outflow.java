@@ -1,13 +1,14 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.store.Selection;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import dev.scsoutbox.store.Selection;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The messages of one destination that the broker has acknowledged. The listeners hear of them, in order, and then they are deleted. */
 final class Outflow {
     private final String destination;
@@ -39,10 +40,13 @@ final class Outflow {
         if (hearing == null && !unheard.isEmpty()) {
             List<PageEntry> entries = List.copyOf(unheard);
             unheard.clear();
-            hearing = new Hearing(entries, parts.start(parts.workers().listeners(), claim -> {
-                parts.listeners().published(destination, entries);
-                return entries;
-            }), parts.clock().nanos());
+            hearing = new Hearing(
+                    entries,
+                    parts.start(parts.workers().listeners(), claim -> {
+                        parts.listeners().published(destination, entries);
+                        return entries;
+                    }),
+                    parts.clock().nanos());
         }
     }
 
@@ -57,11 +61,14 @@ final class Outflow {
 
     /** Whether any was set aside. */
     boolean hasHeldMessages() {
-        return undeleted.stream().anyMatch(selection -> selection.heldIn() != Selection.NOT_HELD) || entries().anyMatch(entry -> entry.heldIn() != Selection.NOT_HELD);
+        return undeleted.stream().anyMatch(selection -> selection.heldIn() != Selection.NOT_HELD)
+                || entries().anyMatch(entry -> entry.heldIn() != Selection.NOT_HELD);
     }
 
     LongStream positions() {
-        return LongStream.concat(undeleted.stream().flatMapToLong(selection -> Arrays.stream(selection.positions())), entries().mapToLong(PageEntry::position));
+        return LongStream.concat(
+                undeleted.stream().flatMapToLong(selection -> Arrays.stream(selection.positions())),
+                entries().mapToLong(PageEntry::position));
     }
 
     int size() {

@@ -1,11 +1,12 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
+import dev.scsoutbox.store.Selection;
 import java.util.HashSet;
 import java.util.List;
-import dev.scsoutbox.store.Selection;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+
 /** Messages of one destination that are sent and settled together. The relay and the page's lanes share it. */
 final class Page {
     private final List<PageEntry> entries;
@@ -52,7 +53,9 @@ final class Page {
         return entries.get(0).heldIn() != Selection.NOT_HELD;
     }
 
-    long bytes() {
+    boolean hasFailures() { return entries.stream().anyMatch(entry -> entry.failure() != null); }
+
+long bytes() {
         return bytes;
     }
 

@@ -1,11 +1,5 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
-import dev.scsoutbox.store.Selection;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.binder.Delivery;
@@ -14,15 +8,25 @@ import dev.scsoutbox.internal.binder.Sender;
 import dev.scsoutbox.internal.codec.RowContent;
 import dev.scsoutbox.internal.codec.TraceContext;
 import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A loaded message on its way: either ready for delivery, or failed because it can't be read. */
 final class PageEntry {
 
-    /** About what a decoded message takes in memory, besides its bytes. */ private static final int OVERHEAD = 400;
+    /** About what a decoded message takes in memory, besides its bytes. */
+    private static final int OVERHEAD = 400;
 
-private final StoredMessage row; private final long heldIn;
+    private static final Comparator<PageEntry> BY_QUEUE = (first, second) -> first.heldIn != second.heldIn
+            ? Long.compare(first.heldIn, second.heldIn)
+            : Long.compare(first.position(), second.position());
+
+    private final StoredMessage row;
+    private final long heldIn;
     private final String engine;
     private final @Nullable TraceContext trace;
     private final Group group;
@@ -32,19 +36,23 @@ private final StoredMessage row; private final long heldIn;
     private boolean taken;
     private @Nullable SendFailure failure;
 
-    PageEntry(StoredMessage row, long heldIn, RowContent content, Group group, Delivery delivery) { this(row, heldIn, content, group, delivery, null);
+    PageEntry(StoredMessage row, long heldIn, RowContent content, Group group, Delivery delivery) {
+        this(row, heldIn, content, group, delivery, null);
     }
 
-    PageEntry(StoredMessage row, long heldIn, @Nullable RowContent content, Group group, SendFailure defect) { this(row, heldIn, content, group, null, defect);
+    PageEntry(StoredMessage row, long heldIn, @Nullable RowContent content, Group group, SendFailure defect) {
+        this(row, heldIn, content, group, null, defect);
     }
 
     private PageEntry(
-            StoredMessage row, long heldIn,
+            StoredMessage row,
+            long heldIn,
             @Nullable RowContent content,
             Group group,
             @Nullable Delivery delivery,
             @Nullable SendFailure defect) {
-        this.row = row; this.heldIn = heldIn;
+        this.row = row;
+        this.heldIn = heldIn;
         this.engine = content != null ? content.engine() : "";
         this.trace = content != null ? content.trace() : null;
         this.group = group;
@@ -53,20 +61,49 @@ private final StoredMessage row; private final long heldIn;
     }
 
     /** Takes entries of one destination, and makes a selection for each queue that they are in. */
-static List<Selection> select(String destination, List<PageEntry> entries) {
-Map<Long, List<PageEntry>> queues = entries.stream().sorted(Comparator.comparingLong(PageEntry::position)).collect(Collectors.groupingBy(PageEntry::heldIn, TreeMap::new, Collectors.toList()));
-return queues.entrySet().stream().map(queue -> new Selection(destination, queue.getKey(), queue.getValue().stream().mapToLong(PageEntry::position).toArray(), queue.getValue().stream().map(PageEntry::id).toList())).toList(); }
+    static List<Selection> select(String destination, List<PageEntry> entries) {
+        List<PageEntry> sorted = new ArrayList<>(entries);
+        sorted.sort(BY_QUEUE);
+        List<Selection> selections = new ArrayList<>();
+        for (int start = 0, end = 0; start < sorted.size(); start = end) {
+            long heldIn = sorted.get(start).heldIn;
+            while (end < sorted.size() && sorted.get(end).heldIn == heldIn) {
+                end++;
+            }
+            long[] positions = new long[end - start];
+            List<String> ids = new ArrayList<>(positions.length);
+            for (int i = 0; i < positions.length; i++) {
+                positions[i] = sorted.get(start + i).position();
+                ids.add(sorted.get(start + i).id());
+            }
+            selections.add(new Selection(destination, heldIn, positions, ids));
+        }
+        return selections;
+    }
 
-static long bytesOf(List<PageEntry> entries) { long bytes = 0; for (PageEntry entry : entries) { bytes += entry.bytes(); } return bytes; }
+    static long bytesOf(List<PageEntry> entries) {
+        long bytes = 0;
+        for (PageEntry entry : entries) {
+            bytes += entry.bytes();
+        }
+        return bytes;
+    }
 
-long bytes() { return (long) row.headers().length() + row.payload().length + OVERHEAD; }
+    long bytes() {
+        return (long) row.headers().length() + row.payload().length + OVERHEAD;
+    }
 
-long heldIn() { return heldIn; }
+    long heldIn() {
+        return heldIn;
+    }
 
-/** Why it can't be sent, as far as that is known: it can't be read, or a sender has said so. */
-@Nullable SendFailure defect() { return delivery != null ? delivery.failure() : defect; }
+    /** Why it can't be sent, as far as that is known: it can't be read, or a sender has said so. */
+    @Nullable
+    SendFailure defect() {
+        return delivery != null ? delivery.failure() : defect;
+    }
 
-@Nullable
+    @Nullable
     TraceContext trace() {
         return trace;
     }

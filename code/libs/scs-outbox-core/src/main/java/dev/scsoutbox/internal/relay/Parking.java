@@ -12,7 +12,7 @@ record Parking(@Nullable Integer maxAttempts, @Nullable Repairs repairs) {
 
     Parking {
         OutboxConfigurationException.check(
-                maxAttempts == null || repairs != null,
+                maxAttempts == null || (repairs != null && repairs.keepsDeadLetters()),
                 "publishing.retry.max-attempts",
                 maxAttempts,
                 "nothing, since this store has no dead letters");

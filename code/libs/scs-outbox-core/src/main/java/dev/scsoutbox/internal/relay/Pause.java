@@ -1,7 +1,8 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.concurrent.CompletableFuture;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
 /** The wait after a failure of the store, which grows until something succeeds. */
 final class Pause {
     private final RelayParts parts;

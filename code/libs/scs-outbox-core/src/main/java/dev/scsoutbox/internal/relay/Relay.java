@@ -1,12 +1,14 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.function.BooleanSupplier;
+import static dev.scsoutbox.internal.relay.RelayClock.NEVER;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static dev.scsoutbox.internal.relay.RelayClock.NEVER;
+import java.util.function.BooleanSupplier;
+
 /**
  * Decides when this instance publishes. It is a state machine that one thread steps, and docs/architecture.md draws it. A run
  * lasts from taking the lease to giving it up.
@@ -82,7 +84,11 @@ final class Relay {
                 publishedAt = now();
             }
             if (state != State.IDLE && state != State.WINDING_DOWN && (shuttingDown || now() >= handOverAt())) {
-                if (now() >= candidacy.giveWayAt(destinations.giveWayAt())) { candidacy.giveWay(); destinations.gaveWay(); } enter(State.WINDING_DOWN);
+                if (now() >= candidacy.giveWayAt(destinations.giveWayAt())) {
+                    candidacy.giveWay();
+                    destinations.gaveWay();
+                }
+                enter(State.WINDING_DOWN);
             }
             long next = switch (state) {
                 case IDLE -> idle();
@@ -91,7 +97,11 @@ final class Relay {
                 case WINDING_DOWN -> windDown();
             };
             next = Math.min(next, destinations.nextDelete());
-            return state == State.IDLE ? next : Math.min(next, state == State.WINDING_DOWN ? lease.deadline() : Math.min(lease.deadline(), handOverAt()));
+            return state == State.IDLE
+                    ? next
+                    : Math.min(
+                            next,
+                            state == State.WINDING_DOWN ? lease.deadline() : Math.min(lease.deadline(), handOverAt()));
         } catch (RuntimeException | Error e) {
             parts.log().storeFailed(e);
             pause.begin();
@@ -130,7 +140,7 @@ final class Relay {
         if (shuttingDown || parts.settings().get().paused()) {
             return NEVER;
         }
-        if (surveyor.take().filter(destinations::surveyed).isPresent() && isOurs.getAsBoolean()) {
+        if (surveyor.take().filter(destinations::offersWork).isPresent() && isOurs.getAsBoolean()) {
             if (candidacy.tryForTheLease()) {
                 enter(State.CLAIMING);
                 busySince = now();
@@ -182,7 +192,9 @@ final class Relay {
             reportIdle();
         }
         surveyor.startIfDue(true);
-        return state == State.PUBLISHING ? Math.min(Math.min(pollAt, surveyor.nextAt()), destinations.dueAt()) : surveyor.nextAt();
+        return state == State.PUBLISHING
+                ? Math.min(Math.min(pollAt, surveyor.nextAt()), destinations.dueAt())
+                : surveyor.nextAt();
     }
 
     private void poll(boolean lingering) {
@@ -201,15 +213,19 @@ final class Relay {
         long end = stateSince + SETTLE_TIME;
         // A send that has been hanging for a while already isn't waited for, so it doesn't delay the others.
         OptionalLong progress = destinations.stop();
-        long until = destinations.haveLooseEnds() ? end : progress.isPresent() ? Math.min(end, progress.getAsLong() + SETTLE_TIME) : 0;
+        long until = destinations.haveLooseEnds()
+                ? end
+                : progress.isPresent() ? Math.min(end, progress.getAsLong() + SETTLE_TIME) : 0;
         if (now() < until) {
             return until;
         }
         if (progress.isPresent()) {
-            abandon().forEach((name, first) -> new HoldKeeper(name, parts, lease.claim(), Holds.UNKNOWN).holdUnanswered(first));
+            abandon()
+                    .forEach((name, first) ->
+                            new HoldKeeper(name, parts, lease.claim(), Holds.UNKNOWN).holdUnanswered(first));
             return 0;
         }
-        
+
         endRun(0);
         return 0;
     }
@@ -234,7 +250,8 @@ final class Relay {
     private void endRun(long nextSurvey) {
         reportIdle();
         enter(State.IDLE);
-        destinations.endRun(); candidacy.released();
+        destinations.endRun();
+        candidacy.released();
         surveyor.disown();
         surveyor.dueBy(nextSurvey);
         lease.release();

@@ -1,10 +1,10 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.List;
-import dev.scsoutbox.internal.trace.MessageTracer;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.internal.config.OutboxThreads;
+import dev.scsoutbox.internal.trace.MessageTracer;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -26,7 +26,8 @@ final class RelayLifecycle implements SmartLifecycle, LocalRelay {
     /** Wakes an idle relay now and then, so that it logs its count of failures. */
     private static final long MAX_SLEEP = TimeUnit.MINUTES.toNanos(1);
 
-    private final Function<Workers, Relay> relays; private final @Nullable MessageTracer tracer;
+    private final Function<Workers, Relay> relays;
+    private final @Nullable MessageTracer tracer;
     private final @Nullable Executor customExecutor;
     private final Lease lease;
     private final RelaySignal signal;
@@ -39,13 +40,16 @@ final class RelayLifecycle implements SmartLifecycle, LocalRelay {
     private record Started(Relay relay, Thread thread, ThreadPoolTaskScheduler timer, List<ExecutorService> pools) {}
 
     RelayLifecycle(
-            Function<Workers, Relay> relays, @Nullable MessageTracer tracer, @Nullable Executor customExecutor,
+            Function<Workers, Relay> relays,
+            @Nullable MessageTracer tracer,
+            @Nullable Executor customExecutor,
             Lease lease,
             RelaySignal signal,
             Supplier<PublishingProperties> settings,
             FailureLog log,
             RelayClock clock) {
-        this.relays = relays; this.tracer = tracer;
+        this.relays = relays;
+        this.tracer = tracer;
         this.customExecutor = customExecutor;
         this.lease = lease;
         this.signal = signal;
@@ -60,8 +64,12 @@ final class RelayLifecycle implements SmartLifecycle, LocalRelay {
         if (isRunning()) {
             return;
         }
-        ExecutorService store = Workers.pool("store", Workers.STORE_THREADS); ExecutorService holds = Workers.pool("holds", 1); ExecutorService listeners = Workers.pool("listener", Workers.LISTENER_THREADS); ExecutorService senders = Lanes.defaultExecutor();
-Relay relay = relays.apply(new Workers(store, holds, listeners, new Lanes(requireNonNullElse(customExecutor, senders), tracer)));
+        ExecutorService store = Workers.pool("store", Workers.STORE_THREADS);
+        ExecutorService holds = Workers.pool("holds", 1);
+        ExecutorService listeners = Workers.pool("listener", Workers.LISTENER_THREADS);
+        ExecutorService senders = Lanes.defaultExecutor();
+        Relay relay = relays.apply(
+                new Workers(store, holds, listeners, new Lanes(requireNonNullElse(customExecutor, senders), tracer)));
         ThreadPoolTaskScheduler timer = new ThreadPoolTaskScheduler();
         timer.setThreadFactory(OutboxThreads.named("timer"));
         timer.setErrorHandler(log::storeFailed);

@@ -12,9 +12,11 @@ import org.springframework.util.ClassUtils;
 record RelayListeners(
         List<OutboxMessagePublisherInterceptor> interceptors, List<RelayListener> listeners, FailureLog log) {
 
-    boolean areAny() { return !interceptors.isEmpty() || !listeners.isEmpty(); }
+    boolean areAny() {
+        return !interceptors.isEmpty() || !listeners.isEmpty();
+    }
 
-void published(String destination, List<PageEntry> entries) {
+    void published(String destination, List<PageEntry> entries) {
         List<PublishedMessage> messages =
                 entries.stream().map(PageEntry::published).toList();
         for (RelayListener listener : listeners) {

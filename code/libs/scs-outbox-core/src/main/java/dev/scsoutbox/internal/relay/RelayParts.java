@@ -1,17 +1,30 @@
 package dev.scsoutbox.internal.relay;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.ClaimLostException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
-import java.util.Optional;
-import dev.scsoutbox.OutboxMessageRepository;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNullElse;
+
 /** What the parts of one relay work with. */
-record RelayParts(OutboxMessageRepository store, Lease lease, Supplier<PublishingProperties> settings, String strategy, MessageReader reader,
-        Workers workers, RelaySignal signal, RelayListeners listeners, Backoff backoff, Parking parking, FailureLog log, RelayClock clock) {
+record RelayParts(
+        OutboxMessageRepository store,
+        Lease lease,
+        Supplier<PublishingProperties> settings,
+        String strategy,
+        MessageReader reader,
+        Workers workers,
+        RelaySignal signal,
+        RelayListeners listeners,
+        Backoff backoff,
+        Parking parking,
+        FailureLog log,
+        RelayClock clock) {
 
     /** Starts work on another thread, under the present claim. The relay is woken when it is done. */
     <T> CompletableFuture<T> start(Executor executor, Function<Lease.Claim, T> work) {

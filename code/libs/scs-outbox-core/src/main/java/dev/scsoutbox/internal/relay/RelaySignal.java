@@ -1,8 +1,8 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,7 +11,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class RelaySignal {
 
     private final AtomicBoolean runRequested = new AtomicBoolean();
-    private final Set<String> written = ConcurrentHashMap.newKeySet(); private final Semaphore wakeUps = new Semaphore(0);
+    private final Set<String> written = ConcurrentHashMap.newKeySet();
+    private final Semaphore wakeUps = new Semaphore(0);
 
     /** There may be new messages. */
     void requestRun() {
@@ -21,11 +22,19 @@ final class RelaySignal {
     }
 
     /** This instance has committed messages for these destinations, which saves the relay from looking for them. */
-void committed(Set<String> destinations) { if (written.addAll(destinations)) { wake(); } }
+    void committed(Set<String> destinations) {
+        if (written.addAll(destinations)) {
+            wake();
+        }
+    }
 
-List<String> takeWritten() { List<String> taken = List.copyOf(written); taken.forEach(written::remove); return taken; }
+    List<String> takeWritten() {
+        List<String> taken = List.copyOf(written);
+        taken.forEach(written::remove);
+        return taken;
+    }
 
-/** Something that the relay waits for has happened. */
+    /** Something that the relay waits for has happened. */
     void wake() {
         wakeUps.release();
     }

@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
 import java.util.concurrent.TimeUnit;
+
 /** How a destination's broker has behaved. */
 final class Reputation {
     /** After this long without an answer, a destination no longer reads ahead. */
@@ -35,7 +36,8 @@ final class Reputation {
     }
 
     void note(Page finished) {
-        if (finished.entries().stream().anyMatch(entry -> entry.failure() != null && entry.failure().holdsDestination())) {
+        if (finished.entries().stream()
+                .anyMatch(entry -> entry.failure() != null && entry.failure().holdsDestination())) {
             trust = Trust.FAILING;
         } else if (finished.entries().stream().anyMatch(PageEntry::isAcknowledged)) {
             trust = Trust.PROVEN;

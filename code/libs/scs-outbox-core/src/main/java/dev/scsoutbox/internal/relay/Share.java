@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * How much of one destination is handled at a time. Nearby, small amounts are the fastest and repeat the least after a crash.
  * At a distance they grow, so that a round trip takes no longer than the work that it carries.
@@ -28,14 +29,15 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
         int parts = Math.max(1, Math.min(MAX_DESTINATIONS, destinations));
         if (batchSize != null) {
             int rows = parts == 1 ? batchSize : Math.min(batchSize, MAX_ROWS / parts);
-            return new Share(batchSize, Math.max(rows, Math.min(4 * rows, MAX_ROWS / parts)), MAX_BYTES / parts, batchSize);
+            return new Share(
+                    batchSize, Math.max(rows, Math.min(4 * rows, MAX_ROWS / parts)), MAX_BYTES / parts, batchSize);
         }
         int page = rowsFor(toTheBroker, MIN_PAGE);
         int read = Math.max(rowsFor(toTheStore, MIN_READ) / parts, Math.min(page, MAX_ROWS / parts));
         return new Share(page, read, MAX_BYTES / parts, 2 * read);
     }
 
-    /** A retry begins with one message, since that will probably fail again. */
+    /** For the trial of a destination that has failed. */
     Share ofOne() {
         return new Share(1, 1, bytes, maxUndeleted);
     }

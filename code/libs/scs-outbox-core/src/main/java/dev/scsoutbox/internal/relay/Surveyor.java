@@ -1,10 +1,11 @@
 package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.store.Backlog;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /** Asks the store where there is work, on another thread and one question at a time. */
 final class Surveyor {
     /** A survey that has to pass the remains of deleted messages may take this fraction of the time, and no more. */
@@ -20,6 +21,7 @@ final class Surveyor {
     private @Nullable CompletableFuture<Survey> running;
     private long dueAt = RelayClock.NEVER;
     private boolean requested;
+    private boolean lastWasRequested;
     private long restUntil;
     private long quickest = Long.MAX_VALUE;
     private long lastExcess;
@@ -38,9 +40,18 @@ final class Surveyor {
         dueAt = Math.min(dueAt, time);
     }
 
-    /** Has a survey that is under way made again. */ void disown() { if (running != null) { running = null; request(); } }
+    /** Has a survey that is under way made again. */
+    void disown() {
+        if (running != null) {
+            running = null;
+            request();
+        }
+    }
 
-/** Has a new survey begin at once. */ void startAfresh() { disown();
+    /** Has a new survey begin at once, in place of the last. */
+    void startAfresh() {
+        disown();
+        requested |= lastWasRequested;
         restUntil = 0;
         dueAt = 0;
     }
@@ -52,6 +63,7 @@ final class Surveyor {
             return;
         }
         boolean wasRequested = requested;
+        lastWasRequested = requested;
         requested = false;
         dueAt = RelayClock.NEVER;
         running = parts.start(parts.workers().store(), claim -> {

@@ -1,11 +1,12 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.internal.config.OutboxThreads;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
-import dev.scsoutbox.internal.config.OutboxThreads;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+
 /**
  * The threads that do a relay's waiting, so that its own never does. Several relays can share them.
  *
@@ -20,7 +21,8 @@ record Workers(Executor store, Executor holds, Executor listeners, Lanes lanes) 
 
     /** Its threads end when they have been idle for a while. */
     static ExecutorService pool(String role, int threads) {
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), OutboxThreads.named(role));
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), OutboxThreads.named(role));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }

@@ -11,6 +11,10 @@ public interface Repairs {
     /** Makes a destination's holds, or those for one of its messages, due at this time. Returns how many. */
     int retry(String destination, @Nullable String messageId, Instant time);
 
+    default boolean keepsDeadLetters() {
+        return true;
+    }
+
     /** Moves a message to the dead letters, and makes its hold due. Returns false unless a hold names the message. */
     boolean park(String destination, String messageId, String reason, Instant time);
 

@@ -1,15 +1,15 @@
 package dev.scsoutbox.internal.transaction;
 
-import java.util.HashSet;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.store.NewMessage;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +41,8 @@ public final class Batch {
     /** Weak, because a savepoint that nobody can reach can't be rolled back to, and few callers release theirs. */
     private final Map<Object, Optional<Waiting>> savepoints = new WeakHashMap<>();
 
-    private final Set<String> destinations = new HashSet<>(); private @Nullable Waiting waiting;
+    private final Set<String> destinations = new HashSet<>();
+    private @Nullable Waiting waiting;
     private @Nullable Target target;
     private boolean waits;
 
@@ -51,7 +52,8 @@ public final class Batch {
 
     /** If this throws, the message is left out, and those before it still wait. */
     public void add(NewMessage message, Target to) {
-        target = to; destinations.add(message.destination());
+        target = to;
+        destinations.add(message.destination());
         long bytes = (long) message.headers().length() + message.payload().length;
         Waiting all = waiting == null
                 ? new Waiting(message, null, 1, bytes)
@@ -104,9 +106,11 @@ public final class Batch {
         return waiting != null;
     }
 
-    void announce() { target().ifPresent(to -> to.committed(destinations)); }
+    void announce() {
+        target().ifPresent(to -> to.committed(destinations));
+    }
 
-Optional<Target> target() {
+    Optional<Target> target() {
         return Optional.ofNullable(target);
     }
 

@@ -1,19 +1,15 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.ArrayList;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import java.lang.reflect.Proxy;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import net.javacrumbs.shedlock.core.LockProvider;
@@ -24,7 +20,8 @@ enum Bug {
     NONE,
     DELETE_BEFORE_THE_ACKNOWLEDGEMENT,
     A_CURSOR_OVER_POSITIONS,
-    A_DELETE_RETURNS_BEFORE_IT_COMMITS, DELETE_BY_RANGE,
+    A_DELETE_RETURNS_BEFORE_IT_COMMITS,
+    DELETE_BY_RANGE,
     DELETE_BY_POSITION_ALONE,
     ANY_INSTANCE_PUBLISHES_ANY_ROW,
     LANES_IGNORE_THE_LEASE,
@@ -45,26 +42,67 @@ enum Bug {
                         method.getName(), arguments, () -> ReflectionUtils.invokeMethod(method, store, arguments)));
     }
 
-
-
     LockProvider lock(LockProvider provider) {
         return this == THE_LOCK_IS_ALWAYS_GRANTED
                 ? request -> provider.lock(request).or(() -> Optional.of(() -> {}))
                 : provider;
     }
 
-OutboxMessageRepository store(SimulatedStore store) {
-List<Supplier<Object>> deferred = new ArrayList<>(); return this == NONE ? store : intercept(store, (method, arguments, proceed) -> switch (method) {
- case "list" -> { Listing listing = list(store, (Listing) proceed.get()); deferred.forEach(Supplier::get); deferred.clear(); yield listing; }
- case "delete" -> { arguments[0] = ((List<?>) arguments[0]).stream().map(each -> delete(store, (Selection) each)).toList(); if (this != A_DELETE_RETURNS_BEFORE_IT_COMMITS) { yield proceed.get(); } deferred.add(proceed); yield null; }
- case "holds" -> this == NEW_MESSAGES_IGNORE_HOLDS && !((Collection<?>) arguments[1]).contains(Hold.WHOLE_DESTINATION) ? List.of() : proceed.get();
- case "hold", "endHolds", "clearHolds" -> { if (this == A_STALE_RELAY_MAY_CHANGE_HOLDS) { arguments[0] = null; } yield proceed.get(); }
- default -> proceed.get(); }); }
+    OutboxMessageRepository store(SimulatedStore store) {
+        List<Supplier<Object>> deferred = new ArrayList<>();
+        return this == NONE
+                ? store
+                : intercept(store, (method, arguments, proceed) -> switch (method) {
+                    case "list" -> {
+                        Listing listing = list(store, (Listing) proceed.get());
+                        deferred.forEach(Supplier::get);
+                        deferred.clear();
+                        yield listing;
+                    }
+                    case "delete" -> {
+                        arguments[0] = ((List<?>) arguments[0])
+                                .stream()
+                                        .map(each -> delete(store, (Selection) each))
+                                        .toList();
+                        if (this != A_DELETE_RETURNS_BEFORE_IT_COMMITS) {
+                            yield proceed.get();
+                        }
+                        deferred.add(proceed);
+                        yield null;
+                    }
+                    case "holds" ->
+                        this == NEW_MESSAGES_IGNORE_HOLDS
+                                        && !((Collection<?>) arguments[1]).contains(Hold.WHOLE_DESTINATION)
+                                ? List.of()
+                                : proceed.get();
+                    case "hold", "endHolds", "clearHolds" -> {
+                        if (this == A_STALE_RELAY_MAY_CHANGE_HOLDS) {
+                            arguments[0] = null;
+                        }
+                        yield proceed.get();
+                    }
+                    default -> proceed.get();
+                });
+    }
 
-private Listing list(SimulatedStore store, Listing real) { return this == A_CURSOR_OVER_POSITIONS ? new Listing(real.stretches(), real.claimant(), store.lastPosition(), real.era()) : real; }
+    private Listing list(SimulatedStore store, Listing real) {
+        return this == A_CURSOR_OVER_POSITIONS
+                ? new Listing(real.stretches(), real.claimant(), store.lastPosition(), real.era())
+                : real;
+    }
 
-private Selection delete(SimulatedStore store, Selection deleted) { if (this != DELETE_BY_RANGE && this != DELETE_BY_POSITION_ALONE) { return deleted; }
-long[] positions = deleted.positions();
-List<StoredMessage> found = store.load(deleted.destination(), deleted.heldIn(), this == DELETE_BY_RANGE ? LongStream.rangeClosed(positions[0], positions[positions.length - 1]).toArray() : positions);
-return found.isEmpty() ? deleted : Selection.of(deleted.heldIn(), found); }
+    private Selection delete(SimulatedStore store, Selection deleted) {
+        if (this != DELETE_BY_RANGE && this != DELETE_BY_POSITION_ALONE) {
+            return deleted;
+        }
+        long[] positions = deleted.positions();
+        List<StoredMessage> found = store.load(
+                deleted.destination(),
+                deleted.heldIn(),
+                this == DELETE_BY_RANGE
+                        ? LongStream.rangeClosed(positions[0], positions[positions.length - 1])
+                                .toArray()
+                        : positions);
+        return found.isEmpty() ? deleted : Selection.of(deleted.heldIn(), found);
+    }
 }

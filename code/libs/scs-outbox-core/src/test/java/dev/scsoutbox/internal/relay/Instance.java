@@ -1,6 +1,5 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.Set;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.config.OutboxLock;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.springframework.util.function.ThrowingSupplier;
@@ -29,7 +29,8 @@ final class Instance {
     private final Simulation world;
     private final RelaySignal signal = new RelaySignal();
     private final List<Runnable> lanes = new ArrayList<>();
-    private final List<Runnable> tasks = new ArrayList<>(); private final Runnable lockOwner = this::loseTheLock;
+    private final List<Runnable> tasks = new ArrayList<>();
+    private final Runnable lockOwner = this::loseTheLock;
     private final Map<String, Integer> logLines = new HashMap<>();
     private final Lease lease;
     private final Relay relay;
@@ -67,20 +68,32 @@ final class Instance {
                         Duration.ofSeconds(world.pick(List.of(4, 12, 300))),
                         Duration.ofSeconds(3)));
         RelayClock clock = new Clock(Duration.ofMillis(world.random.nextInt(2000)));
-        this.lease = new Lease(name, new OutboxLock(world.bug.lock(world.store.lock().provider(lockOwner, call -> call("lock", true, call))), "lock"), settings.scheduler(), clock);
+        this.lease = new Lease(
+                name,
+                new OutboxLock(
+                        world.bug.lock(world.store.lock().provider(lockOwner, call -> call("lock", true, call))),
+                        "lock"),
+                settings.scheduler(),
+                clock);
         Grouping grouping = new Grouping(strategy, () -> world.writers::generate);
         Map<String, Route> routes = SimulatedSender.routes(world, this);
         FailureLog log = new FailureLog(clock, this::logged);
         RelayParts parts = new RelayParts(
                 remote(world.bug.store(world.store)),
-                lease, () -> settings,
+                lease,
+                () -> settings,
                 grouping.strategy(),
                 new MessageReader(
                         Writers.CODEC,
                         new Dispatcher((binder, binding) -> routes.get(binding), "owner"),
                         grouping,
                         destination -> Instant.MIN),
-                new Workers(tasks::add, tasks::add, tasks::add, new Lanes(this::execute, null)), signal, new RelayListeners(world.random.nextBoolean() ? List.of() : List.of(message -> world.interleave(this, false)), List.of(), log),
+                new Workers(tasks::add, tasks::add, tasks::add, new Lanes(this::execute, null)),
+                signal,
+                new RelayListeners(
+                        world.random.nextBoolean() ? List.of() : List.of(message -> world.interleave(this, false)),
+                        List.of(),
+                        log),
                 new Backoff(settings, clock),
                 new Parking(settings.retry().maxAttempts(), world.store),
                 log,
@@ -131,11 +144,15 @@ final class Instance {
         signal.requestRun();
     }
 
-    void committed(Set<String> destinations) { signal.committed(destinations); }
+    void committed(Set<String> destinations) {
+        signal.committed(destinations);
+    }
 
-int batchSize() { return settings.batchSize(); }
+    int batchSize() {
+        return settings.batchSize();
+    }
 
-void shutDown() {
+    void shutDown() {
         world.note(name + " is told to shut down");
         relay.shutDown();
     }
@@ -186,7 +203,12 @@ void shutDown() {
         if (!renewing && now >= renewAt) {
             ready.add(this::renew);
         }
-        for (List<Runnable> queue : List.of(lanes, tasks)) { queue.forEach(task -> ready.add(() -> { queue.remove(task); task.run(); })); }
+        for (List<Runnable> queue : List.of(lanes, tasks)) {
+            queue.forEach(task -> ready.add(() -> {
+                queue.remove(task);
+                task.run();
+            }));
+        }
     }
 
     private void loseTheLock() {
@@ -234,7 +256,6 @@ void shutDown() {
         return Bug.intercept(
                 store,
                 (method, arguments, proceed) -> call(method, false, () -> {
-                    
                     if (method.equals("claim") && !holdsTheLock()) {
                         world.disturbAll(name + " claims the store late");
                     }

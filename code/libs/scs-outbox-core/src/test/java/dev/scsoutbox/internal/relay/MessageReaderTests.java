@@ -1,6 +1,5 @@
 package dev.scsoutbox.internal.relay;
 
-import dev.scsoutbox.store.Selection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -15,6 +14,7 @@ import dev.scsoutbox.serialization.JavaSerialization;
 import dev.scsoutbox.serialization.JsonSerialization;
 import dev.scsoutbox.serialization.SerializationEngine;
 import dev.scsoutbox.store.Hold;
+import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -100,8 +100,10 @@ class MessageReaderTests {
             String headers =
                     inHeaders ? new String(damage(whole.headers().getBytes(UTF_8), random), UTF_8) : whole.headers();
             byte[] bytes = inHeaders ? whole.payload() : damage(whole.payload(), random);
-            PageEntry entry = reader.read(List.of(
-                            new StoredMessage(1, new UUID(0, i).toString(), "b", "d", Instant.EPOCH, headers, bytes)), Selection.NOT_HELD)
+            PageEntry entry = reader.read(
+                            List.of(new StoredMessage(
+                                    1, new UUID(0, i).toString(), "b", "d", Instant.EPOCH, headers, bytes)),
+                            Selection.NOT_HELD)
                     .get(0);
             if (entry.sender() != null) {
                 assertThat(entry.delivery().message().getPayload()).isNotNull();

@@ -37,7 +37,8 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
 
     @Override
     public void send(List<Delivery> deliveries, BooleanSupplier permitted) {
-        world.require(deliveries.size() <= instance.batchSize(), () -> "6: a page is over the batch size"); int connection = instance.disconnects();
+        world.require(deliveries.size() <= instance.batchSize(), () -> "6: a page is over the batch size");
+        int connection = instance.disconnects();
         BooleanSupplier dropped = () -> connection != instance.disconnects() || !instance.isAlive();
         List<Ledger.Attempt> inFlight = new ArrayList<>();
         for (Delivery delivery : deliveries) {
@@ -62,8 +63,11 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
             }
             refused |= attempt.entry().defect == Writers.Defect.REFUSED;
             if (refused && world.bug != Bug.SEND_ON_AFTER_A_REFUSAL) {
-// A broker may name the record.
-if (world.random.nextBoolean()) { attempt.delivery().fail(SendFailure.refused("It is named")); return; }
+                // A broker may name the record.
+                if (world.random.nextBoolean()) {
+                    attempt.delivery().fail(SendFailure.refused("It is named"));
+                    return;
+                }
                 break;
             }
             if (attempt.entry().defect != Writers.Defect.REFUSED) {
@@ -98,7 +102,7 @@ if (world.random.nextBoolean()) { attempt.delivery().fail(SendFailure.refused("I
         return SendFailure.of(Hold.Reason.UNREACHABLE, new TimeoutException());
     }
 
-    private record To(Sender sender, boolean isNewer) implements Route {
+    record To(Sender sender, boolean isNewer) implements Route {
 
         @Override
         public OutputBinding binding() {

@@ -1,6 +1,5 @@
 package dev.scsoutbox.internal.relay;
 
-import dev.scsoutbox.store.Stretch;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.store.Backlog;
@@ -10,6 +9,7 @@ import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.Stretch;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
@@ -51,7 +51,10 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     private final Set<String> paused = new HashSet<>();
     private final SimulatedLock lock;
     private long positions;
-    private String claimant; private int era; boolean bringsContent = true; boolean knowsWhatIsSettled = true;
+    private String claimant;
+    private int era;
+    boolean bringsContent = true;
+    boolean knowsWhatIsSettled = true;
 
     public SimulatedStore(LongSupplier nanos) {
         this.lock = new SimulatedLock(nanos);
@@ -86,7 +89,8 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
 
     /** Loses the latest messages and gives out their positions again, as a restore does. No transaction may be open. */
     synchronized void goBack(int count) {
-        positions = Math.max(0, positions - count); era++;
+        positions = Math.max(0, positions - count);
+        era++;
         Map<Long, Row> lost = rows.tailMap(positions, false);
         lost.values().forEach(row -> row.undone = true);
         lost.clear();
@@ -134,10 +138,29 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
 
     @Override
     public synchronized Listing list(List<Stretch> stretches) {
-List<List<Listing.Entry>> listed = stretches.stream().map(stretch -> rows.tailMap(stretch.after(), false).values().stream().filter(row -> isIn(row, stretch.destination(), stretch.heldIn())).limit(stretch.limit())
- .map(row -> new Listing.Entry(row.message.position(), row.message.headers().length() + row.message.payload().length, bringsContent && row.message.position() > stretch.contentAfter() && row.message.payload().length <= stretch.maxContentBytes() ? row.message : null)).toList()).toList();
-long settled = rows.values().stream().filter(row -> !row.committed).mapToLong(row -> row.message.position() - 1).findFirst().orElse(positions);
-return knowsWhatIsSettled ? new Listing(listed, claimant, settled, "era " + era) : new Listing(listed, claimant); }
+        List<List<Listing.Entry>> listed = stretches.stream()
+                .map(stretch -> rows.tailMap(stretch.after(), false).values().stream()
+                        .filter(row -> isIn(row, stretch.destination(), stretch.heldIn()))
+                        .limit(stretch.limit())
+                        .map(row -> new Listing.Entry(
+                                row.message.position(),
+                                row.message.headers().length() + row.message.payload().length,
+                                bringsContent
+                                                && row.message.position() > stretch.contentAfter()
+                                                && row.message.payload().length <= stretch.maxContentBytes()
+                                        ? row.message
+                                        : null))
+                        .toList())
+                .toList();
+        long settled = rows.values().stream()
+                .filter(row -> !row.committed)
+                .mapToLong(row -> row.message.position() - 1)
+                .findFirst()
+                .orElse(positions);
+        return knowsWhatIsSettled
+                ? new Listing(listed, claimant, settled, "era " + era)
+                : new Listing(listed, claimant);
+    }
 
     @Override
     public synchronized List<StoredMessage> load(String destination, long heldIn, long[] listed) {
@@ -147,7 +170,11 @@ return knowsWhatIsSettled ? new Listing(listed, claimant, settled, "era " + era)
     }
 
     @Override
-    public synchronized void delete(List<Selection> selections) { selections.stream().flatMap(messages -> find(messages).stream()).toList().forEach(row -> rows.remove(row.message.position()));
+    public synchronized void delete(List<Selection> selections) {
+        selections.stream()
+                .flatMap(messages -> find(messages).stream())
+                .toList()
+                .forEach(row -> rows.remove(row.message.position()));
     }
 
     @Override
@@ -174,11 +201,16 @@ return knowsWhatIsSettled ? new Listing(listed, claimant, settled, "era " + era)
     public synchronized List<Hold> nextGroupHolds(String destination, int limit) {
         return holds.values().stream()
                 .filter(hold -> hold.destination().equals(destination) && hold.group() != Hold.WHOLE_DESTINATION)
-                .sorted(Comparator.comparing(Hold::nextAttempt)).limit(limit).toList();
+                .sorted(Comparator.comparing(Hold::nextAttempt))
+                .limit(limit)
+                .toList();
     }
 
     @Override
-    public synchronized void endHolds(String relay, String destination, Collection<Long> groups) { checkClaim(relay); groups.forEach(group -> holds.remove(new HoldKey(destination, group))); }
+    public synchronized void endHolds(String relay, String destination, Collection<Long> groups) {
+        checkClaim(relay);
+        groups.forEach(group -> holds.remove(new HoldKey(destination, group)));
+    }
 
     @Override
     public synchronized void clearHolds(String relay, String destination) {
@@ -290,5 +322,7 @@ return knowsWhatIsSettled ? new Listing(listed, claimant, settled, "era " + era)
                 && row.message.destination().equals(destination);
     }
 
-long lastPosition() { return positions; }
+    long lastPosition() {
+        return positions;
+    }
 }

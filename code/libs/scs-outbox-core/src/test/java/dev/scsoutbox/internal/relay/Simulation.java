@@ -58,7 +58,9 @@ final class Simulation {
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.bug = bug;
         this.store = new SimulatedStore(() -> now);
-        store.bringsContent = random.nextBoolean(); store.knowsWhatIsSettled = random.nextBoolean(); this.afterCommit = random.nextBoolean();
+        store.bringsContent = random.nextBoolean();
+        store.knowsWhatIsSettled = random.nextBoolean();
+        this.afterCommit = random.nextBoolean();
         this.scheduled = !afterCommit || random.nextBoolean();
         this.strategies =
                 random.nextInt(3) == 0 ? List.of(Strategy.values()) : List.of(pick(List.of(Strategy.values())));
@@ -168,7 +170,9 @@ final class Simulation {
         instances.forEach(Instance::stalled);
     }
 
-    void committed(Set<String> destinations) { if (afterCommit) { pick(instances).committed(destinations);
+    void committed(Set<String> destinations) {
+        if (afterCommit) {
+            pick(instances).committed(destinations);
         }
     }
 

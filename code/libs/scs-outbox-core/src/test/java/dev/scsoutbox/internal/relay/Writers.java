@@ -1,7 +1,5 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.stream.Collectors;
-import java.util.TreeSet;
 import dev.scsoutbox.internal.codec.BrokerRecord;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.codec.Origin;
@@ -15,8 +13,10 @@ import dev.scsoutbox.store.StoredMessage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.springframework.util.Assert;
 
 /** The business transactions of a simulation, and the defects that some of their messages have for a while. */
@@ -121,7 +121,9 @@ final class Writers {
         world.store.end(transaction.stream().map(entry -> entry.row).toList(), commit);
         world.note(transaction + (commit ? " commit" : " roll back"));
         if (commit) {
-            world.committed(transaction.stream().map(entry -> entry.destination).collect(Collectors.toCollection(TreeSet::new)));
+            world.committed(transaction.stream()
+                    .map(entry -> entry.destination)
+                    .collect(Collectors.toCollection(TreeSet::new)));
         }
     }
 

@@ -80,8 +80,6 @@ final class Database {
         unlocked(dialect::prepare, work);
     }
 
-
-
     /** The same, for a write whose commit must wait for the disk. */
     void flush(Runnable work) {
         unlocked(dialect::prepareFlush, work);
@@ -94,5 +92,8 @@ final class Database {
         });
     }
 
-/** Runs statements that each commit by themselves, with no round trip besides their own. */ <T> T callUnlocked(Supplier<T> work) { return requireNonNull(autoCommits.execute(status -> work.get())); }
+    /** Runs statements that each commit by themselves, with no round trip besides their own. */
+    <T> T callUnlocked(Supplier<T> work) {
+        return requireNonNull(autoCommits.execute(status -> work.get()));
+    }
 }

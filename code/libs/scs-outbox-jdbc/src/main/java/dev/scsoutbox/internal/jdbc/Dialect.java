@@ -2,7 +2,6 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import java.sql.Connection;
 import java.util.ArrayList;
@@ -11,7 +10,6 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -58,8 +56,6 @@ class Dialect {
 
     /** Runs at the start of each of the relay's transactions. */
     void prepare(JdbcOperations jdbc) {}
-
-
 
     /** Whether {@link #prepare} has the server end a transaction whose client has gone quiet. */
     boolean endsIdleTransactions() {
@@ -130,8 +126,6 @@ class Dialect {
     String destinations(String table) {
         return "SELECT DISTINCT DESTINATION FROM " + table;
     }
-
-
 
     /** Counts exactly up to a limit. {@code rows} is what follows FROM, in an order that an index gives. */
     long count(JdbcOperations jdbc, String rows, int limit, Object... parameters) {

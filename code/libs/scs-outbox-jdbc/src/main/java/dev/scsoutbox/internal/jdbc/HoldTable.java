@@ -6,14 +6,12 @@ import dev.scsoutbox.store.Hold;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -42,10 +40,16 @@ final class HoldTable {
     }
 
     List<Hold> find(String destination, Collection<Long> groups) {
-        return among(destination, groups).stream().flatMap(some -> select(some.sql(), some.parameters().toArray()).stream()).toList();
+        return among(destination, groups).stream()
+                .flatMap(some -> select(some.sql(), some.parameters().toArray()).stream())
+                .toList();
     }
 
-    List<Hold> nextGroupHolds(String destination, int limit) { return select("DESTINATION = ? AND GROUP_HASH <> 0 ORDER BY DESTINATION, NEXT_ATTEMPT " + dialect.limit(limit), destination); }
+    List<Hold> nextGroupHolds(String destination, int limit) {
+        return select(
+                "DESTINATION = ? AND GROUP_HASH <> 0 ORDER BY DESTINATION, NEXT_ATTEMPT " + dialect.limit(limit),
+                destination);
+    }
 
     List<Hold> list(@Nullable String destination, String afterId, int limit) {
         Dialect.Clause page = dialect.page("MESSAGE_ID", destination, afterId, limit);
@@ -105,9 +109,21 @@ final class HoldTable {
                 .setValues(statement);
     }
 
-    void delete(String destination, Collection<Long> groups) { for (Dialect.Clause some : among(destination, groups)) { jdbc.update("DELETE FROM " + table + " WHERE " + some.sql(), some.parameters().toArray()); } }
+    void delete(String destination, Collection<Long> groups) {
+        for (Dialect.Clause some : among(destination, groups)) {
+            jdbc.update(
+                    "DELETE FROM " + table + " WHERE " + some.sql(),
+                    some.parameters().toArray());
+        }
+    }
 
-private static List<Dialect.Clause> among(String destination, Collection<Long> groups) { return Dialect.lists("GROUP_HASH", groups.stream().mapToLong(Long::longValue).toArray()).stream().map(new Dialect.Clause("DESTINATION = ?", List.of(destination))::and).toList(); }
+    private static List<Dialect.Clause> among(String destination, Collection<Long> groups) {
+        return Dialect.lists(
+                        "GROUP_HASH", groups.stream().mapToLong(Long::longValue).toArray())
+                .stream()
+                .map(new Dialect.Clause("DESTINATION = ?", List.of(destination))::and)
+                .toList();
+    }
 
     void deleteAll(String destination) {
         jdbc.update("DELETE FROM " + table + " WHERE DESTINATION = ?", destination);

@@ -1,8 +1,9 @@
 package dev.scsoutbox.internal.jdbc;
 
+import dev.scsoutbox.store.Stretch;
 import java.util.Collections;
 import java.util.Set;
-import dev.scsoutbox.store.Stretch;
+
 /**
  * Proves, in PostgreSQL, up to which position no new row can appear.
  *

@@ -1,14 +1,13 @@
 package dev.scsoutbox.internal.jdbc;
 
-import dev.scsoutbox.store.Stretch;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.Backlog;
-import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.Stretch;
 import dev.scsoutbox.store.UnusableTransaction;
 import java.util.Collection;
 import java.util.List;
@@ -43,7 +42,10 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
         this.messages = new MessageTable(relay, tables);
         this.holds = new HoldTable(relay, tables);
         this.state = new StateTable(relay, tables);
-        SurveyQuery survey = new SurveyQuery(relay, tables); this.queues = relay.dialect() instanceof PostgresDialect ? new PostgresQueues(relay, tables, state, survey) : new StandardQueues(relay, messages, state, survey);
+        SurveyQuery survey = new SurveyQuery(relay, tables);
+        this.queues = relay.dialect() instanceof PostgresDialect
+                ? new PostgresQueues(relay, tables, state, survey)
+                : new StandardQueues(relay, messages, state, survey);
     }
 
     @Override
@@ -77,7 +79,9 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public Listing list(List<Stretch> stretches) { Listing listing = queues.list(stretches); if (flushes && !listing.stretches().stream().allMatch(List::isEmpty)) {
+    public Listing list(List<Stretch> stretches) {
+        Listing listing = queues.list(stretches);
+        if (flushes && !listing.stretches().stream().allMatch(List::isEmpty)) {
             relay.flush(state::flush);
         }
         return listing;
@@ -89,10 +93,9 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public void delete(List<Selection> selections) { queues.delete(selections);
+    public void delete(List<Selection> selections) {
+        queues.delete(selections);
     }
-
-
 
     @Override
     public void claim(String claimant) {
@@ -116,11 +119,15 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public List<Hold> nextGroupHolds(String destination, int limit) { return relay.call(() -> holds.nextGroupHolds(destination, limit));
+    public List<Hold> nextGroupHolds(String destination, int limit) {
+        return relay.call(() -> holds.nextGroupHolds(destination, limit));
     }
 
     @Override
-    public void endHolds(@Nullable String claimant, String destination, Collection<Long> groups) { relay.run(() -> { state.lockClaim(claimant); holds.delete(destination, groups);
+    public void endHolds(@Nullable String claimant, String destination, Collection<Long> groups) {
+        relay.run(() -> {
+            state.lockClaim(claimant);
+            holds.delete(destination, groups);
         });
     }
 
@@ -132,7 +139,9 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
             for (var heldIn = messages.anyHeldGroup(destination);
                     heldIn.isPresent();
                     heldIn = messages.anyHeldGroup(destination)) {
-                long[] positions = messages.list(destination, heldIn.get(), RELEASED_AT_A_TIME).stream().mapToLong(Listing.Entry::position).toArray();
+                long[] positions = messages.list(destination, heldIn.get(), RELEASED_AT_A_TIME).stream()
+                        .mapToLong(Listing.Entry::position)
+                        .toArray();
                 if (positions.length > 0) {
                     messages.release(destination, heldIn.get(), positions);
                 }

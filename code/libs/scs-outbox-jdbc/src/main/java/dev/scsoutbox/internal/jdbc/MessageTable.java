@@ -69,9 +69,13 @@ final class MessageTable {
                 .min(Comparator.naturalOrder());
     }
 
-    List<Listing.Entry> list(String destination, long heldIn, int limit) { return jdbc.query(
+    List<Listing.Entry> list(String destination, long heldIn, int limit) {
+        return jdbc.query(
                 "SELECT SEQ, " + dialect.size() + " AS BYTES FROM " + dialect.inQueueOrder(table) + QUEUE + QUEUE_ORDER
-                        + dialect.limit(limit), (row, number) -> new Listing.Entry(row.getLong(1), row.getLong(2), null), destination, heldIn);
+                        + dialect.limit(limit),
+                (row, number) -> new Listing.Entry(row.getLong(1), row.getLong(2), null),
+                destination,
+                heldIn);
     }
 
     List<StoredMessage> load(String destination, long heldIn, long[] positions) {

@@ -4,10 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.store.LookAlikes;
-import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
-import java.sql.Array;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -115,8 +112,6 @@ final class PostgresDialect extends Dialect {
         return true;
     }
 
-
-
     @Override
     void exclusively(JdbcOperations jdbc, Runnable ddl) {
         jdbc.execute("SELECT pg_advisory_xact_lock(hashtext('scs-outbox-schema'))");
@@ -124,10 +119,6 @@ final class PostgresDialect extends Dialect {
         jdbc.execute("SET LOCAL lock_timeout = '500ms'");
         ddl.run();
     }
-
-
-
-
 
     /** A running count that commits keep up, with no ANALYZE. */
     @Override

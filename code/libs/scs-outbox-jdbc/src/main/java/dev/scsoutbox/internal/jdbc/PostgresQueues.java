@@ -1,24 +1,26 @@
 package dev.scsoutbox.internal.jdbc;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.scsoutbox.store.Backlog;
-import java.util.Calendar;
-import java.util.Iterator;
-import java.util.List;
 import dev.scsoutbox.store.Listing;
+import dev.scsoutbox.store.Selection;
+import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.Stretch;
+import java.sql.Array;
 import java.sql.PreparedStatement;
-import org.springframework.jdbc.core.PreparedStatementCallback;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.scsoutbox.store.Selection;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Set;
-import dev.scsoutbox.store.StoredMessage;
-import java.util.stream.Stream;
-import dev.scsoutbox.store.Stretch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
-import static java.util.Objects.requireNonNull;
-import java.sql.Array;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.PreparedStatementCallback;
+
 /** One round trip for each call, whatever the number of queues. The planner's settings and the claim travel with the statement. */
 final class PostgresQueues implements Queues {
     /** Reading the server's locks briefly stops others from taking any. */
@@ -56,9 +58,11 @@ final class PostgresQueues implements Queues {
                 AND (o.ID IN (SELECT unnest(CAST(? AS varchar[])))) IS TRUE""";
 
     /** Waiting for the disk would take a quarter of a delete's time, and only a crash of the server can undo it. */
-    private static final String FOR_DELETE = ", set_config('synchronous_commit', 'off', true), set_config('work_mem', '16MB', true)";
+    private static final String FOR_DELETE =
+            ", set_config('synchronous_commit', 'off', true), set_config('work_mem', '16MB', true)";
 
-    private static final String SETTINGS = PostgresDialect.PREPARE + ", set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), set_config('enable_material', 'off', true)";
+    private static final String SETTINGS = PostgresDialect.PREPARE
+            + ", set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), set_config('enable_material', 'off', true)";
 
     private final Database database;
     private final String table;
@@ -72,7 +76,12 @@ final class PostgresQueues implements Queues {
         this.database = database;
         this.table = tables.messages();
         this.survey = SETTINGS + ";" + surveyQuery.sql();
-        this.list = String.join(";", SETTINGS, PROBE.formatted(table, QUEUES, Horizon.PREPARED), LIST.formatted(table, QUEUES, SqlDatabases.SIZE), state.claimQuery());
+        this.list = String.join(
+                ";",
+                SETTINGS,
+                PROBE.formatted(table, QUEUES, Horizon.PREPARED),
+                LIST.formatted(table, QUEUES, SqlDatabases.SIZE),
+                state.claimQuery());
         this.delete = SETTINGS + FOR_DELETE + ";" + DELETE.formatted(table);
     }
 
@@ -96,13 +105,19 @@ final class PostgresQueues implements Queues {
         }
         // Only what was known before this listing began can be said of it.
         Horizon before = horizon;
-        return run(list, Stream.of(queues, List.<Object>of(table, probes), queues).flatMap(List::stream).toList(), statement -> {
-            Horizon proved = probed(before, next(statement));
-            horizon = proved;
-            List<List<Listing.Entry>> listed = entries(stretches, next(statement));
-            ResultSet claim = next(statement);
-            return new Listing(listed, claim.next() ? claim.getString(1) : null, proved.settled(), proved.era());
-        });
+        return run(
+                list,
+                Stream.of(queues, List.<Object>of(table, probes), queues)
+                        .flatMap(List::stream)
+                        .toList(),
+                statement -> {
+                    Horizon proved = probed(before, next(statement));
+                    horizon = proved;
+                    List<List<Listing.Entry>> listed = entries(stretches, next(statement));
+                    ResultSet claim = next(statement);
+                    return new Listing(
+                            listed, claim.next() ? claim.getString(1) : null, proved.settled(), proved.era());
+                });
     }
 
     @Override
@@ -114,12 +129,17 @@ final class PostgresQueues implements Queues {
             part.add(selection);
             ids += selection.ids().size();
             if (ids >= MAX_IDS || !left.hasNext()) {
-                run(delete, List.of(
-                        part.stream().map(Selection::destination).toArray(String[]::new),
-                        numbers(part, Selection::heldIn),
-                        numbers(part, each -> each.positions()[0]),
-                        numbers(part, each -> each.positions()[each.positions().length - 1]),
-                        part.stream().flatMap(each -> each.ids().stream()).toArray(String[]::new)), PreparedStatement::getMoreResults);
+                run(
+                        delete,
+                        List.of(
+                                part.stream().map(Selection::destination).toArray(String[]::new),
+                                numbers(part, Selection::heldIn),
+                                numbers(part, each -> each.positions()[0]),
+                                numbers(part, each -> each.positions()[each.positions().length - 1]),
+                                part.stream()
+                                        .flatMap(each -> each.ids().stream())
+                                        .toArray(String[]::new)),
+                        PreparedStatement::getMoreResults);
                 part.clear();
                 ids = 0;
             }
@@ -131,27 +151,45 @@ final class PostgresQueues implements Queues {
         String era = probe.getString(1);
         Horizon known = era.equals(before.era()) ? before : Horizon.of(era);
         Array writers = probe.getArray(3);
-        return writers == null ? known : known.after(probe.getObject(2) != null ? probe.getLong(2) : Stretch.HEAD, Set.copyOf(List.of((String[]) writers.getArray())));
+        return writers == null
+                ? known
+                : known.after(
+                        probe.getObject(2) != null ? probe.getLong(2) : Stretch.HEAD,
+                        Set.copyOf(List.of((String[]) writers.getArray())));
     }
 
     private static List<List<Listing.Entry>> entries(List<Stretch> stretches, ResultSet rows) throws SQLException {
-        List<List<Listing.Entry>> listed = stretches.stream().<List<Listing.Entry>>map(each -> new ArrayList<>()).toList();
-        Calendar utc = SqlDatabases.utc();
+        List<List<Listing.Entry>> listed = stretches.stream()
+                .<List<Listing.Entry>>map(each -> new ArrayList<>())
+                .toList();
+
         while (rows.next()) {
             int stretch = rows.getInt(8) - 1;
-            StoredMessage content = rows.getString(3) != null ? MessageTable.toMessage(rows, stretches.get(stretch).destination(), utc) : null;
-            listed.get(stretch).add(new Listing.Entry(rows.getLong(1), rows.getLong(7), content));
+            long position = rows.getLong(1);
+            String id = rows.getString(2);
+            StoredMessage content = id == null
+                    ? null
+                    : new StoredMessage(
+                            position,
+                            id,
+                            rows.getString(3),
+                            stretches.get(stretch).destination(),
+                            rows.getObject(4, OffsetDateTime.class).toInstant(),
+                            rows.getString(5),
+                            rows.getBytes(6));
+            listed.get(stretch).add(new Listing.Entry(position, rows.getLong(7), content));
         }
         return listed;
     }
 
     /** Statements that are sent together are one transaction, which ends with the last. */
     private <T> T run(String sql, List<Object> parameters, PreparedStatementCallback<T> results) {
-        return database.callUnlocked(() -> requireNonNull(database.jdbc().execute(sql, (PreparedStatementCallback<T>) statement -> {
-            new Parameters(parameters.toArray()).setValues(statement);
-            statement.execute();
-            return results.doInPreparedStatement(statement);
-        })));
+        return database.callUnlocked(() ->
+                requireNonNull(database.jdbc().execute(sql, (PreparedStatementCallback<T>) statement -> {
+                    new Parameters(parameters.toArray()).setValues(statement);
+                    statement.execute();
+                    return results.doInPreparedStatement(statement);
+                })));
     }
 
     private static ResultSet next(PreparedStatement statement) throws SQLException {

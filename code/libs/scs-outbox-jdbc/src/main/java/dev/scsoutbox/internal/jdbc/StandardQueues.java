@@ -1,12 +1,14 @@
 package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.store.Backlog;
-import java.util.List;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.Stretch;
+import java.util.List;
+
 /** A statement for each queue, which any database can run. */
-record StandardQueues(Database database, MessageTable messages, StateTable state, SurveyQuery surveyQuery) implements Queues {
+record StandardQueues(Database database, MessageTable messages, StateTable state, SurveyQuery surveyQuery)
+        implements Queues {
     @Override
     public Backlog survey() {
         return database.call(() -> database.jdbc().query(surveyQuery.sql(), SurveyQuery::read));
@@ -15,7 +17,9 @@ record StandardQueues(Database database, MessageTable messages, StateTable state
     @Override
     public Listing list(List<Stretch> stretches) {
         return database.call(() -> new Listing(
-                stretches.stream().map(stretch -> messages.list(stretch.destination(), stretch.heldIn(), stretch.limit())).toList(),
+                stretches.stream()
+                        .map(stretch -> messages.list(stretch.destination(), stretch.heldIn(), stretch.limit()))
+                        .toList(),
                 state.claimants().stream().findAny().orElse(null)));
     }
 

@@ -25,9 +25,12 @@ final class StateTable {
 
     /** At most one. */
     List<String> claimants() {
-        return jdbc.query(claimQuery(), (row, number) -> row.getString(1)); }
+        return jdbc.query(claimQuery(), (row, number) -> row.getString(1));
+    }
 
-String claimQuery() { return "SELECT CONTENT FROM " + table + CLAIM; }
+    String claimQuery() {
+        return "SELECT CONTENT FROM " + table + CLAIM;
+    }
 
     void claim(String relay) {
         put("relay", "claim", relay);

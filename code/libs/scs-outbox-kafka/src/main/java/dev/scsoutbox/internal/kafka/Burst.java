@@ -1,16 +1,15 @@
 package dev.scsoutbox.internal.kafka;
 
-import java.util.concurrent.ConcurrentHashMap;
+import dev.scsoutbox.internal.binder.Delivery;
+import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.store.Hold;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.scsoutbox.internal.binder.SendFailure;
-import java.util.Set;
-import java.util.function.Supplier;
-import dev.scsoutbox.internal.binder.Delivery;
-import dev.scsoutbox.store.Hold;
-import java.util.List;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -20,6 +19,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -46,14 +46,19 @@ final class Burst {
     private final Queue<Delivery> uncommitted = new ConcurrentLinkedQueue<>();
     private final Supplier<Optional<SendFailure>> trouble;
 
-/** The deliveries whose own callback had a refusal. */
-private final Map<Delivery, SendFailure> refused = new ConcurrentHashMap<>();
+    /** The deliveries whose own callback had a refusal. */
+    private final Map<Delivery, SendFailure> refused = new ConcurrentHashMap<>();
 
-private boolean single;
+    private boolean single;
     private volatile boolean batchesTooLarge;
 
     /** {@code isObserved} says whose outcomes to keep, and {@code trouble} whether waiting for them has become pointless. */
-    Burst(PooledProducer producer, ScheduledExecutorService watchdog, Predicate<Delivery> isObserved, Supplier<Optional<SendFailure>> trouble) { this.trouble = trouble;
+    Burst(
+            PooledProducer producer,
+            ScheduledExecutorService watchdog,
+            Predicate<Delivery> isObserved,
+            Supplier<Optional<SendFailure>> trouble) {
+        this.trouble = trouble;
         this.isObserved = isObserved;
         this.producer = producer;
         this.watchdog = watchdog;
@@ -73,8 +78,12 @@ private boolean single;
             watch.cancel(false);
         }
         Exception first = failure.get();
-// A refusal of a whole batch is given to each of its records. One that is given to a single record is that record's own.
-if (refused.size() == 1 && !batchesTooLarge) { refused.forEach(Delivery::fail); } else if (first != null && !batchesTooLarge) { throw KafkaFailures.classify(first);
+        // A refusal of a whole batch is given to each of its records. One that is given to a single record is that
+        // record's own.
+        if (refused.size() == 1 && !batchesTooLarge) {
+            refused.forEach(Delivery::fail);
+        } else if (first != null && !batchesTooLarge) {
+            throw KafkaFailures.classify(first);
         }
         return !batchesTooLarge;
     }
@@ -91,7 +100,8 @@ if (refused.size() == 1 && !batchesTooLarge) { refused.forEach(Delivery::fail); 
         return Stream.concat(
                         observed.stream().filter(outcome -> outcome.delivery().isAcknowledged()),
                         observed.stream()
-                                .filter(outcome -> outcome.error() != null && (counts || outcome.delivery().failure() != null))
+                                .filter(outcome -> outcome.error() != null
+                                        && (counts || outcome.delivery().failure() != null))
                                 .limit(1))
                 .toList();
     }
@@ -102,11 +112,19 @@ if (refused.size() == 1 && !batchesTooLarge) { refused.forEach(Delivery::fail); 
             List<Delivery> deliveries,
             Function<Delivery, ProducerRecord<byte[], byte[]>> records,
             BooleanSupplier permitted) {
-        int taken = 0; Set<Object> failedGroups = new HashSet<>(); try { for (Delivery delivery : deliveries) {
-if (!failedGroups.isEmpty() && failedGroups.contains(delivery.group())) { continue; }
-// Building the record may wait for the cluster, so ask afterwards.
-ProducerRecord<byte[], byte[]> record = build(delivery, records);
-if (record == null) { failedGroups.add(delivery.group()); continue; }
+        int taken = 0;
+        Set<Object> failedGroups = new HashSet<>();
+        try {
+            for (Delivery delivery : deliveries) {
+                if (!failedGroups.isEmpty() && failedGroups.contains(delivery.group())) {
+                    continue;
+                }
+                // Building the record may wait for the cluster, so ask afterwards.
+                ProducerRecord<byte[], byte[]> record = build(delivery, records);
+                if (record == null) {
+                    failedGroups.add(delivery.group());
+                    continue;
+                }
                 if (failure.get() != null || !permitted.getAsBoolean()) {
                     break;
                 }
@@ -126,22 +144,34 @@ if (record == null) { failedGroups.add(delivery.group()); continue; }
     }
 
     /** Null for a delivery that has failed by itself, and holds up only its group. */
-private static @Nullable ProducerRecord<byte[], byte[]> build(Delivery delivery, Function<Delivery, ProducerRecord<byte[], byte[]>> records) {
-try { return delivery.failure() == null ? records.apply(delivery) : null; } catch (SendFailure e) { if (e.holdsDestination()) { throw e; } delivery.fail(e); return null; } }
+    private static @Nullable ProducerRecord<byte[], byte[]> build(
+            Delivery delivery, Function<Delivery, ProducerRecord<byte[], byte[]>> records) {
+        try {
+            return delivery.failure() == null ? records.apply(delivery) : null;
+        } catch (SendFailure e) {
+            if (e.holdsDestination()) {
+                throw e;
+            }
+            delivery.fail(e);
+            return null;
+        }
+    }
 
-private void onOutcome(Delivery delivery, @Nullable Exception error) {
+    private void onOutcome(Delivery delivery, @Nullable Exception error) {
         if (error == null && producer.isInTransaction()) {
             uncommitted.add(delivery);
         } else if (error == null) {
             delivery.acknowledge();
         } else {
-            SendFailure own = KafkaFailures.classify(error); if (own.reason() == Hold.Reason.REFUSED) { refused.put(delivery, own); }
-// The innocent records of a refused batch get a bare KafkaException, and the one at fault says why.
+            SendFailure own = KafkaFailures.classify(error);
+            if (own.reason() == Hold.Reason.REFUSED) {
+                refused.put(delivery, own);
+            }
+            // The innocent records of a refused batch get a bare KafkaException, and the one at fault says why.
             failure.accumulateAndGet(
                     error,
                     (first, next) -> first == null
-                                    || (first.getClass() == KafkaException.class
-                                            && own.reason() == Hold.Reason.REFUSED)
+                                    || (first.getClass() == KafkaException.class && own.reason() == Hold.Reason.REFUSED)
                             ? error
                             : first);
             // A failure on the caller's thread is the client's own, and nothing has been queued behind it.
@@ -178,8 +208,8 @@ private void onOutcome(Delivery delivery, @Nullable Exception error) {
 
     /**
      * Ends a send that the client would retry until it expires: one to a partition in trouble, or one that is split in a loop.
- *
- * <p>Up to Kafka 4.1 the client splits a batch that is too large for its topic into batches of the same size, and so
+     *
+     * <p>Up to Kafka 4.1 the client splits a batch that is too large for its topic into batches of the same size, and so
      * sends it again and again until it expires (KAFKA-8350). That shows as splits without outcomes.
      */
     private final class Watch implements Runnable {
@@ -190,7 +220,12 @@ private void onOutcome(Delivery delivery, @Nullable Exception error) {
         private int settled;
 
         @Override
-        public void run() { trouble.get().ifPresent(found -> { failure.compareAndSet(null, found); producer.abort(); }); long splitsNow = producer.splits();
+        public void run() {
+            trouble.get().ifPresent(found -> {
+                failure.compareAndSet(null, found);
+                producer.abort();
+            });
+            long splitsNow = producer.splits();
             int settledNow = outcomes.availablePermits();
             if (settledNow != settled) {
                 splits = splitsNow;

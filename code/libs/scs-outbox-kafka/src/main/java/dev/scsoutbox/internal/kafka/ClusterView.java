@@ -1,36 +1,38 @@
 package dev.scsoutbox.internal.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.HashMap;
-import org.apache.kafka.common.KafkaFuture;
-import java.util.List;
-import java.util.Map;
-import org.springframework.core.NestedExceptionUtils;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import static java.util.Objects.requireNonNull;
-import static org.awaitility.Awaitility.await;
-import org.apache.kafka.common.errors.AuthenticationException;
-import static java.util.Objects.requireNonNullElseGet;
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
-import java.util.concurrent.Future;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+
 /**
  * The one view of a cluster's topics that all the relay's producers go by. Their own metadata would disagree while partitions are
  * added, would create a missing topic, and would have them wait for minutes where this answers at once.
@@ -65,23 +67,38 @@ final class ClusterView implements AutoCloseable {
     private volatile @Nullable Admin admin;
     private volatile boolean refreshing;
 
-    ClusterView(Map<String, Object> config, ScheduledExecutorService timer) { this.servers = BootstrapServers.of(config); this.config = config;
-        this.refresher = timer.scheduleWithFixedDelay(this::refresh, REFRESH_MILLIS, REFRESH_MILLIS, TimeUnit.MILLISECONDS);
+    ClusterView(Map<String, Object> config, ScheduledExecutorService timer) {
+        this.servers = BootstrapServers.of(config);
+        this.config = config;
+        this.refresher =
+                timer.scheduleWithFixedDelay(this::refresh, REFRESH_MILLIS, REFRESH_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** It connects as the relay's producers do, whose rights are enough to describe a topic. */
-static Map<String, Object> configFor(Map<String, Object> producerConfig) { Map<String, Object> config = new HashMap<>(producerConfig);
-config.keySet().removeIf(name -> ProducerConfig.configNames().contains(name) && !AdminClientConfig.configNames().contains(name));
-config.keySet().removeAll(List.of(AdminClientConfig.CLIENT_ID_CONFIG, AdminClientConfig.RETRIES_CONFIG)); return config; }
+    static Map<String, Object> configFor(Map<String, Object> producerConfig) {
+        Map<String, Object> config = new HashMap<>(producerConfig);
+        config.keySet()
+                .removeIf(name -> ProducerConfig.configNames().contains(name)
+                        && !AdminClientConfig.configNames().contains(name));
+        config.keySet().removeAll(List.of(AdminClientConfig.CLIENT_ID_CONFIG, AdminClientConfig.RETRIES_CONFIG));
+        return config;
+    }
 
-/** Asks the cluster only about a topic that is new, or was in trouble. */
+    /** Asks the cluster only about a topic that is new, or was in trouble. */
     TopicState get(String topic) {
         TopicState state = peek(topic);
-        return state != null && state.exists() && state.troubles().isEmpty() ? state : recent(topic);
+        // Without a client, nothing keeps what is known up to date.
+        return state != null
+                        && admin != null
+                        && state.exists()
+                        && state.troubles().isEmpty()
+                ? state
+                : recent(topic);
     }
 
     /** Never waits. It keeps the topic watched. */
-    @Nullable TopicState peek(String topic) {
+    @Nullable
+    TopicState peek(String topic) {
         Known known = topics.get(topic);
         if (known == null) {
             return null;
@@ -103,8 +120,20 @@ config.keySet().removeAll(List.of(AdminClientConfig.CLIENT_ID_CONFIG, AdminClien
     /** Whether a producer's question would create a topic. In doubt it would. */
     boolean createsTopics() {
         Admin client = admin();
-        Node node = await(client, stage(client.describeCluster(new DescribeClusterOptions().timeoutMs(TIMEOUT_MILLIS)).nodes())).iterator().next();
-        return await(client, setting(client, new ConfigResource(ConfigResource.Type.BROKER, node.idString()), "auto.create.topics.enable")).map(Boolean::parseBoolean).orElse(true);
+        Node node = await(
+                        client,
+                        stage(client.describeCluster(new DescribeClusterOptions().timeoutMs(TIMEOUT_MILLIS))
+                                .nodes()))
+                .iterator()
+                .next();
+        return await(
+                        client,
+                        setting(
+                                client,
+                                new ConfigResource(ConfigResource.Type.BROKER, node.idString()),
+                                "auto.create.topics.enable"))
+                .map(Boolean::parseBoolean)
+                .orElse(true);
     }
 
     /** Drops the connection. What is known stays. */
@@ -122,37 +151,59 @@ config.keySet().removeAll(List.of(AdminClientConfig.CLIENT_ID_CONFIG, AdminClien
     private void refresh() {
         long now = System.nanoTime();
         topics.values().removeIf(known -> now - known.usedAt > REMEMBERED);
-        List<String> watched = topics.entrySet().stream().filter(topic -> now - topic.getValue().usedAt < WATCHED && topic.getValue().state.exists()).map(Map.Entry::getKey).toList();
+        List<String> watched = topics.entrySet().stream()
+                .filter(topic -> now - topic.getValue().usedAt < WATCHED
+                        && topic.getValue().state.exists())
+                .map(Map.Entry::getKey)
+                .toList();
         Admin client = admin;
         if (client == null || refreshing || watched.isEmpty()) {
             return;
         }
         refreshing = true;
-        CompletableFuture.allOf(describe(client, watched).toArray(CompletableFuture<?>[]::new)).whenComplete((done, failure) -> refreshing = false);
+        CompletableFuture.allOf(describe(client, watched).toArray(CompletableFuture<?>[]::new))
+                .whenComplete((done, failure) -> {
+                    refreshing = false;
+                    dropIfUseless(client, failure);
+                });
     }
 
     private List<CompletableFuture<TopicState>> describe(Admin client, List<String> names) {
-        var answers = client.describeTopics(names, new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS)).topicNameValues();
+        var answers = client.describeTopics(names, new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
+                .topicNameValues();
         return names.stream()
                 .map(name -> stage(requireNonNull(answers.get(name)))
                         .thenCompose(topic -> minInSync(client, topic).thenApply(min -> TopicState.of(topic, min)))
-                        .exceptionallyCompose(failure -> NestedExceptionUtils.getMostSpecificCause(failure) instanceof UnknownTopicOrPartitionException
+                        .exceptionallyCompose(failure -> NestedExceptionUtils.getMostSpecificCause(failure)
+                                        instanceof UnknownTopicOrPartitionException
                                 ? CompletableFuture.completedFuture(TopicState.MISSING)
                                 : CompletableFuture.failedFuture(failure))
-                        .thenApply(state -> topics.merge(name, new Known(state, System.nanoTime()), (old, next) -> new Known(state.isBehind(old.state) ? old.state : state, old.usedAt)).state))
+                        .thenApply(state -> topics.merge(
+                                        name,
+                                        new Known(state, System.nanoTime()),
+                                        (old, next) ->
+                                                new Known(state.isBehind(old.state) ? old.state : state, old.usedAt))
+                                .state))
                 .toList();
     }
 
     private static CompletableFuture<Integer> minInSync(Admin client, TopicDescription topic) {
         return TopicState.isUnderReplicated(topic)
-                ? setting(client, new ConfigResource(ConfigResource.Type.TOPIC, topic.name()), TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG).thenApply(value -> value.map(Integer::parseInt).orElse(1))
+                ? setting(
+                                client,
+                                new ConfigResource(ConfigResource.Type.TOPIC, topic.name()),
+                                TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG)
+                        .thenApply(value -> value.map(Integer::parseInt).orElse(1))
                 : CompletableFuture.completedFuture(1);
     }
 
     /** Empty without the right to read it. */
     private static CompletableFuture<Optional<String>> setting(Admin client, ConfigResource resource, String name) {
-        return stage(client.describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS)).all())
-                .thenApply(all -> Optional.ofNullable(all.get(resource)).map(settings -> settings.get(name)).map(ConfigEntry::value))
+        return stage(client.describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS))
+                        .all())
+                .thenApply(all -> Optional.ofNullable(all.get(resource))
+                        .map(settings -> settings.get(name))
+                        .map(ConfigEntry::value))
                 .exceptionally(denied -> Optional.empty());
     }
 
@@ -166,11 +217,16 @@ config.keySet().removeAll(List.of(AdminClientConfig.CLIENT_ID_CONFIG, AdminClien
         } catch (InterruptedException e) {
             throw KafkaFailures.classify(e);
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException || e.getCause() instanceof AuthenticationException) {
-                // It may know only brokers that have gone, or a login that has been changed.
-                drop(client);
-            }
+            dropIfUseless(client, e);
             throw KafkaFailures.classify(e);
+        }
+    }
+
+    /** It may know only brokers that have gone, or a login that has been changed. */
+    private void dropIfUseless(Admin client, @Nullable Throwable failure) {
+        Throwable cause = failure != null ? NestedExceptionUtils.getMostSpecificCause(failure) : null;
+        if (cause instanceof TimeoutException || cause instanceof AuthenticationException) {
+            drop(client);
         }
     }
 

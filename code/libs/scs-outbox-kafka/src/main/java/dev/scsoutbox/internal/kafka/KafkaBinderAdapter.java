@@ -27,11 +27,11 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     /** Bindings with equal producers share a sender, so their messages to one topic need not wait for each other. */
     private final Map<List<Object>, KafkaSender> senders = new ConcurrentHashMap<>();
 
-/** By the settings with which they connect. */
-private final Map<Map<String, Object>, ClusterView> clusters = new ConcurrentHashMap<>();
+    /** By the settings with which they connect. */
+    private final Map<Map<String, Object>, ClusterView> clusters = new ConcurrentHashMap<>();
 
-/** By binder. */
-private final Map<Object, TopicCreator> creators = new ConcurrentHashMap<>();
+    /** By binder. */
+    private final Map<Object, TopicCreator> creators = new ConcurrentHashMap<>();
 
     KafkaBinderAdapter(ApplicationContext context, OutboxProperties properties, KafkaOutboxProperties kafka) {
         this.context = context;
@@ -60,21 +60,31 @@ private final Map<Object, TopicCreator> creators = new ConcurrentHashMap<>();
         // A custom partitioner might put a retry on another partition, behind a later message.
         boolean pipelines =
                 !records.hasPartitioner() && !binding.producerFactory().transactionCapable();
-        ClusterView cluster = clusters.computeIfAbsent(ClusterView.configFor(settings.config()), config -> new ClusterView(config, producers.watchdog())); Sender sender = senders.computeIfAbsent(
+        ClusterView cluster = clusters.computeIfAbsent(
+                ClusterView.configFor(settings.config()), config -> new ClusterView(config, producers.watchdog()));
+        Sender sender = senders.computeIfAbsent(
                 List.of(output.binder(), settings.config(), settings.batchSize(), pipelines),
                 key -> new KafkaSender(producers, cluster, binding, settings, pipelines));
         return new KafkaRoute(
                 binding,
                 new MessageKeys(binding, context),
                 records,
-                observers, new Topics(binding, observers, cluster, creators.computeIfAbsent(output.binder(), binder -> new TopicCreator())), sender,
+                observers,
+                new Topics(
+                        binding,
+                        observers,
+                        cluster,
+                        creators.computeIfAbsent(output.binder(), binder -> new TopicCreator())),
+                sender,
                 properties.cdc(),
                 ((ConfigurableApplicationContext) context).getBeanFactory());
     }
 
     @Override
     public void close() {
-        clusters.values().forEach(ClusterView::close); creators.values().forEach(TopicCreator::close); producers.close();
+        clusters.values().forEach(ClusterView::close);
+        creators.values().forEach(TopicCreator::close);
+        producers.close();
         cleanUps.forEach(Runnable::run);
     }
 }

@@ -1,7 +1,4 @@
 package dev.scsoutbox.internal.kafka;
-import org.springframework.cloud.stream.binder.kafka.properties.KafkaTopicProperties;
-import org.springframework.cloud.stream.binder.kafka.provisioning.KafkaTopicProvisioner;
-import org.apache.kafka.clients.admin.AdminClient;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +7,7 @@ import java.lang.reflect.Method;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.clients.admin.AdminClient;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +17,8 @@ import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
 import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaBinderConfigurationProperties;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaProducerProperties;
+import org.springframework.cloud.stream.binder.kafka.properties.KafkaTopicProperties;
+import org.springframework.cloud.stream.binder.kafka.provisioning.KafkaTopicProvisioner;
 import org.springframework.cloud.stream.binder.kafka.utils.BindingUtils;
 import org.springframework.cloud.stream.config.ProducerMessageHandlerCustomizer;
 import org.springframework.context.ApplicationContext;
@@ -143,15 +143,32 @@ final class KafkaBinding {
                 .configure(handler, output.destination());
     }
 
-    KafkaTopicProvisioner provisioner() { return (KafkaTopicProvisioner) requireNonNull(binderFields.getPropertyValue("provisioningProvider")); }
+    KafkaTopicProvisioner provisioner() {
+        return (KafkaTopicProvisioner) requireNonNull(binderFields.getPropertyValue("provisioningProvider"));
+    }
 
-/** Creates the topic, or adds partitions and changes settings, as far as the binder is set to. */
-void provision(AdminClient admin, String topic) {
-Method method = requireNonNull(ReflectionUtils.findMethod(KafkaTopicProvisioner.class, "createTopic", AdminClient.class, String.class, int.class, boolean.class, KafkaTopicProperties.class));
-ReflectionUtils.makeAccessible(method);
-ReflectionUtils.invokeMethod(method, provisioner(), admin, topic, properties.getPartitionCount(), false, extension().getTopic()); }
+    /** Creates the topic, or adds partitions and changes settings, as far as the binder is set to. */
+    void provision(AdminClient admin, String topic) {
+        Method method = requireNonNull(ReflectionUtils.findMethod(
+                KafkaTopicProvisioner.class,
+                "createTopic",
+                AdminClient.class,
+                String.class,
+                int.class,
+                boolean.class,
+                KafkaTopicProperties.class));
+        ReflectionUtils.makeAccessible(method);
+        ReflectionUtils.invokeMethod(
+                method,
+                provisioner(),
+                admin,
+                topic,
+                properties.getPartitionCount(),
+                false,
+                extension().getTopic());
+    }
 
-String[] headersToEmbed() {
+    String[] headersToEmbed() {
         return (String[]) requireNonNull(binderFields.getPropertyValue("headersToEmbed"));
     }
 

@@ -146,9 +146,12 @@ final class KafkaRecords {
                             value,
                             partitions.asCluster());
         } else {
-            partition = partitions.choose( Arrays.equals(record.properties(), IGNORING_THE_KEY) ? null : key, delivery.position());
+            partition = partitions.choose(
+                    Arrays.equals(record.properties(), IGNORING_THE_KEY) ? null : key, delivery.position());
         }
-        return new ProducerRecord<>(topic, partitions.require(partition, delivery),
+        return new ProducerRecord<>(
+                topic,
+                partitions.require(partition, delivery),
                 record.timestamp() != BrokerRecord.UNSET ? record.timestamp() : null,
                 key,
                 value,

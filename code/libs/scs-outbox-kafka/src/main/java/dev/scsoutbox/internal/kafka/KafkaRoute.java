@@ -34,7 +34,7 @@ final class KafkaRoute implements Route {
 
     private static final Duration RECOUNT = Duration.ofSeconds(5);
 
-private final KafkaBinding binding;
+    private final KafkaBinding binding;
     private final MessageKeys keys;
     private final KafkaRecords records;
     private final Observers observers;
@@ -45,16 +45,19 @@ private final KafkaBinding binding;
     /** Whether the binding connects in another way than its binder does. */
     private final boolean hasCredentials;
 
-    /** The partition count that sends go by, or zero until it has been learned. */ private volatile int partitionCount;
+    /** The partition count that sends go by, or zero until it has been learned. */
+    private volatile int partitionCount;
 
-/** For a binding with dynamic partition updates. */
+    /** For a binding with dynamic partition updates. */
     private final @Nullable PartitionHandler partitions;
 
     KafkaRoute(
             KafkaBinding binding,
             MessageKeys keys,
             KafkaRecords records,
-            Observers observers, Topics topics, Sender sender,
+            Observers observers,
+            Topics topics,
+            Sender sender,
             OutboxProperties.Cdc cdc,
             ConfigurableListableBeanFactory beans) {
         this.binding = binding;
@@ -94,10 +97,16 @@ private final KafkaBinding binding;
                                 .setHeader(BinderHeaders.PARTITION_HEADER, partitions.determinePartition(sent))
                                 .build());
         // Spring Cloud Stream's interceptors keep the count that they were made with.
-int count = partitionCount;
-if (count > 0 && binding().properties().isPartitioned() && message.getHeaders().get(BinderHeaders.PARTITION_HEADER) instanceof Integer chosen && chosen >= count) {
-message = MessageBuilder.fromMessage(message).setHeader(BinderHeaders.PARTITION_HEADER, chosen % count).build(); }
-// It is never sent, and may be large.
+        int count = partitionCount;
+        if (count > 0
+                && binding().properties().isPartitioned()
+                && message.getHeaders().get(BinderHeaders.PARTITION_HEADER) instanceof Integer chosen
+                && chosen >= count) {
+            message = MessageBuilder.fromMessage(message)
+                    .setHeader(BinderHeaders.PARTITION_HEADER, chosen % count)
+                    .build();
+        }
+        // It is never sent, and may be large.
         return message.getHeaders().containsKey(KafkaHeaders.RECEIVED_KEY)
                 ? MessageBuilder.fromMessage(message)
                         .removeHeader(KafkaHeaders.RECEIVED_KEY)
@@ -144,11 +153,15 @@ message = MessageBuilder.fromMessage(message).setHeader(BinderHeaders.PARTITION_
     @Override
     public int provision() {
         int count = partitionCount;
-int present = count > 0 && binding().properties().isPartitioned() ? topics.partitionCount(ownDestination()) : -1;
-if (present < 0) { count = topics.provision(ownDestination()); } else if (present > 0) {
-// Only a dynamic binding follows new partitions, but every one must leave those that are gone.
-count = partitions != null ? present : Math.min(count, present); }
-partitionCount = count;
+        int present =
+                count > 0 && binding().properties().isPartitioned() ? topics.partitionCount(ownDestination()) : -1;
+        if (present < 0) {
+            count = topics.provision(ownDestination());
+        } else if (present > 0) {
+            // Only a dynamic binding follows new partitions, but every one must leave those that are gone.
+            count = partitions != null ? present : Math.min(count, present);
+        }
+        partitionCount = count;
         if (partitions != null) {
             partitions.setPartitionCount(count);
         }
@@ -160,10 +173,16 @@ partitionCount = count;
         return cdc.capture() || Route.super.provisionsAhead();
     }
 
-/** A direct send learns of new partitions when its producer's metadata expires, which may be set to be sooner. */
-@Override public Optional<Duration> reprovisionInterval() {
-long maxAge = Long.parseLong(binding.producerConfig().getOrDefault(ProducerConfig.METADATA_MAX_AGE_CONFIG, Long.MAX_VALUE).toString().strip());
-return Optional.of(Duration.ofMillis(Math.max(1000, Math.min(maxAge, RECOUNT.toMillis())))).filter(interval -> binding().properties().isPartitioned()); }
+    /** A direct send learns of new partitions when its producer's metadata expires, which may be set to be sooner. */
+    @Override
+    public Optional<Duration> reprovisionInterval() {
+        long maxAge = Long.parseLong(binding.producerConfig()
+                .getOrDefault(ProducerConfig.METADATA_MAX_AGE_CONFIG, Long.MAX_VALUE)
+                .toString()
+                .strip());
+        return Optional.of(Duration.ofMillis(Math.max(1000, Math.min(maxAge, RECOUNT.toMillis()))))
+                .filter(interval -> binding().properties().isPartitioned());
+    }
 
     @Override
     public boolean servesCdc() {

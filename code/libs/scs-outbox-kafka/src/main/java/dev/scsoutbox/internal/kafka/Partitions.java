@@ -1,16 +1,17 @@
 package dev.scsoutbox.internal.kafka;
-import org.apache.kafka.common.utils.Utils;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.scsoutbox.internal.binder.Delivery;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.scsoutbox.internal.binder.SendFailure;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.common.Node;
 import org.apache.kafka.common.Cluster;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
 /** Gives each record of one send a partition that exists, that takes writes, and that is the same on every attempt. */
 final class Partitions {
     /** Keyless neighbours share a partition, which fills batches as the client's sticky choice would. */
@@ -30,7 +31,9 @@ final class Partitions {
     /** By Kafka's hash of the key. Left to the client, a keyless record's retry could land behind its successor on another partition. */
     int choose(byte @Nullable [] key, long position) {
         // Hashed, because a store's positions may advance in strides that share a factor with the partition count.
-        long hash = key != null ? Utils.toPositive(Utils.murmur2(key)) : (Math.floorDiv(position, BLOCK) * 0x9E3779B97F4A7C15L) >>> 32;
+        long hash = key != null
+                ? Utils.toPositive(Utils.murmur2(key))
+                : (Math.floorDiv(position, BLOCK) * 0x9E3779B97F4A7C15L) >>> 32;
         return (int) (hash % state.partitions().size());
     }
 
@@ -43,7 +46,9 @@ final class Partitions {
         }
         if (wanted < 0 || wanted >= state.partitions().size()) {
             if (!delivery.isReleased()) {
-                throw SendFailure.noSuchPartition("It names a partition that its topic, which has %d, lacks. Add partitions, or release the destination.".formatted(state.partitions().size()));
+                throw SendFailure.noSuchPartition(
+                        "It names a partition that its topic, which has %d, lacks. Add partitions, or release the destination."
+                                .formatted(state.partitions().size()));
             }
             partition = Math.floorMod(wanted, state.partitions().size());
         }
@@ -60,16 +65,21 @@ final class Partitions {
     /** What has since gone wrong with a partition that has been sent to. Any thread may ask, and none waits. */
     Optional<SendFailure> newTrouble() {
         TopicState now = cluster.peek(topic);
-        return now == null ? Optional.empty() : used.stream()
-                .filter(partition -> partition >= now.partitions().size() || now.troubles().containsKey(partition))
-                .findAny()
-                .map(partition -> SendFailure.unreachable("Partition " + partition + " " + now.troubles().getOrDefault(partition, "is gone")));
+        return now == null
+                ? Optional.empty()
+                : used.stream()
+                        .filter(partition -> partition >= now.partitions().size()
+                                || now.troubles().containsKey(partition))
+                        .findAny()
+                        .map(partition -> SendFailure.unreachable(
+                                "Partition " + partition + " " + now.troubles().getOrDefault(partition, "is gone")));
     }
 
     /** What a custom partitioner sees. */
     Cluster asCluster() {
         Set<Node> nodes = state.partitions().stream()
-                .flatMap(partition -> Stream.concat(Stream.ofNullable(partition.leader()), Stream.of(partition.replicas())))
+                .flatMap(partition ->
+                        Stream.concat(Stream.ofNullable(partition.leader()), Stream.of(partition.replicas())))
                 .collect(Collectors.toSet());
         return new Cluster(null, nodes, state.partitions(), Set.of(), Set.of());
     }

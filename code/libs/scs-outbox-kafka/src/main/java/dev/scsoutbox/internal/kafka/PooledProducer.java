@@ -1,23 +1,23 @@
 package dev.scsoutbox.internal.kafka;
-import org.springframework.aop.support.AopUtils;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
-import java.lang.reflect.Proxy;
 
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.kafka.core.ProducerPostProcessor;
 
@@ -31,7 +31,9 @@ final class PooledProducer {
     private final String id;
     private final Optional<? extends Metric> splits;
     private final Slots.@Nullable Slot slot;
-    private final Set<String> topics = ConcurrentHashMap.newKeySet(); private final Producer<byte[], byte[]> shown; private boolean initialized;
+    private final Set<String> topics = ConcurrentHashMap.newKeySet();
+    private final Producer<byte[], byte[]> shown;
+    private boolean initialized;
     private volatile boolean inTransaction;
     private volatile boolean broken;
     private volatile boolean retired;
@@ -59,9 +61,14 @@ final class PooledProducer {
         this.producer = created;
         this.splits = metric("batch-split-total");
         this.listeners = factory.getListeners();
-        this.shown = withoutTopicMetrics(producer); listeners.forEach(listener -> listener.producerAdded(id, shown)); }
+        this.shown = withoutTopicMetrics(producer);
+        listeners.forEach(listener -> listener.producerAdded(id, shown));
+    }
 
-/** Those that it has been lent for. */ Set<String> topics() { return topics; }
+    /** Those that it has been lent for. */
+    Set<String> topics() {
+        return topics;
+    }
 
     Producer<byte[], byte[]> get() {
         return producer;
@@ -109,13 +116,19 @@ final class PooledProducer {
     }
 
     /** Micrometer would make nine meters for each topic of each pooled producer, none of which says anything of the topic as a whole. */
-@SuppressWarnings("unchecked") // The proxy has the producer's own interface.
-private static Producer<byte[], byte[]> withoutTopicMetrics(Producer<byte[], byte[]> producer) {
-return (Producer<byte[], byte[]>) Proxy.newProxyInstance(Producer.class.getClassLoader(), new Class<?>[] {Producer.class}, (proxy, method, arguments) -> method.getName().equals("metrics")
- ? producer.metrics().entrySet().stream().filter(metric -> !metric.getKey().tags().containsKey("topic")).collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue))
- : AopUtils.invokeJoinpointUsingReflection(producer, method, arguments)); }
+    @SuppressWarnings("unchecked") // The proxy has the producer's own interface.
+    private static Producer<byte[], byte[]> withoutTopicMetrics(Producer<byte[], byte[]> producer) {
+        return (Producer<byte[], byte[]>) Proxy.newProxyInstance(
+                Producer.class.getClassLoader(),
+                new Class<?>[] {Producer.class},
+                (proxy, method, arguments) -> method.getName().equals("metrics")
+                        ? producer.metrics().entrySet().stream()
+                                .filter(metric -> !metric.getKey().tags().containsKey("topic"))
+                                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue))
+                        : AopUtils.invokeJoinpointUsingReflection(producer, method, arguments));
+    }
 
-private Optional<? extends Metric> metric(String name) {
+    private Optional<? extends Metric> metric(String name) {
         return producer.metrics().values().stream()
                 .filter(metric -> metric.metricName().name().equals(name))
                 .findFirst();

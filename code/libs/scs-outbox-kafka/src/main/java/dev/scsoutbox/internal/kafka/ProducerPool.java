@@ -1,11 +1,10 @@
 package dev.scsoutbox.internal.kafka;
 
-import java.util.Collections;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
 import dev.scsoutbox.internal.binder.Sender;
 import dev.scsoutbox.internal.config.OutboxThreads;
 import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lends each send a producer for itself. So closing one after a failure touches no other destination, and the number of
@@ -24,7 +24,8 @@ final class ProducerPool implements AutoCloseable {
 
     private static final int MAX_IDLE = 24;
 
-/** A producer keeps metrics and metadata for every topic that it has ever sent to. This bounds their sum. */ private static final int MAX_TOPICS = 3000;
+    /** A producer keeps metrics and metadata for every topic that it has ever sent to. This bounds their sum. */
+    private static final int MAX_TOPICS = 3000;
 
     /** Producers of the same kind are interchangeable. */
     record Kind(Sender owner, int batchSize) {}
@@ -50,7 +51,9 @@ final class ProducerPool implements AutoCloseable {
         return watchdog;
     }
 
-    PooledProducer borrow(Kind kind, String topic, Supplier<PooledProducer> factory) { PooledProducer producer = takeIdle(kind, topic).orElseGet(factory); producer.topics().add(topic);
+    PooledProducer borrow(Kind kind, String topic, Supplier<PooledProducer> factory) {
+        PooledProducer producer = takeIdle(kind, topic).orElseGet(factory);
+        producer.topics().add(topic);
         synchronized (this) {
             lent.put(producer, kind);
         }
@@ -102,13 +105,24 @@ final class ProducerPool implements AutoCloseable {
     }
 
     private @Nullable PooledProducer takeSurplus() {
-int topics = Stream.concat(idle.stream().map(Idle::producer), lent.keySet().stream()).mapToInt(each -> each.topics().size()).sum();
-if (topics <= MAX_TOPICS) { return idle.size() > MAX_IDLE ? idle.removeLast().producer() : null; }
-Idle largest = Collections.max(idle, Comparator.comparingInt(each -> each.producer().topics().size())); idle.remove(largest); return largest.producer(); }
+        int topics = Stream.concat(idle.stream().map(Idle::producer), lent.keySet().stream())
+                .mapToInt(each -> each.topics().size())
+                .sum();
+        if (topics <= MAX_TOPICS) {
+            return idle.size() > MAX_IDLE ? idle.removeLast().producer() : null;
+        }
+        Idle largest = Collections.max(
+                idle, Comparator.comparingInt(each -> each.producer().topics().size()));
+        idle.remove(largest);
+        return largest.producer();
+    }
 
-/** One that knows the topic saves a question to the broker. */
-private synchronized Optional<PooledProducer> takeIdle(Kind kind, String topic) {
-Optional<Idle> found = idle.stream().filter(candidate -> candidate.kind().equals(kind)).min(Comparator.comparing(candidate -> !candidate.producer().topics().contains(topic)));
+    /** One that knows the topic saves a question to the broker. */
+    private synchronized Optional<PooledProducer> takeIdle(Kind kind, String topic) {
+        Optional<Idle> found = idle.stream()
+                .filter(candidate -> candidate.kind().equals(kind))
+                .min(Comparator.comparing(
+                        candidate -> !candidate.producer().topics().contains(topic)));
         found.ifPresent(idle::remove);
         return found.map(Idle::producer);
     }

@@ -1,6 +1,5 @@
 package dev.scsoutbox.internal.kafka;
 
-import java.util.function.Function;
 import static org.apache.kafka.clients.producer.ProducerConfig.ACKS_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.BATCH_SIZE_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -48,16 +48,36 @@ final class ProducerSettings {
         // With more, the record behind a refused one is already on the wire when the refusal comes.
         overrides.put(MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, "1");
         overrides.putAll(quietReconnects(this::effective));
-// At a distance, a page has to fit one request and the socket's window. A new topic's metadata waits out the back-off.
-Map.of(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, "8388608", ProducerConfig.SEND_BUFFER_CONFIG, "-1", ProducerConfig.RETRY_BACKOFF_MS_CONFIG, "10").forEach((setting, value) -> { if (effective(setting) == null) { overrides.put(setting, value); } }); }
+        // At a distance, a page has to fit one request and the socket's window. A new topic's metadata waits out the
+        // back-off.
+        Map.of(
+                        ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                        "8388608",
+                        ProducerConfig.SEND_BUFFER_CONFIG,
+                        "-1",
+                        ProducerConfig.RETRY_BACKOFF_MS_CONFIG,
+                        "10")
+                .forEach((setting, value) -> {
+                    if (effective(setting) == null) {
+                        overrides.put(setting, value);
+                    }
+                });
+    }
 
-/** What to add to a client's settings so that it doesn't log several times a second for as long as an outage lasts. */
-static Map<String, String> quietReconnects(Function<String, @Nullable Object> chosen) { Map<String, String> settings = new HashMap<>();
-if (chosen.apply(ProducerConfig.RECONNECT_BACKOFF_MS_CONFIG) == null && chosen.apply(ProducerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG) == null) {
-settings.put(ProducerConfig.RECONNECT_BACKOFF_MS_CONFIG, "500"); settings.put(ProducerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, "10000"); }
-// The relay replaces its clients after an outage anyway.
-if (chosen.apply(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG) == null) { settings.put(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG, "none"); }
-return settings; }
+    /** What to add to a client's settings so that it doesn't log several times a second for as long as an outage lasts. */
+    static Map<String, String> quietReconnects(Function<String, @Nullable Object> chosen) {
+        Map<String, String> settings = new HashMap<>();
+        if (chosen.apply(ProducerConfig.RECONNECT_BACKOFF_MS_CONFIG) == null
+                && chosen.apply(ProducerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG) == null) {
+            settings.put(ProducerConfig.RECONNECT_BACKOFF_MS_CONFIG, "500");
+            settings.put(ProducerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, "10000");
+        }
+        // The relay replaces its clients after an outage anyway.
+        if (chosen.apply(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG) == null) {
+            settings.put(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG, "none");
+        }
+        return settings;
+    }
 
     /** The whole configuration of the relay's producers, but for the batch size. They leave out what has run at capture. */
     Map<String, Object> config() {

@@ -1,16 +1,17 @@
 package dev.scsoutbox.internal.kafka;
 
-import org.apache.kafka.common.errors.ApiException;
+import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.store.Hold;
 import java.time.Duration;
 import java.util.HashMap;
-import dev.scsoutbox.store.Hold;
 import java.util.Map;
-import org.springframework.core.NestedExceptionUtils;
-import org.jspecify.annotations.Nullable;
-import dev.scsoutbox.internal.binder.SendFailure;
-import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.clients.admin.AdminClient;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.stream.binder.kafka.provisioning.KafkaTopicProvisioner;
+import org.springframework.core.NestedExceptionUtils;
+
 /** Has a binder's provisioner create or adjust topics, on one connection. By itself it would open and log a client for each. */
 final class TopicCreator implements AutoCloseable {
     private @Nullable AdminClient admin;
@@ -21,7 +22,8 @@ final class TopicCreator implements AutoCloseable {
         try {
             binding.provision(client, topic);
         } catch (RuntimeException e) {
-            if (!(NestedExceptionUtils.getMostSpecificCause(e) instanceof ApiException refusal) || refusal instanceof RetriableException) {
+            if (!(NestedExceptionUtils.getMostSpecificCause(e) instanceof ApiException refusal)
+                    || refusal instanceof RetriableException) {
                 close();
             }
             throw SendFailure.of(Hold.Reason.UNREACHABLE, e);

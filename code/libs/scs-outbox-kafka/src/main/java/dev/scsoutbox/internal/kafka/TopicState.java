@@ -1,15 +1,17 @@
 package dev.scsoutbox.internal.kafka;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.TopicPartitionInfo;
-import static java.util.Objects.requireNonNullElse;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.Uuid;
+
 /**
  * What a cluster has said of a topic.
  *
@@ -23,10 +25,16 @@ record TopicState(Uuid id, List<PartitionInfo> partitions, Map<Integer, String> 
         List<PartitionInfo> partitions = new ArrayList<>();
         Map<Integer, String> troubles = new HashMap<>();
         for (TopicPartitionInfo partition : topic.partitions()) {
-            partitions.add(new PartitionInfo(topic.name(), partition.partition(), partition.leader(), partition.replicas().toArray(Node[]::new), partition.isr().toArray(Node[]::new)));
+            partitions.add(new PartitionInfo(
+                    topic.name(),
+                    partition.partition(),
+                    partition.leader(),
+                    partition.replicas().toArray(Node[]::new),
+                    partition.isr().toArray(Node[]::new)));
             if (partition.leader() == null || partition.leader().isEmpty()) {
                 troubles.put(partition.partition(), "has no leader");
-            } else if (partition.isr().size() < Math.min(minInSync, partition.replicas().size())) {
+            } else if (partition.isr().size()
+                    < Math.min(minInSync, partition.replicas().size())) {
                 troubles.put(partition.partition(), "has fewer replicas in sync than min.insync.replicas");
             }
         }
@@ -34,7 +42,9 @@ record TopicState(Uuid id, List<PartitionInfo> partitions, Map<Integer, String> 
     }
 
     static boolean isUnderReplicated(TopicDescription topic) {
-        return topic.partitions().stream().anyMatch(partition -> partition.isr().size() < partition.replicas().size());
+        return topic.partitions().stream()
+                .anyMatch(partition ->
+                        partition.isr().size() < partition.replicas().size());
     }
 
     boolean exists() {

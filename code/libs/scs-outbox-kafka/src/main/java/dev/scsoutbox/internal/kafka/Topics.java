@@ -1,21 +1,26 @@
 package dev.scsoutbox.internal.kafka;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.scsoutbox.internal.binder.Delivery;
-import java.time.Duration;
-import dev.scsoutbox.store.Hold;
-import org.springframework.cloud.stream.binder.kafka.properties.KafkaBinderConfigurationProperties;
-import org.jspecify.annotations.Nullable;
 import dev.scsoutbox.internal.binder.PrivateChannel;
+import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.store.Hold;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cloud.stream.binder.kafka.properties.KafkaBinderConfigurationProperties;
 import org.springframework.core.retry.RetryPolicy;
 import org.springframework.core.retry.RetryTemplate;
-import dev.scsoutbox.internal.binder.SendFailure;
-import java.util.Set;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
 /** Makes sure of a topic before a producer names it. A producer's first question would have the broker create it, with defaults. */
 final class Topics {
     /** A new topic takes a moment to get its leaders. */
-    private static final RetryTemplate UNTIL_IT_IS_READY = new RetryTemplate(RetryPolicy.builder().includes(NotReady.class).maxRetries(100).delay(Duration.ofMillis(20)).build());
+    private static final RetryTemplate UNTIL_IT_IS_READY = new RetryTemplate(RetryPolicy.builder()
+            .includes(NotReady.class)
+            .maxRetries(100)
+            .delay(Duration.ofMillis(20))
+            .build());
 
     private final KafkaBinding binding;
     private final Observers observers;
@@ -73,7 +78,8 @@ final class Topics {
     }
 
     /** The topic that is provisioned for a message, if any. The binder provisions a binding's own, and never one that a header names. */
-    @Nullable String bound(Delivery delivery) {
+    @Nullable
+    String bound(Delivery delivery) {
         if (!delivery.provisions()) {
             return null;
         }
@@ -113,6 +119,9 @@ final class Topics {
     }
 
     private static SendFailure missing() {
-        return SendFailure.of(Hold.Reason.UNREACHABLE, "Its topic is missing, and nothing is set to create it", new UnknownTopicOrPartitionException());
+        return SendFailure.of(
+                Hold.Reason.UNREACHABLE,
+                "Its topic is missing, and nothing is set to create it",
+                new UnknownTopicOrPartitionException());
     }
 }

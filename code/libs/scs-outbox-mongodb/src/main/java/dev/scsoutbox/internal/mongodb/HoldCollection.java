@@ -52,10 +52,13 @@ final class HoldCollection {
                 .into(new ArrayList<>());
     }
 
-    List<Hold> nextGroupHolds(String destination, int limit) { return collection
-                        .find(Filters.and(
-                                Filters.eq(DESTINATION, destination), Filters.ne(GROUP, Hold.WHOLE_DESTINATION)))
-                        .sort(Sorts.ascending(NEXT_ATTEMPT)).limit(limit).map(HoldCollection::toHold).into(new ArrayList<>());
+    List<Hold> nextGroupHolds(String destination, int limit) {
+        return collection
+                .find(Filters.and(Filters.eq(DESTINATION, destination), Filters.ne(GROUP, Hold.WHOLE_DESTINATION)))
+                .sort(Sorts.ascending(NEXT_ATTEMPT))
+                .limit(limit)
+                .map(HoldCollection::toHold)
+                .into(new ArrayList<>());
     }
 
     List<Hold> list(@Nullable String destination, String afterId, int limit) {
@@ -111,16 +114,20 @@ final class HoldCollection {
                         .toList());
     }
 
-    void delete(ClientSession session, String destination, Collection<Long> groups) { collection.deleteMany(session, among(destination, groups));
+    void delete(ClientSession session, String destination, Collection<Long> groups) {
+        collection.deleteMany(session, among(destination, groups));
     }
 
     void deleteAll(ClientSession session, String destination) {
         collection.deleteMany(session, Filters.eq(DESTINATION, destination));
     }
 
-    private static Bson among(String destination, Collection<Long> groups) { return Filters.in("_id", groups.stream().map(group -> id(destination, group)).toList()); }
+    private static Bson among(String destination, Collection<Long> groups) {
+        return Filters.in(
+                "_id", groups.stream().map(group -> id(destination, group)).toList());
+    }
 
-private static String id(String destination, long group) {
+    private static String id(String destination, long group) {
         return group + "/" + destination;
     }
 

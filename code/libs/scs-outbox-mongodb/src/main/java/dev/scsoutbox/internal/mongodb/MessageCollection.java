@@ -1,6 +1,5 @@
 package dev.scsoutbox.internal.mongodb;
 
-import com.mongodb.client.model.DeleteManyModel;
 import static java.util.Objects.requireNonNull;
 
 import com.mongodb.ReadConcern;
@@ -9,6 +8,7 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Accumulators;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.CountOptions;
+import com.mongodb.client.model.DeleteManyModel;
 import com.mongodb.client.model.DeleteOptions;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Indexes;
@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.LongStream;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonTimestamp;
@@ -96,7 +95,9 @@ final class MessageCollection {
     }
 
     /** A scan that yields could pass a position before it commits and then meet its successor, hence the snapshot. */
-    List<Listing.Entry> list(ClientSession session, String destination, long heldIn, int limit) { return collection.withReadConcern(ReadConcern.SNAPSHOT)
+    List<Listing.Entry> list(ClientSession session, String destination, long heldIn, int limit) {
+        return collection
+                .withReadConcern(ReadConcern.SNAPSHOT)
                 .find(session, queue(destination, heldIn))
                 .hint(BY_QUEUE)
                 .sort(Sorts.ascending(POSITION))
@@ -104,7 +105,11 @@ final class MessageCollection {
                 .limit(limit)
                 .batchSize(limit)
                 .maxTime(Connection.PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                .map(document -> new Listing.Entry(MessageDocuments.positionOf(document), document.getNumber(SIZE, new BsonInt32(0)).longValue(), null)).into(new ArrayList<>());
+                .map(document -> new Listing.Entry(
+                        MessageDocuments.positionOf(document),
+                        document.getNumber(SIZE, new BsonInt32(0)).longValue(),
+                        null))
+                .into(new ArrayList<>());
     }
 
     /** By range, which is much cheaper than by list. What committed into the range since the listing is left out. */
@@ -123,7 +128,12 @@ final class MessageCollection {
         return loaded;
     }
 
-    void delete(List<Selection> selections) { collection.bulkWrite(selections.stream().map(messages -> new DeleteManyModel<BsonDocument>(exactly(messages), new DeleteOptions().hint(BY_QUEUE))).toList()); }
+    void delete(List<Selection> selections) {
+        collection.bulkWrite(selections.stream()
+                .map(messages ->
+                        new DeleteManyModel<BsonDocument>(exactly(messages), new DeleteOptions().hint(BY_QUEUE)))
+                .toList());
+    }
 
     void setAside(ClientSession session, Selection messages, long heldIn) {
         collection.updateMany(
@@ -147,8 +157,6 @@ final class MessageCollection {
                         .getMatchedCount()
                 > 0;
     }
-
-
 
     private static Bson queue(String destination, long heldIn) {
         return Filters.and(Filters.eq(DESTINATION, destination), Filters.eq(HELD_IN, heldIn));

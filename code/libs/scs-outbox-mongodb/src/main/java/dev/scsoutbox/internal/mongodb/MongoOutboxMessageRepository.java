@@ -1,16 +1,15 @@
 package dev.scsoutbox.internal.mongodb;
 
-import dev.scsoutbox.store.Stretch;
 import com.mongodb.ReadConcern;
 import com.mongodb.client.ClientSession;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.store.Backlog;
-import dev.scsoutbox.store.ClaimLostException;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
+import dev.scsoutbox.store.Stretch;
 import dev.scsoutbox.store.UnusableTransaction;
 import java.util.Collection;
 import java.util.List;
@@ -74,10 +73,20 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     }
 
     @Override
-    public Listing list(List<Stretch> stretches) { try (ClientSession session = relay.session()) {
-// This read also makes the snapshot wait for every commit that the primary has seen.
-stretches.stream().map(Stretch::destination).distinct().forEach(destination -> originals.adopt(session, destination));
-return new Listing(stretches.stream().map(stretch -> messages.list(session, stretch.destination(), stretch.heldIn(), stretch.limit())).toList(), state.claimant()); }
+    public Listing list(List<Stretch> stretches) {
+        try (ClientSession session = relay.session()) {
+            // This read also makes the snapshot wait for every commit that the primary has seen.
+            stretches.stream()
+                    .map(Stretch::destination)
+                    .distinct()
+                    .forEach(destination -> originals.adopt(session, destination));
+            return new Listing(
+                    stretches.stream()
+                            .map(stretch ->
+                                    messages.list(session, stretch.destination(), stretch.heldIn(), stretch.limit()))
+                            .toList(),
+                    state.claimant());
+        }
     }
 
     @Override
@@ -86,10 +95,9 @@ return new Listing(stretches.stream().map(stretch -> messages.list(session, stre
     }
 
     @Override
-    public void delete(List<Selection> selections) { messages.delete(selections);
+    public void delete(List<Selection> selections) {
+        messages.delete(selections);
     }
-
-
 
     @Override
     public void claim(String claimant) {
@@ -112,11 +120,14 @@ return new Listing(stretches.stream().map(stretch -> messages.list(session, stre
     }
 
     @Override
-    public List<Hold> nextGroupHolds(String destination, int limit) { return holds.nextGroupHolds(destination, limit);
+    public List<Hold> nextGroupHolds(String destination, int limit) {
+        return holds.nextGroupHolds(destination, limit);
     }
 
     @Override
-    public void endHolds(@Nullable String claimant, String destination, Collection<Long> groups) { asClaimant(claimant, session -> holds.delete(session, destination, groups)); }
+    public void endHolds(@Nullable String claimant, String destination, Collection<Long> groups) {
+        asClaimant(claimant, session -> holds.delete(session, destination, groups));
+    }
 
     /** From the back, so that after a failure the messages that are still set aside come before their group's others. */
     @Override

@@ -22,10 +22,16 @@ public record TraceContext(String traceId, Map<String, String> headers) {
     }
 
     /** Whether its headers say that nobody records this trace. */
-public boolean isUnsampled() { String w3c = headers.get("traceparent"); if (w3c != null) { return w3c.endsWith("-00") || w3c.endsWith("-02"); }
-return "0".equals(headers.get("X-B3-Sampled")) || headers.getOrDefault("b3", "").matches("\\w+-\\w+-0(-\\w+)?"); }
+    public boolean isUnsampled() {
+        String w3c = headers.get("traceparent");
+        if (w3c != null) {
+            return w3c.endsWith("-00") || w3c.endsWith("-02");
+        }
+        return "0".equals(headers.get("X-B3-Sampled"))
+                || headers.getOrDefault("b3", "").matches("\\w+-\\w+-0(-\\w+)?");
+    }
 
-/** Null for anything malformed, since a trace must never hold a message. */
+    /** Null for anything malformed, since a trace must never hold a message. */
     static @Nullable TraceContext fromJson(@Nullable Object json) {
         if (!(json instanceof Map<?, ?> fields)
                 || !(fields.get("id") instanceof String id)

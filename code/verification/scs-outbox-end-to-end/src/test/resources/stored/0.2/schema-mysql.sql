@@ -1,0 +1,87 @@
+-- If missing: SCS_OUTBOX
+CREATE TABLE IF NOT EXISTS SCS_OUTBOX (
+    ID varchar(36) CHARACTER SET ascii COLLATE ascii_bin NOT NULL,
+    BINDING_NAME varchar(256) NOT NULL,
+    CAPTURED_AT datetime(6) NOT NULL,
+    DESTINATION varchar(256) NOT NULL,
+    HEADERS longtext NOT NULL,
+    PAYLOAD longblob NOT NULL,
+    SEQ bigint NOT NULL AUTO_INCREMENT,
+    MESSAGE_SIZE bigint AS (LENGTH(HEADERS) + LENGTH(PAYLOAD)) STORED,
+    PARKED bigint NOT NULL DEFAULT 0,
+    PRIMARY KEY (SEQ),
+    UNIQUE KEY BY_ID (ID),
+    KEY BY_QUEUE (DESTINATION, PARKED, SEQ, MESSAGE_SIZE)
+) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
+-- If missing: SCS_OUTBOX_HOLD
+CREATE TABLE IF NOT EXISTS SCS_OUTBOX_HOLD (
+    DESTINATION varchar(256) NOT NULL,
+    GROUP_HASH bigint NOT NULL,
+    STRATEGY varchar(32) NOT NULL,
+    MESSAGE_ID varchar(36) CHARACTER SET ascii COLLATE ascii_bin NOT NULL,
+    REASON varchar(16) NOT NULL,
+    ERROR_CLASS text NOT NULL,
+    ATTEMPTS integer NOT NULL,
+    HELD_SINCE datetime(6) NOT NULL,
+    NEXT_ATTEMPT datetime(6) NOT NULL,
+    PRIMARY KEY (DESTINATION, GROUP_HASH),
+    KEY BY_NEXT_ATTEMPT (DESTINATION, NEXT_ATTEMPT, GROUP_HASH)
+) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
+-- If missing: SCS_OUTBOX_STATE
+CREATE TABLE IF NOT EXISTS SCS_OUTBOX_STATE (
+    KIND varchar(16) NOT NULL,
+    NAME varchar(256) NOT NULL,
+    CONTENT varchar(512) NOT NULL,
+    PRIMARY KEY (KIND, NAME)
+) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
+-- If missing: SCS_OUTBOX_DEAD
+CREATE TABLE IF NOT EXISTS SCS_OUTBOX_DEAD (
+    ID varchar(36) CHARACTER SET ascii COLLATE ascii_bin NOT NULL PRIMARY KEY,
+    BINDING_NAME varchar(256) NOT NULL,
+    CAPTURED_AT datetime(6) NOT NULL,
+    DESTINATION varchar(256) NOT NULL,
+    HEADERS longtext NOT NULL,
+    PAYLOAD longblob NOT NULL,
+    SEQ bigint NOT NULL,
+    PARKED_AT datetime(6) NOT NULL,
+    REASON longtext NOT NULL,
+    ERROR_CLASS longtext NOT NULL,
+    ATTEMPTS integer NOT NULL,
+    KEY BY_DESTINATION (DESTINATION, ID),
+    KEY BY_TIME (PARKED_AT)
+) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+-- If missing: shedlock
+CREATE TABLE IF NOT EXISTS shedlock (
+    name varchar(64) NOT NULL PRIMARY KEY,
+    lock_until datetime(3) NOT NULL,
+    locked_at datetime(3) NOT NULL,
+    locked_by varchar(255) NOT NULL
+) ENGINE = InnoDB;
+-- If missing: SCS_OUTBOX_ARCHIVE
+CREATE TABLE IF NOT EXISTS SCS_OUTBOX_ARCHIVE (
+    ID            varchar(36)  NOT NULL PRIMARY KEY,
+    ARCHIVED_AT   datetime(6)  NOT NULL,
+    CAPTURED_AT   datetime(6)  NOT NULL,
+    DESTINATION   varchar(256) NOT NULL,
+    CONTENT_TYPE  varchar(256),
+    HEADERS       longtext     NOT NULL,
+    PAYLOAD       longblob     NOT NULL,
+    SERIALIZATION varchar(256) NOT NULL,
+    JSON_PAYLOAD  longtext,
+    BINDING_NAME  varchar(256),
+    SEQ           bigint,
+    KEY BY_CAPTURE (DESTINATION, CAPTURED_AT)
+) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+-- If missing: SCS_INBOX
+-- ID is binary, because a text column would ignore trailing spaces.
+CREATE TABLE IF NOT EXISTS SCS_INBOX (
+    CONSUMER varchar(256) NOT NULL,
+    DESTINATION varchar(256) NOT NULL,
+    ID varbinary(128) NOT NULL,
+    RECEIVED_AT datetime(6) NOT NULL,
+    PRIMARY KEY (CONSUMER, DESTINATION, ID),
+    KEY BY_TIME (RECEIVED_AT)
+) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
