@@ -51,7 +51,10 @@ final class Captures {
         // The hand-written insert copies the row of a real send.
         Supplier<String> headers = SingletonSupplier.of(() -> {
             Application application = captures.applications.get();
-            application.bean(TransactionTemplate.class).executeWithoutResult(status -> application.send(workload, 0));
+            Traffic.onItsOwnThread(() -> application
+                            .bean(TransactionTemplate.class)
+                            .executeWithoutResult(status -> application.send(workload, 0)))
+                    .join();
             return application
                     .bean(JdbcTemplate.class)
                     .queryForObject("SELECT HEADERS FROM SCS_OUTBOX LIMIT 1", String.class);

@@ -71,7 +71,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** Starts a program, with its output in {@link #log}. */
-    public Process start(List<String> command, Map<String, String> environment) {
+    public synchronized Process start(List<String> command, Map<String, String> environment) {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(directory.toFile())
                 .redirectErrorStream(true)

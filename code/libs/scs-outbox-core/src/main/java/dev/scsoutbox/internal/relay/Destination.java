@@ -9,14 +9,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Moves one destination's messages from its {@link Intake} to its {@link Outflow}, a page at a time. docs/architecture.md draws
  * its states. Only the relay's thread calls it, and it never waits.
  */
 final class Destination {
-    
 
     private sealed interface State {}
 
@@ -37,9 +35,10 @@ final class Destination {
     private final Intake intake;
     private final Outflow outflow;
     private final Reputation reputation = new Reputation();
-    private final Pause pause; private final Reviews reviews;
+    private final Pause pause;
+    private final Reviews reviews;
     private State state = new Resting();
-    
+
     private long activeAt;
 
     Destination(String name, RelayParts parts) {
@@ -47,7 +46,8 @@ final class Destination {
         this.parts = parts;
         this.intake = new Intake(name);
         this.outflow = new Outflow(name, parts);
-        this.pause = new Pause(parts); this.reviews = new Reviews(parts);
+        this.pause = new Pause(parts);
+        this.reviews = new Reviews(parts);
     }
 
     String name() {
@@ -62,9 +62,11 @@ final class Destination {
         return outflow;
     }
 
-    Reviews reviews() { return reviews; }
+    Reviews reviews() {
+        return reviews;
+    }
 
-Reputation reputation() {
+    Reputation reputation() {
         return reputation;
     }
 
@@ -72,8 +74,6 @@ Reputation reputation() {
     void sawMessages(long surveyedAt) {
         intake.expect(activeAt < surveyedAt && !reviews.holds().exist() && isSettled());
     }
-
-
 
     /** Takes in what other threads have finished. Returns whether anything was published. */
     boolean settle() {
@@ -102,8 +102,9 @@ Reputation reputation() {
         if (!(state instanceof Resting) || !pause.isOver()) {
             return;
         }
-        boolean mayFlow =
-                reviews.holds().gate() != Gate.SHUT && outflow.size() <= share.maxUndeleted() && outflow.bytes() <= share.bytes();
+        boolean mayFlow = reviews.holds().gate() != Gate.SHUT
+                && outflow.size() <= share.maxUndeleted()
+                && outflow.bytes() <= share.bytes();
         if (reviews.isDue(intake.hasMessages(), mayFlow)) {
             // A review lists set-aside messages from their head.
             if (!outflow.hasHeldMessages()) {
@@ -195,10 +196,6 @@ Reputation reputation() {
         return page().stream().filter(entry -> !entry.isAcknowledged()).findFirst();
     }
 
-
-
-
-
     /** Whether nothing is under way, and everything acknowledged is deleted. */
     boolean isSettled() {
         return state instanceof Resting && outflow.size() == 0;
@@ -260,7 +257,8 @@ Reputation reputation() {
             return !published.isEmpty();
         }
         reputation.note(page);
-        reviews.note(page); if (page.hasFailures() || reviews.holds().gate() == Gate.ON_TRIAL) {
+        reviews.note(page);
+        if (page.hasFailures() || reviews.holds().gate() == Gate.ON_TRIAL) {
             consult(page.entries(), keeper -> keeper.record(page.entries()));
         } else if (published.size() < page.entries().size()) {
             intake.drop();

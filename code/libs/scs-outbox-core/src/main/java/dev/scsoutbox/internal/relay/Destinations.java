@@ -154,11 +154,15 @@ final class Destinations {
     }
 
     long giveWayAt() {
-        return active().mapToLong(destination -> destination.reviews().holds().giveWayAt()).min().orElse(RelayClock.NEVER);
+        return active().mapToLong(destination -> destination.reviews().holds().giveWayAt())
+                .min()
+                .orElse(RelayClock.NEVER);
     }
 
     void gaveWay() {
-        known.values().stream().map(Destination::reviews).forEach(reviews -> reviews.learn(reviews.holds().havingGivenWay()));
+        known.values().stream()
+                .map(Destination::reviews)
+                .forEach(reviews -> reviews.learn(reviews.holds().havingGivenWay()));
     }
 
     /** Sends nothing more. Returns the latest time at which a page in flight made progress. */

@@ -53,9 +53,11 @@ final class Page {
         return entries.get(0).heldIn() != Selection.NOT_HELD;
     }
 
-    boolean hasFailures() { return entries.stream().anyMatch(entry -> entry.failure() != null); }
+    boolean hasFailures() {
+        return entries.stream().anyMatch(entry -> entry.failure() != null);
+    }
 
-long bytes() {
+    long bytes() {
         return bytes;
     }
 

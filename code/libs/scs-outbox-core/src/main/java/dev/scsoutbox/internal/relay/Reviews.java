@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
 import org.jspecify.annotations.Nullable;
+
 /** Decides when one destination's holds are read again, and how many of their messages are then tried. */
 final class Reviews {
     /** Retries take turns with new messages, so that neither starves the other. */
@@ -38,7 +39,8 @@ final class Reviews {
 
     boolean isDue(boolean hasNewMessages, boolean mayFlow) {
         // Between two runs, another relay may have held groups under another strategy.
-        boolean outdated = holds.exist() && hasNewMessages && !parts.lease().claim().equals(lastUnder);
+        boolean outdated =
+                holds.exist() && hasNewMessages && !parts.lease().claim().equals(lastUnder);
         boolean newOnesFirst = inARow >= MAX_IN_A_ROW && hasNewMessages && mayFlow;
         return outdated || (parts.clock().nanos() >= holds.dueAt() && !newOnesFirst);
     }

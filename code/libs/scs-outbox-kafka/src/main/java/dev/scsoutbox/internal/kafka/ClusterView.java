@@ -38,6 +38,8 @@ import org.springframework.core.NestedExceptionUtils;
  * added, would create a missing topic, and would have them wait for minutes where this answers at once.
  */
 final class ClusterView implements AutoCloseable {
+    static final Duration CLOSE_TIMEOUT = Duration.ofMillis(10);
+
     private static final long REFRESH_MILLIS = 1000;
     private static final int TIMEOUT_MILLIS = 10_000;
 
@@ -243,10 +245,14 @@ final class ClusterView implements AutoCloseable {
         }
     }
 
-    private synchronized void drop(Admin client) {
-        if (client.equals(admin)) {
+    /** Closing waits for the client's thread, whose callbacks come here too. So it holds no lock, and a timeout of zero would mean for ever. */
+    private void drop(Admin client) {
+        synchronized (this) {
+            if (!client.equals(admin)) {
+                return;
+            }
             admin = null;
-            client.close(Duration.ZERO);
         }
+        client.close(CLOSE_TIMEOUT);
     }
 }

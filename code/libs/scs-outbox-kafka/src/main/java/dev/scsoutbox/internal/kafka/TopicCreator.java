@@ -2,7 +2,6 @@ package dev.scsoutbox.internal.kafka;
 
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.store.Hold;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.admin.AdminClient;
@@ -33,7 +32,7 @@ final class TopicCreator implements AutoCloseable {
     @Override
     public synchronized void close() {
         if (admin != null) {
-            admin.close(Duration.ZERO);
+            admin.close(ClusterView.CLOSE_TIMEOUT);
             admin = null;
         }
     }
