@@ -49,25 +49,26 @@ enum Bug {
     }
 
     OutboxMessageRepository store(SimulatedStore store) {
-        List<Supplier<Object>> deferred = new ArrayList<>();
+        List<Runnable> deferred = new ArrayList<>();
         return this == NONE
                 ? store
                 : intercept(store, (method, arguments, proceed) -> switch (method) {
                     case "list" -> {
                         Listing listing = list(store, (Listing) proceed.get());
-                        deferred.forEach(Supplier::get);
+                        deferred.forEach(Runnable::run);
                         deferred.clear();
                         yield listing;
                     }
                     case "delete" -> {
-                        arguments[0] = ((List<?>) arguments[0])
+                        List<Selection> selections = ((List<?>) arguments[0])
                                 .stream()
                                         .map(each -> delete(store, (Selection) each))
                                         .toList();
+                        arguments[0] = selections;
                         if (this != A_DELETE_RETURNS_BEFORE_IT_COMMITS) {
                             yield proceed.get();
                         }
-                        deferred.add(proceed);
+                        deferred.add(() -> store.delete(selections));
                         yield null;
                     }
                     case "holds" ->
