@@ -4,6 +4,8 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.relay.SimulatedStore;
 import org.springframework.integration.transaction.PseudoTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The store of the relay's simulation keeps the same contract as the real ones. */
 class SimulatedStoreTests extends StoreContract {
@@ -17,6 +19,16 @@ class SimulatedStoreTests extends StoreContract {
 
     @Override
     protected PlatformTransactionManager transactionManager() {
-        return new PseudoTransactionManager();
+        return new PseudoTransactionManager() {
+            @Override
+            protected void doBegin(Object transaction, TransactionDefinition definition) {
+                TransactionSynchronizationManager.bindResource(store.resourceKey(), transaction);
+            }
+
+            @Override
+            protected void doCleanupAfterCompletion(Object transaction) {
+                TransactionSynchronizationManager.unbindResource(store.resourceKey());
+            }
+        };
     }
 }

@@ -16,6 +16,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -54,7 +55,9 @@ class ArchitectureTests {
         noClasses()
                 .that(in("core").or(in("serialization")))
                 .should()
+                // The one place that decides what an error may say has to know the JDK's SQL exceptions.
                 .dependOnClassesThat(resideInAnyPackage(STORES)
+                        .and(DescribedPredicate.not(JavaClass.Predicates.assignableTo(SQLException.class)))
                         .or(resideInAnyPackage(BROKERS))
                         .or(resideInAPackage("io.micrometer..")))
                 .check(LIBRARY);

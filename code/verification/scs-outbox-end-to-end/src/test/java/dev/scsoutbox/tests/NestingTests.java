@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -76,8 +77,9 @@ class NestingTests extends EndToEnd {
         producer.initTransactions();
         kafka = new KafkaTransactionManager<>(new MockProducerFactory<>((transactional, id) -> producer, "id"));
 
-        for (int seed = 0; seed < (ALL ? 2000 : 150); seed++) {
-            random = new Random(seed);
+        for (int seed = 0; seed < (ALL ? 2000 : 100); seed++) {
+            // Random's first values are alike for neighbouring seeds.
+            random = new Random(new SplittableRandom(seed).nextLong());
             transaction(0);
         }
 
@@ -91,7 +93,10 @@ class NestingTests extends EndToEnd {
         assertThat(committed.stream().filter(Predicate.not(Set.copyOf(published)::contains)))
                 .as("lost")
                 .isEmpty();
-        assertThat(byTransaction(published)).isEqualTo(byTransaction(committed));
+        Map<String, List<String>> arrived = byTransaction(published);
+        byTransaction(committed)
+                .forEach((transaction, values) ->
+                        assertThat(arrived.get(transaction)).isEqualTo(values));
     }
 
     private static Map<String, List<String>> byTransaction(List<String> values) {

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
     static final long MAX_BYTES = 12 << 20;
     static final int MAX_DESTINATIONS = 64;
 
+    /** A round trip up to this long is the server's own work, and no distance. */
+    private static final long NEARBY = TimeUnit.MILLISECONDS.toNanos(1);
+
     /** About what a message costs the thread that reads or sends it, divided by the round trips that its work should outlast. */
     private static final long NANOS_PER_ROW = 500;
 
@@ -34,7 +38,7 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
         }
         int page = rowsFor(toTheBroker, MIN_PAGE);
         int read = Math.max(rowsFor(toTheStore, MIN_READ) / parts, Math.min(page, MAX_ROWS / parts));
-        return new Share(page, read, MAX_BYTES / parts, 2 * read);
+        return new Share(page, read, MAX_BYTES / parts, Math.max(page, 2 * rowsFor(toTheStore, 0) / parts));
     }
 
     /** For the trial of a destination that has failed. */
@@ -43,6 +47,6 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
     }
 
     private static int rowsFor(long roundTrip, int least) {
-        return (int) Math.max(least, Math.min(MAX_ROWS, roundTrip / NANOS_PER_ROW));
+        return (int) Math.max(least, Math.min(MAX_ROWS, (roundTrip - NEARBY) / NANOS_PER_ROW));
     }
 }

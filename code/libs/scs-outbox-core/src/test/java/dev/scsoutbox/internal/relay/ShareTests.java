@@ -16,10 +16,17 @@ class ShareTests {
                 .containsExactly(1000, 4000);
         assertThat(Share.among(1, null, 5 * MILLISECOND, 0))
                 .extracting(Share::pageRows, Share::readRows)
-                .containsExactly(1000, 10_000);
+                .containsExactly(1000, 8000);
         assertThat(Share.among(1, null, 0, 200 * MILLISECOND))
                 .extracting(Share::pageRows, Share::readRows)
                 .containsExactly(16_000, 16_000);
+    }
+
+    @Test
+    void nearbyACrashRepeatsTwoPages() {
+        assertThat(Share.among(1, null, MILLISECOND, MILLISECOND))
+                .extracting(Share::pageRows, Share::maxUndeleted)
+                .containsExactly(1000, 1000);
     }
 
     @Test

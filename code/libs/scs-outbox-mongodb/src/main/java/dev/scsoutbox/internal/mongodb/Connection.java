@@ -49,7 +49,20 @@ record Connection(MongoDatabaseFactory factory) {
 
     /** Not through the application's template, which may be set to ignore transactions. */
     MongoCollection<BsonDocument> asTheCaller(String name) {
-        return MongoDatabaseUtils.getDatabase(factory).getCollection(name, BsonDocument.class);
+        // Inside a Kafka transaction synchronization is off, and Spring Data would then leave out the session that is
+        // still bound.
+        boolean off = !TransactionSynchronizationManager.isSynchronizationActive()
+                && MongoDatabaseUtils.isTransactionActive(factory);
+        if (off) {
+            TransactionSynchronizationManager.initSynchronization();
+        }
+        try {
+            return MongoDatabaseUtils.getDatabase(factory).getCollection(name, BsonDocument.class);
+        } finally {
+            if (off) {
+                TransactionSynchronizationManager.clearSynchronization();
+            }
+        }
     }
 
     /** Throws unless a writable transaction of the caller's is in progress. */
