@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.util.function.ThrowingSupplier;
 
@@ -137,6 +138,7 @@ class SqlDeliveryTests {
     }
 
     @Nested
+    @EnabledIfSystemProperty(named = "tests.all", matches = "true", disabledReason = "MariaDB has the same dialect")
     class MySql extends On {
         MySql() {
             super(SqlServer.MYSQL);
