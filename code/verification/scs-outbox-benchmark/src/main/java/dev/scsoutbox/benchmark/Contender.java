@@ -11,7 +11,10 @@ interface Contender {
         return true;
     }
 
-    /** A stored backlog, ready to go. */
+    /** How much of a workload warms it up. */
+default int warmUp(int messages) { return Math.min(messages, 1_000_000); }
+
+/** A stored backlog, ready to go. */
     interface Drain extends AutoCloseable {
 
         /** Runs on a thread of its own, and may return at once. */

@@ -20,7 +20,7 @@ record Drains(Supplier<Sink> sinks) {
                 name,
                 warmUp -> measure(
                         contender,
-                        warmUp ? workload.withMessages(Math.min(workload.messages(), 1_000_000)) : workload));
+                        warmUp ? workload.withMessages(contender.warmUp(workload.messages())) : workload));
     }
 
     /** The rate over the second half, which leaves out what each contender needs to start. */

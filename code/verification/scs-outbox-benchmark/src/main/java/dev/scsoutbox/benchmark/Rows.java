@@ -1,5 +1,6 @@
 package dev.scsoutbox.benchmark;
 
+import org.springframework.util.ObjectUtils;
 import dev.scsoutbox.fixtures.MongoStore;
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.fixtures.Store;
@@ -86,25 +87,25 @@ final class Rows {
                 Row.of(
                         "other shapes and features",
                         RATE,
-                        kafka.of("the usual", usual, new Outbox(POSTGRES)),
+                        kafka.of("the usual", million, new Outbox(POSTGRES)),
                         kafka.of(
-                                "pages of 5,000", usual, new Outbox(POSTGRES, "scs-outbox.publishing.batch-size=5000")),
-                        kafka.of("one hot key", usual.withKeys(1), new Outbox(POSTGRES)),
-                        kafka.of("50 destinations", usual.withDestinations(50), new Outbox(POSTGRES)),
-                        kafka.of("grouped by key", usual, new Outbox(POSTGRES, GROUPING + "KAFKA_MESSAGE_KEY")),
+                                "pages of 5,000", million, new Outbox(POSTGRES, "scs-outbox.publishing.batch-size=5000")),
+                        kafka.of("one hot key", million.withKeys(1), new Outbox(POSTGRES)),
+                        kafka.of("50 destinations", million.withDestinations(50), new Outbox(POSTGRES)),
+                        kafka.of("grouped by key", million, new Outbox(POSTGRES, GROUPING + "KAFKA_MESSAGE_KEY")),
                         kafka.of(
                                 "grouped by a generator",
-                                usual,
+                                million,
                                 new Outbox(POSTGRES, GROUPING + "CUSTOM_GROUPING_KEY")),
                         kafka.of(
                                 "archive on",
-                                usual,
+                                million,
                                 new Outbox(POSTGRES, "scs-outbox.publishing.archive.enabled=true")),
-                        kafka.of("a ProducerListener", usual, new Outbox(POSTGRES, "bench.listener=true")),
-                        kafka.of("metrics on", usual, new Outbox(POSTGRES, "scs-outbox.metrics.enabled=true")),
+                        kafka.of("a ProducerListener", million, new Outbox(POSTGRES, "bench.listener=true")),
+                        kafka.of("metrics on", million, new Outbox(POSTGRES, "scs-outbox.metrics.enabled=true")),
                         kafka.of(
                                 "tracing on, 10% sampled",
-                                usual, new Outbox(POSTGRES, "scs-outbox.tracing.enabled=true"))));
+                                million, new Outbox(POSTGRES, "scs-outbox.tracing.enabled=true"))));
         Workload third = usual.withMessages(usual.messages() / 3);
         rows.put(
                 "retention",
@@ -146,11 +147,10 @@ final class Rows {
     }
 
     private void addBareLoops() {
-        Workload half = usual.withMessages(usual.messages() / 2);
-        besideABareLoop("mariadb", "from MariaDB", () -> SqlStore.on(SqlServer.MARIADB), half);
+        // The outbox starts cold, so a shorter backlog would time its compilers.
+Workload half = million.withMessages(million.messages() / 2); besideABareLoop("mariadb", "from MariaDB", () -> SqlStore.on(SqlServer.MARIADB), half);
         besideABareLoop(
-                "mysql", "from MySQL", () -> SqlStore.on(SqlServer.MYSQL), half.withMessages(half.messages() * 2 / 3));
-        besideABareLoop("mongodb", "from MongoDB", MongoStore::create, half.withMessages(half.messages() * 2 / 3));
+                "mysql", "from MySQL", () -> SqlStore.on(SqlServer.MYSQL), half); besideABareLoop("mongodb", "from MongoDB", MongoStore::create, half);
         besideABareLoop(
                 "10kb", "payloads of 10 KB", POSTGRES, usual.withBytes(10_000).withMessages(usual.messages() / 15));
         besideABareLoop(
@@ -159,20 +159,12 @@ final class Rows {
                 POSTGRES,
                 usual.withBytes(500_000).withMessages(usual.messages() / 500));
         besideABareLoop("headers", "20 headers", POSTGRES, half.withHeaders(20));
-        besideABareLoop(
-                "avro",
-                "native Avro",
-                POSTGRES,
-                half.asAvro(),
-                "spring.cloud.stream.default.producer.use-native-encoding=true",
-                "spring.cloud.stream.kafka.binder.producer-properties.value.serializer="
-                        + AvroPayloads.class.getName());
-        String[] late = {
-            "spring.cloud.stream.default.producer.use-native-encoding=true",
-            "kafka.binder.producer-properties.value.serializer=" + AvroPayloads.class.getName(),
-            "scs-outbox.kafka.late-serializers=" + AvroPayloads.class.getName()
-        };
-        besideABareLoop("registry", "native Avro, serialized late as for a registry", POSTGRES, half.asAvro(), late);
+        String[] local = {"stream.default.producer.use-native-encoding=true", "kafka.binder.producer-properties.value.serializer=" + AvroPayloads.class.getName()};
+String[] late = ObjectUtils.addObjectToArray(local, "scs-outbox.kafka.late-serializers=" + AvroPayloads.class.getName());
+rows.put("avro", Row.of("native Avro", RATE,
+  kafka.of("bytes", million, new Outbox(POSTGRES)),
+  kafka.of("with a local serializer", million.asAvro(), new Outbox(POSTGRES, local))));
+besideABareLoop("registry", "native Avro, serialized late as for a registry", POSTGRES, million.asAvro(), late);
     }
 
     private void besideABareLoop(

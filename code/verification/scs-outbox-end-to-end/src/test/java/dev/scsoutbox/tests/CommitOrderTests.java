@@ -1,5 +1,12 @@
 package dev.scsoutbox.tests;
 
+import dev.scsoutbox.fixtures.AppProcess;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Stream;
+import dev.scsoutbox.servers.Technology;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -33,8 +40,7 @@ class CommitOrderTests extends EndToEnd {
         String status = "NEW";
     }
 
-    private App jpa() {
-        App app = TransactionTests.Manager.JPA.configure(app()).start();
+    private App jpa(String manager) { App app = appUnder(manager).using(Technology.JPA).with("spring.jpa.hibernate.ddl-auto=update").start();
         app.inTransaction(() -> entities(app).persist(new Payment()));
         return app;
     }
@@ -52,9 +58,9 @@ class CommitOrderTests extends EndToEnd {
         return ((SqlStore) store()).jdbc().queryForObject("SELECT status FROM payment", String.class);
     }
 
-    @Test
-    void theLastEventMatchesTheRow() {
-        App app = jpa();
+    static Stream<String> managers() { return Stream.of("JPA", "JTA", "JPA_WITHOUT_AUTO_COMMIT").limit(ALL ? 3 : 2); }
+
+@ParameterizedTest @MethodSource("managers") void theLastEventMatchesTheRow(String manager) { App app = jpa(manager);
         OpenTransaction slow =
                 closing(new OpenTransaction(app.bean(PlatformTransactionManager.class), () -> set(app, "PAID")));
         app.inTransaction(() -> set(app, "CANCELLED"));
@@ -83,8 +89,7 @@ class CommitOrderTests extends EndToEnd {
     }
 
     @Test
-    void aSessionInManualFlushModeIsNotFlushed() {
-        App app = jpa();
+    void aSessionInManualFlushModeIsNotFlushed() { App app = jpa("JPA");
         app.inTransaction(() -> {
             entities(app).unwrap(Session.class).setHibernateFlushMode(FlushMode.MANUAL);
             set(app, "DRAFT");
@@ -94,18 +99,28 @@ class CommitOrderTests extends EndToEnd {
         assertThat(stored()).isEqualTo("NEW");
     }
 
-    @Test
-    void aLargeTransactionKeepsLittleInMemory() {
-        App app = app().captureOnly().start();
-        app.inTransaction(() -> {
-            numbers(2500).forEach(number -> app.send("out", number));
-            assertThat(app.bean(JdbcTemplate.class).queryForObject("SELECT count(*) FROM SCS_OUTBOX", Integer.class))
-                    .isEqualTo(2000);
-        });
+/** Sends so many numbers in one transaction, padded to 200 MB in all. */
+static class Flood {
+ @Bean App.Listener flooder(ConfigurableApplicationContext context) {
+  App app = new App(context);
+  return line -> {
+   int count = Integer.parseInt(line);
+   app.inTransaction(() -> IntStream.range(0, count).forEach(number -> app.send("out", number + " ".repeat(200_000_000 / count))));
+  };
+ }
+}
 
-        app().start();
-        assertThat(drained(topic)).isEqualTo(numbers(2500));
-    }
+@Test void aTransactionMaySendMoreThanTheHeapHolds() {
+ int count = ALL ? 200_000 : 5000;
+ AppProcess small = closing(app().captureOnly().source(Flood.class).fork("-Xmx96m", "-XX:+ExitOnOutOfMemoryError")).awaitStart();
+
+ small.tell(String.valueOf(count));
+
+ await().failFast(small::requireAlive).until(() -> store().pending() > 0);
+ app().start();
+ assertThat(drained(topic)).isEqualTo(numbers(count));
+}
+
 
     @Test
     void aCommitWakesTheRelayUnlessTheApplicationHasASchedule() {

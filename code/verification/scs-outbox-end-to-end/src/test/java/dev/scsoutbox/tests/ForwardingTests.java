@@ -1,4 +1,11 @@
 package dev.scsoutbox.tests;
+import java.util.Map;
+import org.junit.jupiter.params.provider.MethodSource;
+import java.util.stream.Stream;
+import dev.scsoutbox.servers.Technology;
+import org.junit.jupiter.params.provider.Arguments;
+import java.util.function.Function;
+import org.apache.kafka.streams.kstream.KStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -63,18 +70,24 @@ class ForwardingTests extends EndToEnd {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "single, unused=, consumer",
-        "batch, stream.bindings.batch-in-0.consumer.batch-mode=true, consumer",
-        "failing, scs-outbox.inbox.enabled=false, error-handler",
-        "failing, scs-outbox.inbox.enabled=true, error-handler"
-    })
-    void storesWhatIsForwarded(String function, String setting, String scope, CapturedOutput log) {
+    /** Each row under one kind of transaction manager, and in the full matrix under all. */
+static Stream<Arguments> forwarders() {
+ List<String> managers = List.of("JPA", "MONGODB", "JDBC_WITHOUT_AUTO_COMMIT", "JTA", "JDBC", "JPA_WITHOUT_AUTO_COMMIT");
+ List<List<String>> rows = List.of(
+   List.of("single", "unused=", "consumer"),
+   List.of("batch", "stream.bindings.batch-in-0.consumer.batch-mode=true", "consumer"),
+   List.of("failing", "scs-outbox.inbox.enabled=false", "error-handler"),
+   List.of("failing", "scs-outbox.inbox.enabled=true", "error-handler"));
+ return rows.stream().flatMap(row -> (ALL ? managers : List.of(managers.get(rows.indexOf(row)))).stream()
+   .map(manager -> Arguments.of(manager, row.get(0), row.get(1), row.get(2))));
+}
+
+@ParameterizedTest @MethodSource("forwarders")
+void storesWhatIsForwarded(String manager, String function, String setting, String scope, CapturedOutput log) {
         String input = newTopic();
         MeterRegistry meters = new SimpleMeterRegistry();
         String binding = "stream.bindings." + function + "-in-0.";
-        App app = app().source(Forwarders.class)
+        App app = appUnder(manager).source(Forwarders.class)
                 .bean("meters", MeterRegistry.class, meters)
                 .with("spring.cloud.function.definition=" + function, "scs-outbox.metrics.enabled=true", setting)
                 .with(
@@ -123,7 +136,26 @@ class ForwardingTests extends EndToEnd {
         assertThat(log.getAll()).containsOnlyOnce("Binding \"reactive-out-0\" bypasses the outbox");
     }
 
-    @Test
+    static class Streams {
+ @Bean Function<KStream<byte[], byte[]>, KStream<byte[], byte[]>> passOn() { return stream -> stream; }
+}
+
+@Test void namesAKafkaStreamsOutputAndLeavesItWorking(CapturedOutput log) {
+ String input = newTopic();
+ String output = newTopic();
+ KAFKA.createTopics(List.of(input, output), 1, Map.of());
+ App app = app().using(Technology.KAFKA_STREAMS).source(Streams.class)
+   .with("spring.cloud.function.definition=passOn", "kafka.streams.binder.application-id=" + input,
+         "stream.bindings.passOn-in-0.binder=kstream", "stream.bindings.passOn-out-0.binder=kstream", "kafka.streams.binder.brokers=" + KAFKA.address(), "kafka.streams.binder.configuration.state.dir=target/streams")
+   .binding("passOn-in-0", input).binding("passOn-out-0", output).start();
+
+ app.commit(input, "0");
+
+ awaitValues(output, "0");
+ assertThat(log.getAll()).containsOnlyOnce("Binding \"passOn-out-0\" bypasses the outbox");
+}
+
+@Test
     void callsTheBindingCallbackOnce() {
         List<String> calls = new CopyOnWriteArrayList<>();
         NewDestinationBindingCallback<KafkaProducerProperties> callback = (name, channel, properties, extension) -> {

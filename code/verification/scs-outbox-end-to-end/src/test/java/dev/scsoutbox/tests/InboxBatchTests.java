@@ -1,4 +1,7 @@
 package dev.scsoutbox.tests;
+import org.junit.jupiter.params.provider.MethodSource;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.Arguments;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -44,8 +47,7 @@ class InboxBatchTests extends EndToEnd {
 
     private final String input = newTopic();
 
-    private App.Builder batches(Store on) {
-        return app(on).source(Batches.class)
+    private App.Builder batches(App.Builder app) { return app.source(Batches.class)
                 .binding("batch-in-0", input)
                 .with(
                         "scs-outbox.inbox.enabled=true",
@@ -72,9 +74,9 @@ class InboxBatchTests extends EndToEnd {
     }
 
     @ParameterizedTest
-    @CsvSource({"postgresql, scs-outbox-id", "mariadb, id", "h2, scs-outbox-id", "mongodb, scs-outbox-id"})
+    @CsvSource({"JTA, scs-outbox-id", "mariadb, id", "h2, scs-outbox-id", "mongodb, scs-outbox-id"})
     void takesDuplicatesOutOfABatch(String server, String idHeader) {
-        App app = batches(Store.on(server))
+        App app = batches(appUnder(server))
                 .with("scs-outbox.inbox.id-header=" + idHeader)
                 .start();
         produce(idHeader, "a", "b", "a", "none", "c");
@@ -87,10 +89,12 @@ class InboxBatchTests extends EndToEnd {
         awaitValues(topic, "aA", "bB", "noneNONE", "cC", "dD", "eE");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"BATCH", "MANUAL"})
-    void aRollbackCommitsNoOffset(String ackMode) {
-        App app = batches(store())
+    static Stream<Arguments> rollbacks() {
+ return ALL ? Stream.of("JDBC", "JDBC_WITHOUT_AUTO_COMMIT", "JPA", "JTA", "MONGODB").flatMap(manager -> Stream.of(Arguments.of(manager, "BATCH"), Arguments.of(manager, "MANUAL")))
+   : Stream.of(Arguments.of("JDBC", "BATCH"), Arguments.of("JPA", "MANUAL"));
+}
+
+@ParameterizedTest @MethodSource("rollbacks") void aRollbackCommitsNoOffset(String manager, String ackMode) { App app = batches(appUnder(manager))
                 .with("kafka.bindings.batch-in-0.consumer.ack-mode=" + ackMode)
                 .start();
         AtomicBoolean failed = new AtomicBoolean();

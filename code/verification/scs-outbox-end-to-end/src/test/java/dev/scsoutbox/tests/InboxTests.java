@@ -54,9 +54,7 @@ import org.springframework.util.function.ThrowingSupplier;
 @MethodSource("databases")
 class InboxTests extends EndToEnd {
 
-    enum Database {
-        JDBC,
-        JPA,
+    enum Database { JDBC, JPA, JTA,
         MARIADB,
         MONGODB
     }
@@ -78,7 +76,7 @@ class InboxTests extends EndToEnd {
     }
 
     static Stream<Database> databases() {
-        return Stream.of(Database.values()).filter(each -> ALL || each != Database.MARIADB);
+        return Stream.of(Database.values()).filter(each -> ALL || each == Database.JPA || each == Database.MONGODB);
     }
 
     private final Database database;
@@ -90,7 +88,7 @@ class InboxTests extends EndToEnd {
 
     @Override
     Store newStore() {
-        return Store.on(database == Database.JDBC || database == Database.JPA ? "postgresql" : database.name());
+        return Store.on(database.name().startsWith("J") ? "postgresql" : database.name());
     }
 
     private App.Builder stock() {
@@ -105,7 +103,7 @@ class InboxTests extends EndToEnd {
                         "stream.bindings.reserve-in-0.consumer.back-off-max-interval=20",
                         "kafka.bindings.reserve-in-0.consumer.enable-dlq=true",
                         "kafka.bindings.reserve-in-0.consumer.dlq-name=" + input + "-dead");
-        return database == Database.JPA ? builder.using(Technology.JPA) : builder;
+        return database.name().startsWith("J") ? TransactionTests.Manager.valueOf(database.name()).configure(builder) : builder;
     }
 
     @Test

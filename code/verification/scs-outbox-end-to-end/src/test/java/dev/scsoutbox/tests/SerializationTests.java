@@ -180,7 +180,7 @@ class SerializationTests extends EndToEnd {
                 .map(id -> codec.decode(topic, store().headers(id), new byte[0])
                         .engine()
                         .replaceAll(".*serialization\\.(\\w+)Serialization.*", "$1"))
-                .containsExactly("Java", "Java", "Json", "Java", "Java", "Avro");
+                .containsExactly("Java", "Avro", "Json", "Java", "Java", "Avro");
 
         builder.with(ENGINE + "json", "scs-outbox.publishing.enabled=true").start();
         assertThat(drained(topic)).isEqualTo(sent.stream().map(Object::toString).toList());

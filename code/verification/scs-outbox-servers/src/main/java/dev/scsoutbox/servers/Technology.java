@@ -19,7 +19,8 @@ public enum Technology {
     NAMASTACK("io\\.namastack\\."),
     MODULITH("\\.modulith\\."),
     RABBIT("boot\\.(amqp|rabbitmq)\\."),
-    METRICS("boot\\.micrometer\\."),
+    KAFKA_STREAMS("\\.kafka\\.streams\\."),
+ METRICS("boot\\.micrometer\\."),
     TRACING("boot\\.micrometer\\.tracing\\."),
     SECURITY("boot\\.security\\."),
     WEB("boot\\.(actuate|health|http|reactor\\.netty|restclient|servlet|tomcat|webflux|webmvc)\\.");

@@ -17,7 +17,12 @@ final class Outflow {
     private @Nullable Hearing hearing;
     private final List<Selection> undeleted = new ArrayList<>();
 
-    private record Hearing(List<PageEntry> entries, CompletableFuture<?> done, long since) {}
+    /** Of the entries that the listeners have or await. They are counted as they come, since the relay asks at every step. */
+private long bytes;
+
+private long heldEntries;
+
+private record Hearing(List<PageEntry> entries, CompletableFuture<?> done, long since) {}
 
     Outflow(String destination, RelayParts parts) {
         this.destination = destination;
@@ -26,7 +31,7 @@ final class Outflow {
 
     void add(List<PageEntry> acknowledged) {
         if (parts.listeners().areAny()) {
-            unheard.addAll(acknowledged);
+            unheard.addAll(acknowledged); count(acknowledged, 1);
         } else {
             undeleted.addAll(PageEntry.select(destination, acknowledged));
         }
@@ -35,7 +40,7 @@ final class Outflow {
     void advance() {
         if (hearing != null && hearing.done().isDone()) {
             undeleted.addAll(PageEntry.select(destination, hearing.entries()));
-            hearing = null;
+            count(hearing.entries(), -1); hearing = null;
         }
         if (hearing == null && !unheard.isEmpty()) {
             List<PageEntry> entries = List.copyOf(unheard);
@@ -61,8 +66,7 @@ final class Outflow {
 
     /** Whether any was set aside. */
     boolean hasHeldMessages() {
-        return undeleted.stream().anyMatch(selection -> selection.heldIn() != Selection.NOT_HELD)
-                || entries().anyMatch(entry -> entry.heldIn() != Selection.NOT_HELD);
+        return heldEntries > 0 || undeleted.stream().anyMatch(selection -> selection.heldIn() != Selection.NOT_HELD);
     }
 
     LongStream positions() {
@@ -81,7 +85,7 @@ final class Outflow {
 
     /** What the listeners keep in memory. */
     long bytes() {
-        return hearing != null ? PageEntry.bytesOf(unheard) + PageEntry.bytesOf(hearing.entries()) : 0;
+        return bytes;
     }
 
     /** Since when the listeners have been at work. */
@@ -89,7 +93,11 @@ final class Outflow {
         return hearing != null ? hearing.since() : RelayClock.NEVER;
     }
 
-    private Stream<PageEntry> entries() {
+    private void count(List<PageEntry> entries, int sign) {
+ for (PageEntry entry : entries) { bytes += sign * entry.bytes(); heldEntries += entry.heldIn() != Selection.NOT_HELD ? sign : 0; }
+}
+
+private Stream<PageEntry> entries() {
         return hearing != null ? Stream.concat(hearing.entries().stream(), unheard.stream()) : unheard.stream();
     }
 }

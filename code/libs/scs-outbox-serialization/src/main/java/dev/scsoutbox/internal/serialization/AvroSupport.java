@@ -6,7 +6,10 @@ import org.springframework.util.ClassUtils;
 /** Recognizes Avro's records in an application that may have no Avro. */
 public final class AvroSupport {
 
-    private static final String RECORD = "org.apache.avro.generic.IndexedRecord";
+    /** The name of the engine, whose class can't be loaded without Avro. */
+public static final String ENGINE = "dev.scsoutbox.serialization.AvroSerialization";
+
+private static final String RECORD = "org.apache.avro.generic.IndexedRecord";
     private static final @Nullable Class<?> RECORD_TYPE =
             ClassUtils.isPresent(RECORD, AvroSupport.class.getClassLoader())
                     ? ClassUtils.resolveClassName(RECORD, AvroSupport.class.getClassLoader())
