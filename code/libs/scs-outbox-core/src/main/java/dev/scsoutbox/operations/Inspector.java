@@ -2,10 +2,10 @@ package dev.scsoutbox.operations;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.codec.RowContent;
 import dev.scsoutbox.internal.codec.TraceContext;
+import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.serialization.CodecException;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.Summary;
@@ -24,32 +24,27 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The reading half of {@link OutboxOperations}. */
-record Inspector(
-        OutboxMessageRepository repository,
-        OperationsStore store,
-        MessageCodec codec,
-        Predicate<String> pausedByProperty,
-        CdcMode cdc) {
+record Inspector(Outbox outbox, MessageCodec codec, Predicate<String> pausedByProperty, CdcMode cdc) {
 
     OutboxStatus status() {
-        Backlog backlog = repository.backlog();
+        Backlog backlog = outbox.store().backlog();
         Set<String> names = new TreeSet<>(backlog.pending());
         names.addAll(backlog.held());
         names.addAll(backlog.paused());
         names.remove(Backlog.ALL);
-        Instant now = store.now();
+        Instant now = outbox.operations().now();
         List<OutboxStatus.Destination> destinations =
                 names.stream().map(name -> destination(name, backlog, now)).toList();
         long counted = destinations.stream()
                 .mapToLong(OutboxStatus.Destination::pending)
                 .sum();
         boolean exact = destinations.stream().noneMatch(OutboxStatus.Destination::more);
-        OutboxStatus.Slot slot = cdc.slot();
+        OutboxStatus.Slot slot = cdc.slot(outbox);
         return new OutboxStatus(
                 slot == null ? backlog.claimant() : null,
                 backlog.isPaused(Backlog.ALL),
-                exact ? counted : Math.max(counted, repository.count(OutboxStatus.EXACT_UP_TO)),
-                store.countDead(OutboxStatus.EXACT_UP_TO),
+                exact ? counted : Math.max(counted, outbox.store().count(OutboxStatus.EXACT_UP_TO)),
+                outbox.operations().countDead(OutboxStatus.EXACT_UP_TO),
                 destinations,
                 slot);
     }
@@ -59,14 +54,17 @@ record Inspector(
         List<HeldMessage> held = new ArrayList<>();
         String after = requireNonNullElse(request.after(), "");
         while (held.size() < request.limit()) {
-            List<Hold> holds = store.listHolds(request.destination(), after, request.limit() - held.size());
+            List<Hold> holds =
+                    outbox.operations().listHolds(request.destination(), after, request.limit() - held.size());
             if (holds.isEmpty()) {
                 break;
             }
-            Map<String, Summary> messages = store
-                    .findPending(holds.stream().map(Hold::messageId).toList())
-                    .stream()
-                    .collect(Collectors.toMap(Summary::id, message -> message));
+            Map<String, Summary> messages =
+                    outbox
+                            .operations()
+                            .findPending(holds.stream().map(Hold::messageId).toList())
+                            .stream()
+                            .collect(Collectors.toMap(Summary::id, message -> message));
             for (Hold hold : holds) {
                 Summary message = messages.get(hold.messageId());
                 if (message != null) {
@@ -90,7 +88,10 @@ record Inspector(
     }
 
     List<DeadLetter> deadLetters(ListRequest request) {
-        return store.listDead(request.destination(), requireNonNullElse(request.after(), ""), request.limit()).stream()
+        return outbox
+                .operations()
+                .listDead(request.destination(), requireNonNullElse(request.after(), ""), request.limit())
+                .stream()
                 .map(dead -> new DeadLetter(
                         dead.message().id(),
                         dead.message().destination(),
@@ -125,10 +126,10 @@ record Inspector(
     }
 
     private OutboxStatus.Destination destination(String name, Backlog backlog, Instant now) {
-        OperationsStore.Queue queue = store.queue(name, OutboxStatus.EXACT_UP_TO + 1);
+        OperationsStore.Queue queue = outbox.operations().queue(name, OutboxStatus.EXACT_UP_TO + 1);
         Instant unreachableSince = queue.heldGroups() == 0
                 ? null
-                : repository.holds(name, List.of(Hold.WHOLE_DESTINATION)).stream()
+                : outbox.store().holds(name, List.of(Hold.WHOLE_DESTINATION)).stream()
                         .filter(hold -> hold.reason() == Hold.Reason.UNREACHABLE)
                         .map(Hold::since)
                         .findFirst()

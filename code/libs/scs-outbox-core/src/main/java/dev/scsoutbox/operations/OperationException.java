@@ -30,7 +30,8 @@ public final class OperationException extends RuntimeException {
         return new OperationException(Kind.UNKNOWN, argument, "No message has this " + argument + ".");
     }
 
-    static OperationException wrongState(String why) {
+    /** Its text says why. */
+    public static OperationException wrongState(String why) {
         return new OperationException(Kind.WRONG_STATE, null, why);
     }
 

@@ -1,21 +1,25 @@
 package dev.scsoutbox.operations;
 
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ErrorText;
-import dev.scsoutbox.internal.owner.Ownership;
+import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.ArchiveReader;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.PlainOperationsStore;
 import dev.scsoutbox.internal.store.Releases;
 import dev.scsoutbox.internal.store.Summary;
 import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.NewMessage;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DuplicateKeyException;
 
@@ -28,61 +32,68 @@ public final class OutboxOperations {
     private static final int MAX_REASON = 1000;
     private static final int REQUEUED_AT_A_TIME = 100;
 
-    private final OutboxMessageRepository repository;
-    private final OperationsStore store;
-    private final Inspector inspector;
+    private final Outboxes outboxes;
+    private final @Nullable String chosen;
+    private final MessageCodec codec;
+    private final @Nullable PerOutbox<? extends ArchiveReader> archives;
     private final CdcMode cdc;
-    private final @Nullable Releases releases;
-    private final Ownership ownership;
-    private final @Nullable ArchiveReader archive;
     private final Supplier<@Nullable LocalRelay> relay;
 
     OutboxOperations(
-            OutboxMessageRepository repository,
-            OperationsStore store,
+            Outboxes outboxes,
+            @Nullable String chosen,
             MessageCodec codec,
-            @Nullable ArchiveReader archive,
+            @Nullable PerOutbox<? extends ArchiveReader> archives,
             CdcMode cdc,
-            @Nullable Releases releases,
-            Ownership ownership,
             Supplier<@Nullable LocalRelay> relay) {
-        this.releases = releases;
-        this.ownership = ownership;
-        this.repository = repository;
-        this.store = store;
-        this.inspector = new Inspector(repository, store, codec, this::isPausedByProperty, cdc);
-        this.archive = archive;
+        this.outboxes = outboxes;
+        this.chosen = chosen;
+        this.codec = codec;
+        this.archives = archives;
         this.cdc = cdc;
         this.relay = relay;
     }
 
+    /** The names of the application's outboxes, with those that can't be opened. Most applications have one. */
+    public List<String> outboxes() {
+        return Stream.concat(outboxes.all().stream().map(Outbox::name), outboxes.problems().keySet().stream())
+                .sorted()
+                .toList();
+    }
+
+    /** The operations on one of the {@link #outboxes}. Where there are several, every other method needs this first. */
+    public OutboxOperations of(String outbox) {
+        return new OutboxOperations(
+                outboxes, Arguments.text("outbox", outbox, NewMessage.MAX_NAME_LENGTH), codec, archives, cdc, relay);
+    }
+
     /** An outbox that belongs to another application is none of this one's business, and shows as empty. */
     public OutboxStatus status() {
-        return ownership.otherOwner().isPresent()
+        return outbox().ownership().otherOwner().isPresent()
                 ? new OutboxStatus(null, false, 0, 0, List.of(), null)
-                : inspector.status();
+                : inspector().status();
     }
 
     /** Lists each failing group's first message, by id. */
     public List<HeldMessage> held(ListRequest request) {
-        return inspector.held(request);
+        return inspector().held(request);
     }
 
     /** Lists parked messages, by id. */
     public List<DeadLetter> deadLetters(ListRequest request) {
-        return inspector.deadLetters(request);
+        return inspector().deadLetters(request);
     }
 
     /** Finds a message, whether it is pending, dead or archived. */
     public MessageDetails message(String id) {
         String wanted = Arguments.id("id", id);
         return pending(wanted)
-                .map(found -> inspector.details(found, MessageDetails.State.PENDING))
-                .or(() -> store.findDead(wanted)
-                        .map(found -> inspector.details(found.message(), MessageDetails.State.DEAD)))
-                .or(() -> Optional.ofNullable(archive)
+                .map(found -> inspector().details(found, MessageDetails.State.PENDING))
+                .or(() -> store().findDead(wanted)
+                        .map(found -> inspector().details(found.message(), MessageDetails.State.DEAD)))
+                .or(() -> archive()
                         .flatMap(reader -> reader.find(wanted))
-                        .map(found -> inspector.details(found, MessageDetails.State.ARCHIVED)))
+                        .map(found -> inspector().details(found, MessageDetails.State.ARCHIVED)))
                 .orElseThrow(() -> OperationException.unknown("id"));
     }
 
@@ -90,13 +101,13 @@ public final class OutboxOperations {
     public void retry(String id) {
         requireOwn();
         MessageDetails message = message(id);
-        require(store.retry(message.destination(), message.id(), Instant.now()) > 0, "The message is not held.");
+        require(store().retry(message.destination(), message.id(), Instant.now()) > 0, "The message is not held.");
     }
 
     /** Ends the back-off of all that a destination holds, and returns how many holds that was. */
     public int retryAll(String destination) {
         requireOwn();
-        return changed(store.retry(Arguments.destination(destination), null, Instant.now()));
+        return changed(store().retry(Arguments.destination(destination), null, Instant.now()));
     }
 
     /**
@@ -106,16 +117,14 @@ public final class OutboxOperations {
     public int release(String destination) {
         requireOwn();
         String name = Arguments.destination(destination);
-        if (store.queue(name, 1).missing() == null
-                && store.listHolds(name, "", 1000).stream()
+        if (store().queue(name, 1).missing() == null
+                && store().listHolds(name, "", 1000).stream()
                         .noneMatch(hold -> hold.errorClass().equals(SendFailure.NoSuchPartition.class.getName()))) {
             throw OperationException.wrongState(
                     "No message of this destination waits for another instance, or for a partition that is gone.");
         }
-        if (releases == null) {
-            throw PlainOperationsStore.lacks("releases");
-        }
-        releases.release(name, store.now());
+        new Releases(outbox().state().orElseThrow(() -> PlainOperationsStore.lacks("releases")))
+                .release(name, store().now());
         return retryAll(name);
     }
 
@@ -125,22 +134,22 @@ public final class OutboxOperations {
         String text = Arguments.text("reason", reason, MAX_REASON);
         MessageDetails message = message(id);
         require(
-                discreetly(() -> store.park(message.destination(), message.id(), text, Instant.now())),
+                discreetly(() -> store().park(message.destination(), message.id(), text, Instant.now())),
                 "Only a held message can be parked.");
     }
 
     /** Moves a dead letter to the back of the outbox. It keeps its id. */
     public void requeue(String id) {
         requireOwn();
-        cdc.allowCopies();
+        cdc.allowCopies(outbox());
         require(requeue(List.of(message(id).id())) > 0, "The message is not a dead letter.");
     }
 
     /** Requeues a destination's dead letters in their first order, and returns how many. */
     public int requeueAll(String destination) {
         requireOwn();
-        cdc.allowCopies();
-        List<String> ids = store.deadIds(Arguments.destination(destination));
+        cdc.allowCopies(outbox());
+        List<String> ids = store().deadIds(Arguments.destination(destination));
         int requeued = 0;
         for (int start = 0; start < ids.size(); start += REQUEUED_AT_A_TIME) {
             requeued += requeue(ids.subList(start, Math.min(ids.size(), start + REQUEUED_AT_A_TIME)));
@@ -151,21 +160,21 @@ public final class OutboxOperations {
     /** Deletes a dead letter for good. */
     public void deleteDeadLetter(String id) {
         requireOwn();
-        require(store.deleteDead(message(id).id()), "The message is not a dead letter.");
+        require(store().deleteDead(message(id).id()), "The message is not a dead letter.");
     }
 
     /** Pauses a destination, or all with {@code *}, on every instance and across restarts. Returns whether it was running. */
     public boolean pause(String destination) {
         requireOwn();
         cdc.allowPause();
-        return changed(store.setPaused(Arguments.destination(destination), true) ? 1 : 0) > 0;
+        return changed(store().setPaused(Arguments.destination(destination), true) ? 1 : 0) > 0;
     }
 
     /** Lifts a destination's stored pause, or every one with {@code *}. Returns how many there were. */
     public int resume(String destination) {
         requireOwn();
         String name = Arguments.destination(destination);
-        Set<String> paused = repository.backlog().paused();
+        Set<String> paused = outbox().store().backlog().paused();
         if (!name.equals(Backlog.ALL) && paused.contains(Backlog.ALL)) {
             throw OperationException.wrongState("All destinations are paused. Resume * instead.");
         }
@@ -175,7 +184,7 @@ public final class OutboxOperations {
         }
         int lifted = 0;
         for (String each : name.equals(Backlog.ALL) ? paused : Set.of(name)) {
-            lifted += store.setPaused(each, false) ? 1 : 0;
+            lifted += store().setPaused(each, false) ? 1 : 0;
         }
         return changed(lifted);
     }
@@ -183,11 +192,12 @@ public final class OutboxOperations {
     /** Copies archived messages to the back of the outbox, in their first order. */
     public Replay.Result replay(Replay request) {
         requireOwn();
-        cdc.allowCopies();
-        if (archive == null) {
-            throw OperationException.wrongState("There is no archive. Set scs-outbox.publishing.archive.enabled=true.");
-        }
-        Replayer replayer = new Replayer(archive, store);
+        cdc.allowCopies(outbox());
+        Replayer replayer = new Replayer(
+                archive()
+                        .orElseThrow(() -> OperationException.wrongState(
+                                "There is no archive. Set scs-outbox.publishing.archive.enabled=true.")),
+                store());
         try {
             Replay.Result result = discreetly(() -> replayer.run(request));
             changed(result.replayed());
@@ -197,14 +207,42 @@ public final class OutboxOperations {
         }
     }
 
+    private Outbox outbox() {
+        if (chosen == null) {
+            List<Outbox> all = outboxes.all();
+            if (all.size() == 1 && !outboxes.areSeveral()) {
+                return all.get(0);
+            }
+            throw OperationException.badArgument("outbox", "given, since the application has several");
+        }
+        return outboxes.named(chosen).orElseThrow(() -> {
+            String problem = outboxes.problems().get(chosen);
+            return problem != null
+                    ? OperationException.wrongState("The outbox is not open. " + problem)
+                    : OperationException.badArgument("outbox", "the name of one of the application's outboxes");
+        });
+    }
+
+    private OperationsStore store() {
+        return outbox().operations();
+    }
+
+    private Inspector inspector() {
+        return new Inspector(outbox(), codec, this::isPausedByProperty, cdc);
+    }
+
+    private Optional<ArchiveReader> archive() {
+        return Optional.ofNullable(archives).map(each -> each.of(outbox()));
+    }
+
     private void requireOwn() {
-        ownership.otherOwner().ifPresent(owner -> {
+        outbox().ownership().otherOwner().ifPresent(owner -> {
             throw OperationException.wrongState("The outbox belongs to " + owner + ". Ask that application.");
         });
     }
 
     private int requeue(List<String> ids) {
-        return discreetly(() -> store.requeue(ids));
+        return discreetly(() -> store().requeue(ids));
     }
 
     /** For a write of whole messages, whose failure may quote them. */
@@ -219,7 +257,7 @@ public final class OutboxOperations {
     }
 
     private Optional<Summary> pending(String id) {
-        return store.findPending(List.of(id)).stream().findFirst();
+        return store().findPending(List.of(id)).stream().findFirst();
     }
 
     private boolean isPausedByProperty(String destination) {
@@ -237,7 +275,7 @@ public final class OutboxOperations {
     private int changed(int count) {
         LocalRelay local = relay.get();
         if (local != null && count > 0) {
-            local.wake();
+            local.wake(outbox());
         }
         return count;
     }

@@ -3,17 +3,20 @@ package dev.scsoutbox.operations;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.config.Amounts;
+import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.OutboxLock;
-import dev.scsoutbox.internal.config.SharedTask;
 import dev.scsoutbox.internal.operations.Expiry;
-import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.OutboxTasks;
+import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.outbox.PerOutbox;
+import dev.scsoutbox.internal.outbox.SharedTask;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -25,18 +28,24 @@ final class Retention extends SharedTask {
     private static final Duration MAX_PERIOD = Duration.ofSeconds(10);
 
     private final List<Expiry> expiries;
-    private final OperationsStore store;
+    private final Outbox outbox;
 
-    Retention(List<Expiry> expiries, Supplier<OutboxLock> lock, OperationsStore store) {
-        super("retention", lock, period(expiries), LOCKED_FOR);
-        this.expiries =
-                expiries.stream().filter(expiry -> expiry.retention() != null).toList();
-        this.store = store;
-        for (Expiry expiry : this.expiries) {
+    private Retention(List<Expiry> expiries, Outbox outbox, PerOutbox<OutboxLock> locks, Background background) {
+        super("retention", outbox, locks, background, period(expiries), LOCKED_FOR);
+        this.expiries = expiries;
+        this.outbox = outbox;
+    }
+
+    static OutboxTasks<Retention> inEachOutbox(
+            List<Expiry> all, Outboxes outboxes, PerOutbox<OutboxLock> locks, Background background) {
+        List<Expiry> expiries =
+                all.stream().filter(expiry -> expiry.retention() != null).toList();
+        for (Expiry expiry : expiries) {
             LogFactory.getLog(Retention.class)
                     .info("scs-outbox.%s deletes rows after %s"
                             .formatted(expiry.property(), Amounts.inWords(requireNonNull(expiry.retention()))));
         }
+        return new OutboxTasks<>(outboxes, outbox -> new Retention(expiries, outbox, locks, background));
     }
 
     private static @Nullable Duration period(List<Expiry> expiries) {
@@ -54,10 +63,10 @@ final class Retention extends SharedTask {
 
     /** Rests for as long as each batch took, which leaves the database to the application half of the time. */
     private void expire(Expiry expiry) {
-        Instant before = store.now().minus(requireNonNull(expiry.retention()));
+        Instant before = outbox.operations().now().minus(requireNonNull(expiry.retention()));
         long start = System.nanoTime();
         long end = start + LOCKED_FOR.toNanos() * 3 / 4 / expiries.size();
-        while (isRunning() && start - end < 0 && expiry.deleteSome().applyAsInt(before) > 0) {
+        while (isRunning() && start - end < 0 && expiry.deleteSome().applyAsInt(outbox, before) > 0) {
             LockSupport.parkNanos(System.nanoTime() - start);
             start = System.nanoTime();
         }

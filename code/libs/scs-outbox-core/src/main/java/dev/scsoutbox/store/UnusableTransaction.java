@@ -19,7 +19,7 @@ public enum UnusableTransaction {
                     + "outbox's database."),
 
     NO_RELAY(
-            "The transaction is in a database that no relay reads, so the message would never be published. The outbox is in the database that the application reaches when no tenant is set. Send from a transaction on that one.");
+            "The transaction is in another database than the current tenant's outbox, so no relay would publish the message. Set the tenant before the transaction begins, and keep it until the send. If the outbox can't see the tenant's database, list it in an OutboxTenants bean.");
 
     private final String text;
 

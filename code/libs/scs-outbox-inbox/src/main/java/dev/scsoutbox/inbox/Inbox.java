@@ -28,7 +28,7 @@ public final class Inbox {
             .delay(Duration.ofMillis(100))
             .build());
 
-    private final InboxStore store;
+    private final Supplier<InboxStore> store;
     private final Supplier<TransactionTemplate> transactions;
 
     /** Another delivery has stored the id and not yet committed, and the store can't wait for that. */
@@ -39,7 +39,8 @@ public final class Inbox {
         }
     }
 
-    Inbox(InboxStore store, Supplier<PlatformTransactionManager> transactionManager) {
+    /** {@code store} gives that of the current transaction. */
+    Inbox(Supplier<InboxStore> store, Supplier<PlatformTransactionManager> transactionManager) {
         this.store = store;
         this.transactions = SingletonSupplier.of(() -> new TransactionTemplate(transactionManager.get()));
     }
@@ -70,7 +71,8 @@ public final class Inbox {
                 .toList();
         Supplier<Set<InboxKey>> attempt =
                 () -> requireNonNull(transactions.get().execute(status -> {
-                    Set<InboxKey> added = keys.isEmpty() ? keys : Set.copyOf(store.add(sorted));
+                    Set<InboxKey> added =
+                            keys.isEmpty() ? keys : Set.copyOf(store.get().add(sorted));
                     work.accept(added, status);
                     return added;
                 }));

@@ -36,6 +36,7 @@ final class InboxBindings implements InputDecorator, SmartInitializingSingleton 
 
     private final ApplicationContext context;
     private final Inbox inbox;
+    private final Tenancy tenancy;
     private final InboxProperties properties;
     private final List<InputListener> listeners;
     private final BindingPatterns inclusions;
@@ -44,9 +45,15 @@ final class InboxBindings implements InputDecorator, SmartInitializingSingleton 
     /** By the channel behind it, which may be bound more than once. */
     private final Map<Object, MessageChannel> fronts = new ConcurrentHashMap<>();
 
-    InboxBindings(ApplicationContext context, Inbox inbox, InboxProperties properties, List<InputListener> listeners) {
+    InboxBindings(
+            ApplicationContext context,
+            Inbox inbox,
+            Tenancy tenancy,
+            InboxProperties properties,
+            List<InputListener> listeners) {
         this.context = context;
         this.inbox = inbox;
+        this.tenancy = tenancy;
         this.properties = properties;
         this.listeners = listeners;
         this.inclusions = new BindingPatterns("scs-outbox.inbox.inclusions", properties.inclusions());
@@ -81,7 +88,7 @@ final class InboxBindings implements InputDecorator, SmartInitializingSingleton 
         return fronts.computeIfAbsent(target, channel -> front(binding, (MessageChannel) channel, declared));
     }
 
-    /** It takes the channel's interceptors, since one that chooses a tenant must run before the transaction begins. */
+    /** It takes the channel's interceptors, so that they run before the transaction begins. */
     private MessageChannel front(String binding, MessageChannel function, BindingProperties declared) {
         DirectWithAttributesChannel front = new DirectWithAttributesChannel();
         front.setBeanName(binding);
@@ -98,6 +105,7 @@ final class InboxBindings implements InputDecorator, SmartInitializingSingleton 
                 declared.getConsumer() != null && declared.getConsumer().isBatchMode(),
                 function,
                 inbox,
+                tenancy.selectorFor(binding),
                 new MessageIds(binding, declared.getGroup(), declared.getDestination(), properties),
                 listeners));
         return front;

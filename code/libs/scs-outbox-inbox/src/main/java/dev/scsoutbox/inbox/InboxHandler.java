@@ -6,11 +6,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageChannel;
 import org.springframework.messaging.MessageHandler;
+import org.springframework.util.Assert;
 
 /**
  * Makes each delivery one transaction: the ids, the function, and the capture of its output. It runs inside the binder's
@@ -21,11 +23,22 @@ record InboxHandler(
         boolean batchMode,
         MessageChannel function,
         Inbox inbox,
+        TenantSelector tenants,
         MessageIds ids,
         List<InputListener> listeners)
         implements MessageHandler {
     @Override
     public void handleMessage(Message<?> message) {
+        AtomicBoolean handled = new AtomicBoolean();
+        tenants.runAsTenantOf(message, () -> {
+            handle(message);
+            handled.set(true);
+        });
+        // The broker would take a return for success.
+        Assert.state(handled.get(), "The TenantSelector returned before its work had run to the end");
+    }
+
+    private void handle(Message<?> message) {
         Input input = Input.of(message, batchMode);
         List<Optional<InboxKey>> keys = IntStream.range(0, input.records().size())
                 .mapToObj(index -> Optional.ofNullable(ids.keyOf(input, index)))

@@ -7,9 +7,12 @@ import dev.scsoutbox.internal.jdbc.TableName;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.ToIntFunction;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.BadSqlGrammarException;
 
 /** The inbox table. Its primary key makes a second delivery wait for the first one's transaction. */
-record JdbcInboxStore(SqlDatabases databases, TableName table, AbsentRows<InboxKey> rows) implements InboxStore {
+record JdbcInboxStore(SqlDatabases databases, InboxTables tables, AbsentRows<InboxKey> rows) implements InboxStore {
 
     private static final String COLUMNS = "CONSUMER, DESTINATION, ID, RECEIVED_AT";
     private static final List<Column<InboxKey>> KEY = List.of(
@@ -17,18 +20,48 @@ record JdbcInboxStore(SqlDatabases databases, TableName table, AbsentRows<InboxK
             new Column<>("DESTINATION", Column.Type.TEXT, InboxKey::destination),
             new Column<>("ID", Column.Type.TEXT, InboxKey::id));
 
-    static InboxStore open(SqlDatabases databases, TableName table, TransactionTracker transactions) {
+    static InboxStore open(
+            SqlDatabases databases, TableName table, TransactionTracker transactions, InboxTables tables) {
         databases.prepare(List.of("dev/scsoutbox/inbox/schema"), "SCS_INBOX", table, COLUMNS);
-        return new JdbcInboxStore(databases, table, databases.absentRows(transactions, table, "RECEIVED_AT", KEY));
+        return new JdbcInboxStore(databases, tables, databases.absentRows(transactions, table, "RECEIVED_AT", KEY));
     }
 
     @Override
     public List<InboxKey> add(List<InboxKey> keys) {
-        return rows.insert(keys).orElseThrow(() -> new Inbox.InProgress(null));
+        List<InboxKey> added = rows.insert(keys).orElseThrow(() -> new Inbox.InProgress(null));
+        tables.noteUse();
+        return added;
     }
 
     @Override
     public int deleteBefore(Instant time, int limit) {
+        return inEachTable(table -> deleteBefore(table, time, limit));
+    }
+
+    @Override
+    public void eraseAll() {
+        inEachTable(table -> databases.update("DELETE FROM " + table));
+    }
+
+    /** A table that fails doesn't keep the others from their turn. */
+    private int inEachTable(ToIntFunction<String> change) {
+        int changed = 0;
+        DataAccessException failure = null;
+        for (String table : tables.all()) {
+            try {
+                changed += change.applyAsInt(table);
+            } catch (BadSqlGrammarException e) {
+                tables.forget(table);
+                failure = e;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+        return changed;
+    }
+
+    private int deleteBefore(String table, Instant time, int limit) {
         List<Instant> oldest = databases.query(
                 "SELECT RECEIVED_AT FROM " + table + " WHERE RECEIVED_AT < ? ORDER BY RECEIVED_AT "
                         + databases.limit(limit),
@@ -37,10 +70,5 @@ record JdbcInboxStore(SqlDatabases databases, TableName table, AbsentRows<InboxK
         return oldest.isEmpty()
                 ? 0
                 : databases.update("DELETE FROM " + table + " WHERE RECEIVED_AT <= ?", oldest.get(oldest.size() - 1));
-    }
-
-    @Override
-    public void eraseAll() {
-        databases.update("DELETE FROM " + table);
     }
 }

@@ -1,15 +1,15 @@
 package dev.scsoutbox.test;
 
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.capture.PayloadReader;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.Erasable;
-import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
-import java.util.List;
 import java.util.Optional;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.ApplicationListener;
@@ -24,8 +24,8 @@ final class OutboxTestAutoConfiguration {
 
     @Bean
     @Primary
-    OutboxLock outboxTestLock() {
-        return new OutboxLock(request -> Optional.of(() -> {}), "outboxTest");
+    PerOutbox<OutboxLock> outboxTestLocks() {
+        return new PerOutbox<>(outbox -> new OutboxLock(request -> Optional.of(() -> {}), "outboxTest"));
     }
 
     @Bean
@@ -35,14 +35,20 @@ final class OutboxTestAutoConfiguration {
 
     @Bean
     OutboxTester outboxTester(
-            OutboxMessageRepository repository,
-            OperationsStore store,
+            Outboxes outboxes,
             LocalRelay relay,
             TransactionTracker transactions,
             MessageCodec codec,
             @Qualifier("integrationArgumentResolverMessageConverter") MessageConverter converter,
-            List<Erasable> tables) {
-        return new OutboxTester(repository, store, relay, transactions, codec, converter, tables);
+            ObjectProvider<PerOutbox<? extends Erasable>> tables) {
+        return new OutboxTester(
+                outboxes,
+                null,
+                relay,
+                transactions,
+                codec,
+                converter,
+                tables.stream().toList());
     }
 
     /** A relay that is running wakes itself to retry, and whenever an operation asks. */

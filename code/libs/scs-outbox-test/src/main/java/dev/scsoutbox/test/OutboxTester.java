@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.codec.RowContent;
+import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.Erasable;
 import dev.scsoutbox.internal.store.OperationsStore;
@@ -18,34 +20,37 @@ import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.StoredMessage;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.messaging.converter.MessageConverter;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Shows a test what is in the outbox, and publishes it on request. */
 public final class OutboxTester {
 
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
-    private final OutboxMessageRepository repository;
-    private final OperationsStore store;
+    private final Outboxes outboxes;
+    private final @Nullable String chosen;
     private final LocalRelay relay;
     private final TransactionTracker transactions;
     private final MessageCodec codec;
     private final MessageConverter converter;
-    private final List<Erasable> tables;
+    private final List<PerOutbox<? extends Erasable>> tables;
 
     OutboxTester(
-            OutboxMessageRepository repository,
-            OperationsStore store,
+            Outboxes outboxes,
+            @Nullable String chosen,
             LocalRelay relay,
             TransactionTracker transactions,
             MessageCodec codec,
             MessageConverter converter,
-            List<Erasable> tables) {
-        this.repository = repository;
-        this.store = store;
+            List<PerOutbox<? extends Erasable>> tables) {
+        this.outboxes = outboxes;
+        this.chosen = chosen;
         this.relay = relay;
         this.transactions = transactions;
         this.codec = codec;
@@ -53,11 +58,15 @@ public final class OutboxTester {
         this.tables = tables;
     }
 
+    /** Returns a tester whose {@link #pending} and {@link #payloads} show one outbox among several. This one shows all, one after another. */
+    public OutboxTester of(String outbox) {
+        return new OutboxTester(outboxes, outbox, relay, transactions, codec, converter, tables);
+    }
+
     /** Returns a binding's messages in order, with those that the current transaction has sent. It needs no broker. */
     public List<OutboxMessage> pending(String binding) {
-        Optional.ofNullable(transactions.standing(repository.resourceKey()).batch())
-                .ifPresent(Batch::insertNow);
-        return store.readAsTheCaller().stream()
+        return shown().stream()
+                .flatMap(outbox -> rowsOf(outbox).stream())
                 .filter(row -> row.bindingName().equalsIgnoreCase(binding))
                 .map(row -> {
                     RowContent content = codec.decode(row.destination(), row.headers(), row.payload());
@@ -90,7 +99,9 @@ public final class OutboxTester {
      */
     public void publishAll() {
         // Holds from an earlier call must not fail this one before they have been tried.
-        repository.backlog().held().forEach(destination -> repository.clearHolds(null, destination));
+        outboxes.all().stream()
+                .map(Outbox::store)
+                .forEach(store -> store.backlog().held().forEach(destination -> store.clearHolds(null, destination)));
         relay.start();
         try {
             await("an empty outbox")
@@ -98,7 +109,10 @@ public final class OutboxTester {
                     .pollInSameThread()
                     .pollDelay(Duration.ZERO)
                     .pollInterval(Duration.ofMillis(10))
-                    .until(this::isDrained);
+                    .until(() -> outboxes.all().stream()
+                            .filter(outbox -> !isDrained(outbox))
+                            .toList()
+                            .isEmpty());
         } finally {
             relay.stop();
         }
@@ -106,24 +120,47 @@ public final class OutboxTester {
 
     /** Publishes every message twice, with the same id, to show that a consumer is idempotent. */
     public void publishAllTwice() {
-        // On a thread of its own, which sees nothing of the test's transaction.
-        List<StoredMessage> rows =
-                CompletableFuture.supplyAsync(store::readAsTheCaller).join();
+        Map<Outbox, List<StoredMessage>> all = outboxes.all().stream()
+                .collect(Collectors.toMap(
+                        outbox -> outbox, outbox -> outbox.operations().readAll(false)));
         publishAll();
-        repository.saveAndCommit(rows.stream()
-                .map(row ->
-                        new NewMessage(row.id(), row.bindingName(), row.destination(), row.headers(), row.payload()))
-                .toList());
+        all.forEach((outbox, rows) -> outbox.store()
+                .saveAndCommit(rows.stream()
+                        .map(row -> new NewMessage(
+                                row.id(), row.bindingName(), row.destination(), row.headers(), row.payload()))
+                        .toList()));
         publishAll();
     }
 
     /** Empties the outbox, the dead letters, the stored pauses, the archive and the inbox. */
     public void reset() {
-        tables.forEach(Erasable::eraseAll);
+        for (Outbox outbox : outboxes.all()) {
+            tables.forEach(table -> table.of(outbox).eraseAll());
+            outbox.operations().eraseAll();
+        }
     }
 
-    private boolean isDrained() {
-        Backlog backlog = repository.backlog();
+    private List<Outbox> shown() {
+        return chosen == null
+                ? outboxes.all()
+                : List.of(outboxes.named(chosen)
+                        .orElseThrow(() -> new IllegalArgumentException("There is no open outbox " + chosen)));
+    }
+
+    /** The test's own transaction shows in the outbox that it has sent to. */
+    private List<StoredMessage> rowsOf(Outbox outbox) {
+        Optional<Batch> batch = Optional.ofNullable(
+                transactions.standing(outbox.store().resourceKey()).batch());
+        batch.ifPresent(Batch::insertNow);
+        boolean inTransaction = outboxes.areSeveral()
+                ? batch.isPresent() && outbox.store().checkTransaction().isEmpty()
+                : TransactionSynchronizationManager.isActualTransactionActive();
+        return outbox.operations().readAll(inTransaction);
+    }
+
+    private boolean isDrained(Outbox outbox) {
+        OperationsStore store = outbox.operations();
+        Backlog backlog = outbox.store().backlog();
         for (Hold hold : store.listHolds(null, "", 1)) {
             if (!store.findPending(List.of(hold.messageId())).isEmpty()) {
                 throw new AssertionError("Message %s for %s is held as %s, with %s. The log has more."
@@ -140,7 +177,7 @@ public final class OutboxTester {
             }
         }
         if (!backlog.pending().isEmpty()) {
-            relay.wake();
+            relay.wake(outbox);
         }
         return backlog.pending().isEmpty();
     }

@@ -3,7 +3,6 @@ package dev.scsoutbox.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.fixtures.Store;
@@ -100,7 +99,7 @@ final class Application implements AutoCloseable {
     }
 
     boolean isDrained() {
-        return bean(OutboxMessageRepository.class).backlog().pending().isEmpty();
+        return app.repository().backlog().pending().isEmpty();
     }
 
     void resume() {
@@ -122,10 +121,13 @@ final class Application implements AutoCloseable {
                 MimeTypeUtils.APPLICATION_OCTET_STREAM);
     }
 
+    void commit(Workload workload, List<Integer> numbers) {
+        app.inTransaction(() -> numbers.forEach(number -> send(workload, number)));
+    }
+
     /** Stores a backlog by real sends, in large transactions. */
     void fill(Workload workload) {
-        workload.batches()
-                .forEach(numbers -> app.inTransaction(() -> numbers.forEach(number -> send(workload, number))));
+        workload.batches().forEach(numbers -> commit(workload, numbers));
         store.checkpoint();
     }
 

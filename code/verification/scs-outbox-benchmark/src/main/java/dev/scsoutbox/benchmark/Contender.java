@@ -12,9 +12,11 @@ interface Contender {
     }
 
     /** How much of a workload warms it up. */
-default int warmUp(int messages) { return Math.min(messages, 1_000_000); }
+    default int warmUp(int messages) {
+        return Math.min(messages, 1_000_000);
+    }
 
-/** A stored backlog, ready to go. */
+    /** A stored backlog, ready to go. */
     interface Drain extends AutoCloseable {
 
         /** Runs on a thread of its own, and may return at once. */

@@ -19,8 +19,7 @@ record Drains(Supplier<Sink> sinks) {
         return new Row.Entry(
                 name,
                 warmUp -> measure(
-                        contender,
-                        warmUp ? workload.withMessages(contender.warmUp(workload.messages())) : workload));
+                        contender, warmUp ? workload.withMessages(contender.warmUp(workload.messages())) : workload));
     }
 
     /** The rate over the second half, which leaves out what each contender needs to start. */

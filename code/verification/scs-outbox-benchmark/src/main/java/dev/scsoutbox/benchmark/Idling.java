@@ -2,7 +2,6 @@ package dev.scsoutbox.benchmark;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.servers.SqlServer;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -28,11 +27,7 @@ final class Idling {
                                     "scs-outbox.publishing.paused=false",
                                     "scs-outbox.publishing.scheduler.fixed-rate=100",
                                     "spring.datasource.hikari.connection-init-sql=SET log_statement = 'all'"))) {
-                        await().pollDelay(TIME.dividedBy(2))
-                                .until(() -> application
-                                                .bean(OutboxMessageRepository.class)
-                                                .count(1)
-                                        == 0);
+                        await().pollDelay(TIME.dividedBy(2)).until(() -> application.isDrained());
                         int from = SqlServer.POSTGRESQL.log().length();
                         long before = libraryCpuNanos();
                         String log = await().pollDelay(TIME)

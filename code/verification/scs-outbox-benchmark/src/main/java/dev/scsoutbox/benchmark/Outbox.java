@@ -53,6 +53,9 @@ record Outbox(Supplier<Store> databases, Duration distance, List<String> setting
         };
     }
 
-/** It starts cold whatever came before, so this is only for the servers' sake. */
-@Override public int warmUp(int messages) { return Math.min(messages, 1_000_000) / 8; }
+    /** It starts cold whatever came before, so this is only for the servers' sake. */
+    @Override
+    public int warmUp(int messages) {
+        return Math.min(messages, 1_000_000) / 8;
+    }
 }

@@ -1,6 +1,5 @@
 package dev.scsoutbox.benchmark;
 
-import org.springframework.util.ObjectUtils;
 import dev.scsoutbox.fixtures.MongoStore;
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.fixtures.Store;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.springframework.util.ObjectUtils;
 
 /** What the benchmark measures. Unless a row says otherwise: PostgreSQL to Kafka, 256 bytes, 1,000 keys. */
 final class Rows {
@@ -73,6 +73,27 @@ final class Rows {
                                 new Outbox(POSTGRES, Duration.ofNanos(1), List.of())),
                         kafka.of("2 ms", million, new Outbox(POSTGRES, Duration.ofMillis(2), List.of())),
                         kafka.of("20 ms", million, new Outbox(POSTGRES, Duration.ofMillis(20), List.of()))));
+        Duration far = Duration.ofMillis(20);
+        Workload sharded = million.withDestinations(8);
+        Workload paged = sharded.withMessages(million.messages() / 5);
+        List<String> smallPages = List.of("scs-outbox.publishing.batch-size=50");
+        rows.put(
+                "shards",
+                Row.of(
+                        "a million over 8 topics, with the databases 20 ms away",
+                        RATE,
+                        kafka.of("one outbox", sharded, new Shards(1, far, List.of())),
+                        kafka.of("eight", sharded, new Shards(8, far, List.of()))));
+        rows.put(
+                "shards-paged",
+                Row.of(
+                        "the same with pages of 50, so that the distance is the limit and not the processor",
+                        RATE,
+                        kafka.of(
+                                "one outbox, one topic",
+                                paged.withDestinations(1).withMessages(paged.messages() / 8),
+                                new Shards(1, far, smallPages)),
+                        kafka.of("eight", paged, new Shards(8, far, smallPages))));
         Workload half = million.withMessages(million.messages() / 2);
         rows.put(
                 "cdc",
@@ -89,7 +110,9 @@ final class Rows {
                         RATE,
                         kafka.of("the usual", million, new Outbox(POSTGRES)),
                         kafka.of(
-                                "pages of 5,000", million, new Outbox(POSTGRES, "scs-outbox.publishing.batch-size=5000")),
+                                "pages of 5,000",
+                                million,
+                                new Outbox(POSTGRES, "scs-outbox.publishing.batch-size=5000")),
                         kafka.of("one hot key", million.withKeys(1), new Outbox(POSTGRES)),
                         kafka.of("50 destinations", million.withDestinations(50), new Outbox(POSTGRES)),
                         kafka.of("grouped by key", million, new Outbox(POSTGRES, GROUPING + "KAFKA_MESSAGE_KEY")),
@@ -148,9 +171,10 @@ final class Rows {
 
     private void addBareLoops() {
         // The outbox starts cold, so a shorter backlog would time its compilers.
-Workload half = million.withMessages(million.messages() / 2); besideABareLoop("mariadb", "from MariaDB", () -> SqlStore.on(SqlServer.MARIADB), half);
-        besideABareLoop(
-                "mysql", "from MySQL", () -> SqlStore.on(SqlServer.MYSQL), half); besideABareLoop("mongodb", "from MongoDB", MongoStore::create, half);
+        Workload half = million.withMessages(million.messages() / 2);
+        besideABareLoop("mariadb", "from MariaDB", () -> SqlStore.on(SqlServer.MARIADB), half);
+        besideABareLoop("mysql", "from MySQL", () -> SqlStore.on(SqlServer.MYSQL), half);
+        besideABareLoop("mongodb", "from MongoDB", MongoStore::create, half);
         besideABareLoop(
                 "10kb", "payloads of 10 KB", POSTGRES, usual.withBytes(10_000).withMessages(usual.messages() / 15));
         besideABareLoop(
@@ -159,12 +183,20 @@ Workload half = million.withMessages(million.messages() / 2); besideABareLoop("m
                 POSTGRES,
                 usual.withBytes(500_000).withMessages(usual.messages() / 500));
         besideABareLoop("headers", "20 headers", POSTGRES, half.withHeaders(20));
-        String[] local = {"stream.default.producer.use-native-encoding=true", "kafka.binder.producer-properties.value.serializer=" + AvroPayloads.class.getName()};
-String[] late = ObjectUtils.addObjectToArray(local, "scs-outbox.kafka.late-serializers=" + AvroPayloads.class.getName());
-rows.put("avro", Row.of("native Avro", RATE,
-  kafka.of("bytes", million, new Outbox(POSTGRES)),
-  kafka.of("with a local serializer", million.asAvro(), new Outbox(POSTGRES, local))));
-besideABareLoop("registry", "native Avro, serialized late as for a registry", POSTGRES, million.asAvro(), late);
+        String[] local = {
+            "stream.default.producer.use-native-encoding=true",
+            "kafka.binder.producer-properties.value.serializer=" + AvroPayloads.class.getName()
+        };
+        String[] late = ObjectUtils.addObjectToArray(
+                local, "scs-outbox.kafka.late-serializers=" + AvroPayloads.class.getName());
+        rows.put(
+                "avro",
+                Row.of(
+                        "native Avro",
+                        RATE,
+                        kafka.of("bytes", million, new Outbox(POSTGRES)),
+                        kafka.of("with a local serializer", million.asAvro(), new Outbox(POSTGRES, local))));
+        besideABareLoop("registry", "native Avro, serialized late as for a registry", POSTGRES, million.asAvro(), late);
     }
 
     private void besideABareLoop(
@@ -193,6 +225,7 @@ besideABareLoop("registry", "native Avro, serialized late as for a registry", PO
                         traffic.latency("scs-outbox, not the holder", new LiveOutbox(true))));
         rows.put("latency-far", Steady.atADistance(servers));
         rows.put("old-snapshot", Steady.behindASnapshot(servers, Duration.ofMillis(million.messages() * 6L / 10)));
+        rows.put("outboxes", ManyOutboxes.row(servers));
         rows.put("refusal", Troubles.refusal(servers));
         rows.put("held-keys", Troubles.heldKeys(servers));
         rows.put("destinations", Troubles.manyDestinations(servers));

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.internal.config.OutboxThreads;
+import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.BlockingQueue;
@@ -44,7 +46,7 @@ class Application implements App.Listener {
                     .newThread(() -> write(new Books(context)))
                     .start();
         }
-        OutboxThreads.named("reporter").newThread(this::report).start();
+        OutboxThreads.named("reporter").newThread(() -> report(context)).start();
     }
 
     @Override
@@ -102,7 +104,8 @@ class Application implements App.Listener {
         }
     }
 
-    private void report() {
+    private void report(ApplicationContext context) {
+        LocalRelay relay = context.getBeanProvider(LocalRelay.class).getIfAvailable();
         while (true) {
             System.out.println(JsonMapper.shared()
                     .writeValueAsString(new Stats(
@@ -110,6 +113,9 @@ class Application implements App.Listener {
                             slowestCommitMillis.getAndSet(0),
                             published.get(),
                             ManagementFactory.getThreadMXBean().getThreadCount(),
+                            context.getBean(Outboxes.class).all().stream()
+                                    .filter(outbox -> relay != null && relay.isActive(outbox))
+                                    .count(),
                             collections.get(),
                             heapMegabytes)));
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));

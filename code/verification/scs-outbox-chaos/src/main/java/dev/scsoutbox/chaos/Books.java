@@ -8,6 +8,7 @@ import com.mongodb.client.model.Updates;
 import dev.scsoutbox.fixtures.MongoStore;
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.fixtures.Store;
+import dev.scsoutbox.fixtures.Tenants;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ final class Books {
 
     static final List<String> TOPICS = List.of("orders", "payments");
     static final String BURST_HEADER = "burst";
-    static final int ACCOUNTS = 20;
+    static final int ACCOUNTS = 31;
 
     /** A transaction that committed, and the numbers that it took. */
     record Transaction(String id, int account, long last, int count) {}
@@ -125,22 +126,24 @@ final class Books {
     private boolean attempt(int account, int count, boolean commit) {
         String id = UUID.randomUUID().toString();
         try {
-            transactions.executeWithoutResult(status -> {
-                long last = record(id, account, count);
-                for (long number = last - count + 1; number <= last; number++) {
-                    context.getBean(StreamBridge.class)
-                            .send(
-                                    TOPICS.get(account % TOPICS.size()),
-                                    MessageBuilder.withPayload(
-                                                    new Entry(id, account, number, System.currentTimeMillis()))
-                                            .setHeader(KafkaHeaders.KEY, new byte[] {(byte) account})
-                                            .setHeader(BURST_HEADER, account == 0 ? id : null)
-                                            .build());
-                }
-                if (!commit) {
-                    status.setRollbackOnly();
-                }
-            });
+            Tenants.runAs(
+                    account % Spread.TENANTS,
+                    () -> transactions.executeWithoutResult(status -> {
+                        long last = record(id, account, count);
+                        for (long number = last - count + 1; number <= last; number++) {
+                            context.getBean(StreamBridge.class)
+                                    .send(
+                                            TOPICS.get(account % TOPICS.size()),
+                                            MessageBuilder.withPayload(
+                                                            new Entry(id, account, number, System.currentTimeMillis()))
+                                                    .setHeader(KafkaHeaders.KEY, new byte[] {(byte) account})
+                                                    .setHeader(BURST_HEADER, account == 0 ? id : null)
+                                                    .build());
+                        }
+                        if (!commit) {
+                            status.setRollbackOnly();
+                        }
+                    }));
             return commit;
         } catch (RuntimeException e) {
             LogFactory.getLog(Books.class).debug("A transaction failed", e);

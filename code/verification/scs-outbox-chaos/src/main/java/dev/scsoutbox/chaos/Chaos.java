@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.awaitility.Awaitility;
 import org.springframework.core.env.SimpleCommandLinePropertySource;
 
-/** Runs the faults, the limits, the chain and CDC on each store, and fails at the first broken promise. */
+/** Runs the faults, the limits, the chain, CDC and the tenants on each store, and fails at the first broken promise. */
 public final class Chaos {
 
     private Chaos() {}
@@ -30,12 +30,14 @@ public final class Chaos {
                 Supplier<Site> sites = () -> Site.on(name);
                 // A short run does everything on the first store, and what depends on the store on the others.
                 Depth depth = !brief ? Depth.LONG : name.equals("postgresql") ? Depth.SHORT : Depth.STORE_ONLY;
-                for (String part : chosen(args, List.of("faults", "limits", "chain", "cdc"))) {
+                for (String part : chosen(args, List.of("faults", "limits", "chain", "cdc", "tenants"))) {
                     System.out.printf("%n%s, %s%n", name, part);
                     faults += switch (part) {
                         case "faults" -> new Schedule(sites, depth, new Random(seed)).run();
                         case "limits" -> new Limits(sites, depth).run();
                         case "cdc" -> name.equals("postgresql") ? new Cdc(depth, new Random(seed)).run() : 0;
+                        case "tenants" ->
+                            depth == Depth.LONG && name.equals("postgresql") ? Spread.run(new Random(seed)) : 0;
                         default -> new Chain(sites, depth, new Random(seed)).run();
                     };
                 }

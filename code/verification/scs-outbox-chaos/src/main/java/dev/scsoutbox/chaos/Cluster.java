@@ -100,7 +100,8 @@ final class Cluster implements AutoCloseable {
     void stopWriting() {
         instances.forEach(instance -> instance.process().tell("stop"));
         await().until(() -> instances.stream().allMatch(instance -> instance.hasLogged(Application.STOPPED)));
-        await().pollInterval(Duration.ofMillis(100)).until(() -> store().pending(Books.TOPICS) == 0);
+        await().pollInterval(Duration.ofMillis(100))
+                .until(() -> site.stores().stream().allMatch(store -> store.pending(Books.TOPICS) == 0));
         ledger.stop();
     }
 

@@ -171,7 +171,7 @@ final class Faults {
     /** Checks the ledger, and returns how many faults were injected. */
     int finish() {
         cluster.stopWriting();
-        System.out.println("  " + cluster.ledger().check(Books.committed(cluster.store())));
+        System.out.println("  " + cluster.ledger().check(cluster.site().committed()));
         Assert.state(cluster.ledger().duplicates() == duplicates, "A message was repeated after the last fault");
         return injected;
     }

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.springframework.util.Assert;
 import tools.jackson.databind.json.JsonMapper;
@@ -30,6 +32,7 @@ final class Ledger implements AutoCloseable {
     private final Map<Place, Arrival> firstDeliveries = new HashMap<>();
     private final long[] latest = new long[Books.ACCOUNTS];
     private final Map<Integer, Long> sentAt = new ConcurrentHashMap<>();
+    private final AtomicLongArray accountSentAt = new AtomicLongArray(Books.ACCOUNTS);
     private final AtomicLong duplicates = new AtomicLong();
     private final AtomicLong arrived = new AtomicLong();
     private final AtomicLong worstLatency = new AtomicLong();
@@ -77,6 +80,14 @@ final class Ledger implements AutoCloseable {
                 .until(() -> sentAt.size() == Books.TOPICS.size() && Collections.min(sentAt.values()) > time);
     }
 
+    /** Waits until each account with steady traffic has a message that is sent from now on. */
+    void awaitEveryAccount(Duration limit) {
+        long time = System.currentTimeMillis();
+        await("every account")
+                .atMost(limit)
+                .until(() -> IntStream.range(1, Books.ACCOUNTS).allMatch(account -> accountSentAt.get(account) > time));
+    }
+
     void stop() {
         stopping = true;
         reading.join();
@@ -120,6 +131,7 @@ final class Ledger implements AutoCloseable {
         }
         Assert.state(entry.number() == ++latest[entry.account()], () -> entry + " is out of order");
         arrived.incrementAndGet();
+        accountSentAt.set(entry.account(), entry.sentAt());
         sentAt.merge(entry.account() % Books.TOPICS.size(), entry.sentAt(), Math::max);
         worstLatency.accumulateAndGet(System.currentTimeMillis() - entry.sentAt(), Math::max);
     }

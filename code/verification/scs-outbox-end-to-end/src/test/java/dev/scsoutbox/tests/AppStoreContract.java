@@ -23,7 +23,7 @@ abstract class AppStoreContract extends StoreContract {
 
     @Override
     protected OutboxMessageRepository repository() {
-        return app().bean(OutboxMessageRepository.class);
+        return app().repository();
     }
 
     @Override

@@ -1,18 +1,13 @@
 package dev.scsoutbox.tests;
 
-import dev.scsoutbox.fixtures.AppProcess;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import dev.scsoutbox.servers.Technology;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.fixtures.AppProcess;
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.internal.test.OpenTransaction;
+import dev.scsoutbox.servers.Technology;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -23,10 +18,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hibernate.FlushMode;
 import org.hibernate.Session;
 import org.junit.jupiter.api.Test;
-import org.springframework.jdbc.core.JdbcTemplate;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.orm.jpa.EntityManagerFactoryUtils;
 import org.springframework.transaction.PlatformTransactionManager;
 
@@ -40,7 +39,11 @@ class CommitOrderTests extends EndToEnd {
         String status = "NEW";
     }
 
-    private App jpa(String manager) { App app = appUnder(manager).using(Technology.JPA).with("spring.jpa.hibernate.ddl-auto=update").start();
+    private App jpa(String manager) {
+        App app = appUnder(manager)
+                .using(Technology.JPA)
+                .with("spring.jpa.hibernate.ddl-auto=update")
+                .start();
         app.inTransaction(() -> entities(app).persist(new Payment()));
         return app;
     }
@@ -58,9 +61,14 @@ class CommitOrderTests extends EndToEnd {
         return ((SqlStore) store()).jdbc().queryForObject("SELECT status FROM payment", String.class);
     }
 
-    static Stream<String> managers() { return Stream.of("JPA", "JTA", "JPA_WITHOUT_AUTO_COMMIT").limit(ALL ? 3 : 2); }
+    static Stream<String> managers() {
+        return Stream.of("JPA", "JTA", "JPA_WITHOUT_AUTO_COMMIT").limit(ALL ? 3 : 2);
+    }
 
-@ParameterizedTest @MethodSource("managers") void theLastEventMatchesTheRow(String manager) { App app = jpa(manager);
+    @ParameterizedTest
+    @MethodSource("managers")
+    void theLastEventMatchesTheRow(String manager) {
+        App app = jpa(manager);
         OpenTransaction slow =
                 closing(new OpenTransaction(app.bean(PlatformTransactionManager.class), () -> set(app, "PAID")));
         app.inTransaction(() -> set(app, "CANCELLED"));
@@ -89,7 +97,8 @@ class CommitOrderTests extends EndToEnd {
     }
 
     @Test
-    void aSessionInManualFlushModeIsNotFlushed() { App app = jpa("JPA");
+    void aSessionInManualFlushModeIsNotFlushed() {
+        App app = jpa("JPA");
         app.inTransaction(() -> {
             entities(app).unwrap(Session.class).setHibernateFlushMode(FlushMode.MANUAL);
             set(app, "DRAFT");
@@ -99,28 +108,32 @@ class CommitOrderTests extends EndToEnd {
         assertThat(stored()).isEqualTo("NEW");
     }
 
-/** Sends so many numbers in one transaction, padded to 200 MB in all. */
-static class Flood {
- @Bean App.Listener flooder(ConfigurableApplicationContext context) {
-  App app = new App(context);
-  return line -> {
-   int count = Integer.parseInt(line);
-   app.inTransaction(() -> IntStream.range(0, count).forEach(number -> app.send("out", number + " ".repeat(200_000_000 / count))));
-  };
- }
-}
+    /** Sends so many numbers in one transaction, padded to 200 MB in all. */
+    static class Flood {
+        @Bean
+        App.Listener flooder(ConfigurableApplicationContext context) {
+            App app = new App(context);
+            return line -> {
+                int count = Integer.parseInt(line);
+                app.inTransaction(() -> IntStream.range(0, count)
+                        .forEach(number -> app.send("out", number + " ".repeat(200_000_000 / count))));
+            };
+        }
+    }
 
-@Test void aTransactionMaySendMoreThanTheHeapHolds() {
- int count = ALL ? 200_000 : 5000;
- AppProcess small = closing(app().captureOnly().source(Flood.class).fork("-Xmx96m", "-XX:+ExitOnOutOfMemoryError")).awaitStart();
+    @Test
+    void aTransactionMaySendMoreThanTheHeapHolds() {
+        int count = ALL ? 200_000 : 5000;
+        AppProcess small = closing(
+                        app().captureOnly().source(Flood.class).fork("-Xmx96m", "-XX:+ExitOnOutOfMemoryError"))
+                .awaitStart();
 
- small.tell(String.valueOf(count));
+        small.tell(String.valueOf(count));
 
- await().failFast(small::requireAlive).until(() -> store().pending() > 0);
- app().start();
- assertThat(drained(topic)).isEqualTo(numbers(count));
-}
-
+        await().failFast(small::requireAlive).until(() -> store().pending() > 0);
+        app().start();
+        assertThat(drained(topic)).isEqualTo(numbers(count));
+    }
 
     @Test
     void aCommitWakesTheRelayUnlessTheApplicationHasASchedule() {

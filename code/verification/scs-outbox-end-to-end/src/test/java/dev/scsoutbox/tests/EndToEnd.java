@@ -100,11 +100,13 @@ abstract class EndToEnd {
     }
 
     /** The same, under a {@link TransactionTests.Manager} on PostgreSQL, or else on a new store of this name. */
-App.Builder appUnder(String manager) {
- return manager.matches("J(DBC|PA|TA).*") ? TransactionTests.Manager.valueOf(manager).configure(app()) : app(Store.on(manager));
-}
+    App.Builder appUnder(String manager) {
+        return manager.matches("J(DBC|PA|TA).*")
+                ? TransactionTests.Manager.valueOf(manager).configure(app())
+                : app(Store.on(manager));
+    }
 
-void awaitPending(long count) {
+    void awaitPending(long count) {
         await().untilAsserted(() ->
                 assertThat(store().pending()).as("pending messages").isEqualTo(count));
     }

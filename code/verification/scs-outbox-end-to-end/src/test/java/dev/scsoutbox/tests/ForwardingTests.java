@@ -1,27 +1,26 @@
 package dev.scsoutbox.tests;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.stream.Stream;
-import dev.scsoutbox.servers.Technology;
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.function.Function;
-import org.apache.kafka.streams.kstream.KStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.servers.Technology;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.r2dbc.spi.ConnectionFactories;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.streams.kstream.KStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaProducerProperties;
@@ -71,23 +70,27 @@ class ForwardingTests extends EndToEnd {
     }
 
     /** Each row under one kind of transaction manager, and in the full matrix under all. */
-static Stream<Arguments> forwarders() {
- List<String> managers = List.of("JPA", "MONGODB", "JDBC_WITHOUT_AUTO_COMMIT", "JTA", "JDBC", "JPA_WITHOUT_AUTO_COMMIT");
- List<List<String>> rows = List.of(
-   List.of("single", "unused=", "consumer"),
-   List.of("batch", "stream.bindings.batch-in-0.consumer.batch-mode=true", "consumer"),
-   List.of("failing", "scs-outbox.inbox.enabled=false", "error-handler"),
-   List.of("failing", "scs-outbox.inbox.enabled=true", "error-handler"));
- return rows.stream().flatMap(row -> (ALL ? managers : List.of(managers.get(rows.indexOf(row)))).stream()
-   .map(manager -> Arguments.of(manager, row.get(0), row.get(1), row.get(2))));
-}
+    static Stream<Arguments> forwarders() {
+        List<String> managers =
+                List.of("JPA", "MONGODB", "JDBC_WITHOUT_AUTO_COMMIT", "JTA", "JDBC", "JPA_WITHOUT_AUTO_COMMIT");
+        List<List<String>> rows = List.of(
+                List.of("single", "unused=", "consumer"),
+                List.of("batch", "stream.bindings.batch-in-0.consumer.batch-mode=true", "consumer"),
+                List.of("failing", "scs-outbox.inbox.enabled=false", "error-handler"),
+                List.of("failing", "scs-outbox.inbox.enabled=true", "error-handler"));
+        return rows.stream()
+                .flatMap(row -> (ALL ? managers : List.of(managers.get(rows.indexOf(row))))
+                        .stream().map(manager -> Arguments.of(manager, row.get(0), row.get(1), row.get(2))));
+    }
 
-@ParameterizedTest @MethodSource("forwarders")
-void storesWhatIsForwarded(String manager, String function, String setting, String scope, CapturedOutput log) {
+    @ParameterizedTest
+    @MethodSource("forwarders")
+    void storesWhatIsForwarded(String manager, String function, String setting, String scope, CapturedOutput log) {
         String input = newTopic();
         MeterRegistry meters = new SimpleMeterRegistry();
         String binding = "stream.bindings." + function + "-in-0.";
-        App app = appUnder(manager).source(Forwarders.class)
+        App app = appUnder(manager)
+                .source(Forwarders.class)
                 .bean("meters", MeterRegistry.class, meters)
                 .with("spring.cloud.function.definition=" + function, "scs-outbox.metrics.enabled=true", setting)
                 .with(
@@ -137,25 +140,36 @@ void storesWhatIsForwarded(String manager, String function, String setting, Stri
     }
 
     static class Streams {
- @Bean Function<KStream<byte[], byte[]>, KStream<byte[], byte[]>> passOn() { return stream -> stream; }
-}
+        @Bean
+        Function<KStream<byte[], byte[]>, KStream<byte[], byte[]>> passOn() {
+            return stream -> stream;
+        }
+    }
 
-@Test void namesAKafkaStreamsOutputAndLeavesItWorking(CapturedOutput log) {
- String input = newTopic();
- String output = newTopic();
- KAFKA.createTopics(List.of(input, output), 1, Map.of());
- App app = app().using(Technology.KAFKA_STREAMS).source(Streams.class)
-   .with("spring.cloud.function.definition=passOn", "kafka.streams.binder.application-id=" + input,
-         "stream.bindings.passOn-in-0.binder=kstream", "stream.bindings.passOn-out-0.binder=kstream", "kafka.streams.binder.brokers=" + KAFKA.address(), "kafka.streams.binder.configuration.state.dir=target/streams")
-   .binding("passOn-in-0", input).binding("passOn-out-0", output).start();
+    @Test
+    void namesAKafkaStreamsOutputAndLeavesItWorking(CapturedOutput log) {
+        String input = newTopic();
+        String output = newTopic();
+        KAFKA.createTopics(List.of(input, output), 1, Map.of());
+        app().using(Technology.KAFKA_STREAMS)
+                .source(Streams.class)
+                .with(
+                        "spring.cloud.function.definition=passOn",
+                        "kafka.streams.binder.application-id=" + input,
+                        "stream.default-binder=",
+                        "kafka.streams.binder.brokers=" + KAFKA.address(),
+                        "kafka.streams.binder.configuration.state.dir=target/streams")
+                .binding("passOn-in-0", input)
+                .binding("passOn-out-0", output)
+                .start();
 
- app.commit(input, "0");
+        InboxTests.produce(new ProducerRecord<>(input, "0".getBytes(UTF_8)));
 
- awaitValues(output, "0");
- assertThat(log.getAll()).containsOnlyOnce("Binding \"passOn-out-0\" bypasses the outbox");
-}
+        awaitValues(output, "0");
+        assertThat(log.getAll()).containsOnlyOnce("Binding \"passOn-out-0\" bypasses the outbox");
+    }
 
-@Test
+    @Test
     void callsTheBindingCallbackOnce() {
         List<String> calls = new CopyOnWriteArrayList<>();
         NewDestinationBindingCallback<KafkaProducerProperties> callback = (name, channel, properties, extension) -> {

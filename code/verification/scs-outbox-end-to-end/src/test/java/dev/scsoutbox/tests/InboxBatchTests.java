@@ -1,22 +1,20 @@
 package dev.scsoutbox.tests;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.Arguments;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.scsoutbox.fixtures.App;
-import dev.scsoutbox.fixtures.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.cloud.stream.binding.BindingsLifecycleController;
 import org.springframework.cloud.stream.function.StreamBridge;
 import org.springframework.context.annotation.Bean;
@@ -47,7 +45,8 @@ class InboxBatchTests extends EndToEnd {
 
     private final String input = newTopic();
 
-    private App.Builder batches(App.Builder app) { return app.source(Batches.class)
+    private App.Builder batches(App.Builder app) {
+        return app.source(Batches.class)
                 .binding("batch-in-0", input)
                 .with(
                         "scs-outbox.inbox.enabled=true",
@@ -90,11 +89,16 @@ class InboxBatchTests extends EndToEnd {
     }
 
     static Stream<Arguments> rollbacks() {
- return ALL ? Stream.of("JDBC", "JDBC_WITHOUT_AUTO_COMMIT", "JPA", "JTA", "MONGODB").flatMap(manager -> Stream.of(Arguments.of(manager, "BATCH"), Arguments.of(manager, "MANUAL")))
-   : Stream.of(Arguments.of("JDBC", "BATCH"), Arguments.of("JPA", "MANUAL"));
-}
+        return ALL
+                ? Stream.of("JDBC", "JDBC_WITHOUT_AUTO_COMMIT", "JPA", "JTA", "MONGODB")
+                        .flatMap(manager -> Stream.of(Arguments.of(manager, "BATCH"), Arguments.of(manager, "MANUAL")))
+                : Stream.of(Arguments.of("JDBC", "BATCH"), Arguments.of("JPA", "MANUAL"));
+    }
 
-@ParameterizedTest @MethodSource("rollbacks") void aRollbackCommitsNoOffset(String manager, String ackMode) { App app = batches(appUnder(manager))
+    @ParameterizedTest
+    @MethodSource("rollbacks")
+    void aRollbackCommitsNoOffset(String manager, String ackMode) {
+        App app = batches(appUnder(manager))
                 .with("kafka.bindings.batch-in-0.consumer.ack-mode=" + ackMode)
                 .start();
         AtomicBoolean failed = new AtomicBoolean();

@@ -9,7 +9,6 @@ import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.inbox.Inbox;
 import dev.scsoutbox.internal.test.OpenTransaction;
-import dev.scsoutbox.servers.Technology;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
@@ -54,7 +53,10 @@ import org.springframework.util.function.ThrowingSupplier;
 @MethodSource("databases")
 class InboxTests extends EndToEnd {
 
-    enum Database { JDBC, JPA, JTA,
+    enum Database {
+        JDBC,
+        JPA,
+        JTA,
         MARIADB,
         MONGODB
     }
@@ -103,7 +105,9 @@ class InboxTests extends EndToEnd {
                         "stream.bindings.reserve-in-0.consumer.back-off-max-interval=20",
                         "kafka.bindings.reserve-in-0.consumer.enable-dlq=true",
                         "kafka.bindings.reserve-in-0.consumer.dlq-name=" + input + "-dead");
-        return database.name().startsWith("J") ? TransactionTests.Manager.valueOf(database.name()).configure(builder) : builder;
+        return database.name().startsWith("J")
+                ? TransactionTests.Manager.valueOf(database.name()).configure(builder)
+                : builder;
     }
 
     @Test

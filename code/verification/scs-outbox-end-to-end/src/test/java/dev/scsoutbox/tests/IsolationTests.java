@@ -244,7 +244,7 @@ class IsolationTests extends EndToEnd {
         KAFKA.createTopic(topic, 1, Map.of("cleanup.policy", "compact"));
         App writer = app().captureOnly().start();
         writer.commit("out", keyed("a", "0"), "keyless");
-        App app = app().bean("own", OutboxMessageRepository.class, writer.bean(OutboxMessageRepository.class))
+        App app = app().bean("own", OutboxMessageRepository.class, writer.repository())
                 .source(Class.forName("dev.scsoutbox.test.OutboxTestAutoConfiguration"))
                 .with("scs-outbox.publishing.scheduler.cron-expression=-")
                 .start();

@@ -119,7 +119,7 @@ class MongoTests {
         @Test
         void aScanThatYieldsDoesNotSeeHalfOfACommit() {
             App app = app().captureOnly().start();
-            OutboxMessageRepository repository = app.bean(OutboxMessageRepository.class);
+            OutboxMessageRepository repository = app.repository();
             MongoDatabase admin = MongoServer.shared().client().getDatabase("admin");
             OpenTransaction slow = closing(app.begin(() -> app.send("out", "first")));
             app.commitAll("out", numbers(50));

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.inbox.Inbox;
@@ -109,7 +108,7 @@ class OwnerTests extends EndToEnd {
                         "locks",
                         LockProvider.class,
                         request -> Optional.<SimpleLock>of(() -> {}).filter(lock -> locks.add(request.getName())));
-        builder.captureOnly().start().bean(OutboxMessageRepository.class).claim("a relay of release 0.1");
+        builder.captureOnly().start().repository().claim("a relay of release 0.1");
 
         builder.with("scs-outbox.publishing.enabled=true").start().commit(topic, "0");
 

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
@@ -219,8 +219,7 @@ class PublishingTests extends EndToEnd {
         App with = app().start();
         App without = app().with("scs-outbox.enabled=off").start();
 
-        assertThat(without.context().getBeanNamesForType(OutboxMessageRepository.class))
-                .isEmpty();
+        assertThat(without.context().getBeanNamesForType(Outboxes.class)).isEmpty();
         for (Class<?> type : List.of(
                 Executor.class,
                 TaskScheduler.class,

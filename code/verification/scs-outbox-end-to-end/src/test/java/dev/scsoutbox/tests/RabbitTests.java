@@ -1,12 +1,11 @@
 package dev.scsoutbox.tests;
-import org.springframework.cloud.stream.function.StreamBridge;
-import com.rabbitmq.client.AMQP;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.SqlStore;
@@ -41,6 +40,7 @@ import org.springframework.amqp.core.MessageDeliveryMode;
 import org.springframework.amqp.support.AmqpHeaders;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.cloud.stream.config.ProducerMessageHandlerCustomizer;
+import org.springframework.cloud.stream.function.StreamBridge;
 import org.springframework.context.annotation.Bean;
 import org.springframework.integration.amqp.outbound.AmqpOutboundEndpoint;
 import org.springframework.messaging.Message;
@@ -325,29 +325,47 @@ class RabbitTests extends EndToEnd {
     }
 
     static class Batches {
- @Bean Consumer<List<String>> batch(StreamBridge bridge) { return texts -> texts.forEach(text -> bridge.send("out", text)); }
-}
+        @Bean
+        Consumer<List<String>> batch(StreamBridge bridge) {
+            return texts -> texts.forEach(text -> bridge.send("out", text));
+        }
+    }
 
-@Test void theInboxTakesDuplicatesOutOfABatch() {
- String input = topic + "-in";
- rabbit.subscribe(topic, Map.of());
- app().source(Batches.class).binding("batch-in-0", input).with("scs-outbox.inbox.enabled=true", "spring.cloud.function.definition=batch",
-   "stream.bindings.batch-in-0.group=g", "stream.bindings.batch-in-0.consumer.batch-mode=true", "stream.bindings.batch-in-0.content-type=text/plain",
-   "stream.rabbit.bindings.batch-in-0.consumer.enable-batching=true", "stream.rabbit.bindings.batch-in-0.consumer.batch-size=4").start();
+    @Test
+    void theInboxTakesDuplicatesOutOfABatch() {
+        String input = topic + "-in";
+        rabbit.subscribe(topic, Map.of());
+        app().source(Batches.class)
+                .binding("batch-in-0", input)
+                .with(
+                        "scs-outbox.inbox.enabled=true",
+                        "spring.cloud.function.definition=batch",
+                        "stream.bindings.batch-in-0.group=g",
+                        "stream.bindings.batch-in-0.consumer.batch-mode=true",
+                        "stream.bindings.batch-in-0.content-type=text/plain",
+                        "stream.rabbit.bindings.batch-in-0.consumer.enable-batching=true",
+                        "stream.rabbit.bindings.batch-in-0.consumer.batch-size=4")
+                .start();
 
- rabbit.call(channel -> {
-  for (String id : List.of("1", "2", "1", "3", "3", "4", "2", "5")) {
-   channel.basicPublish(input, "", new AMQP.BasicProperties.Builder().headers(Map.of("scs-outbox-id", id)).build(), id.getBytes(UTF_8));
-  }
-  return true;
- });
+        rabbit.call(channel -> {
+            for (String id : List.of("1", "2", "1", "3", "3", "4", "2", "5")) {
+                channel.basicPublish(
+                        input,
+                        "",
+                        new AMQP.BasicProperties.Builder()
+                                .headers(Map.of("scs-outbox-id", id))
+                                .build(),
+                        id.getBytes(UTF_8));
+            }
+            return true;
+        });
 
- List<Integer> arrived = new ArrayList<>();
- await().until(() -> arrived.addAll(take()) && arrived.contains(5));
- assertThat(arrived).containsExactly(1, 2, 3, 4, 5);
-}
+        List<Integer> arrived = new ArrayList<>();
+        await().until(() -> arrived.addAll(take()) && arrived.contains(5));
+        assertThat(arrived).containsExactly(1, 2, 3, 4, 5);
+    }
 
-@Test
+    @Test
     void theInboxSkipsADuplicateAndProcessesAMessageThatIsSentBack() {
         String input = topic + "-in";
         App.Builder builder = app().source(InboxTests.Stock.class)

@@ -46,7 +46,7 @@ class ServerTests extends EndToEnd {
         SqlServer.Apart apart = closing(server.startApart(options));
         SqlStore store = new SqlStore(apart.database());
         App app = on(apart.database()).captureOnly().start();
-        OutboxMessageRepository repository = app.bean(OutboxMessageRepository.class);
+        OutboxMessageRepository repository = app.repository();
         Consumer<Integer> flushAtCommit = value -> {
             if (!store.isPostgres()) {
                 store.jdbc().execute("SET GLOBAL innodb_flush_log_at_trx_commit = " + value);

@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.arjuna.ats.arjuna.common.arjPropertyManager;
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.SqlServer;
@@ -291,7 +290,7 @@ class TransactionTests extends EndToEnd {
         sql.jdbc().execute("CREATE TABLE orders (id int)");
         app.begin(() -> {
                     app.bean(JdbcTemplate.class).update("INSERT INTO orders VALUES (1)");
-                    app.bean(OutboxMessageRepository.class).backlog();
+                    app.repository().backlog();
                 })
                 .close();
 

@@ -20,7 +20,7 @@ public enum Technology {
     MODULITH("\\.modulith\\."),
     RABBIT("boot\\.(amqp|rabbitmq)\\."),
     KAFKA_STREAMS("\\.kafka\\.streams\\."),
- METRICS("boot\\.micrometer\\."),
+    METRICS("boot\\.micrometer\\."),
     TRACING("boot\\.micrometer\\.tracing\\."),
     SECURITY("boot\\.security\\."),
     WEB("boot\\.(actuate|health|http|reactor\\.netty|restclient|servlet|tomcat|webflux|webmvc)\\.");

@@ -20,6 +20,7 @@ class EndpointHints implements RuntimeHintsRegistrar {
         new BindingReflectionHintsRegistrar()
                 .registerReflectionHints(
                         hints.reflection(),
+                        Overview.Entry.class,
                         OutboxStatus.class,
                         HeldMessage.class,
                         DeadLetter.class,

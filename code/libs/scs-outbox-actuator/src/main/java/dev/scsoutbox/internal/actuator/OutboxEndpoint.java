@@ -33,32 +33,39 @@ class OutboxEndpoint {
     private static final Log logger = LogFactory.getLog(OutboxEndpoint.class);
     private static final String DEAD_LETTERS = "dead-letters";
 
-    private final OutboxOperations operations;
+    private final OutboxOperations all;
+    private final Overview overview;
 
-    OutboxEndpoint(OutboxOperations operations) {
-        this.operations = operations;
+    OutboxEndpoint(OutboxOperations all, Overview overview) {
+        this.all = all;
+        this.overview = overview;
     }
 
     @ReadOperation
-    WebEndpointResponse<Object> status() {
-        return answer(operations::status);
+    WebEndpointResponse<Object> status(@Nullable String outbox) {
+        return answer(() -> of(outbox).status());
     }
 
     @ReadOperation
     WebEndpointResponse<Object> list(
-            @Selector String list, @Nullable String destination, @Nullable String after, @Nullable String limit) {
+            @Selector String list,
+            @Nullable String outbox,
+            @Nullable String destination,
+            @Nullable String after,
+            @Nullable String limit) {
         Supplier<ListRequest> request =
                 () -> new ListRequest(destination, after, Parse.number("limit", limit, ListRequest.FIRST.limit()));
         return answer(() -> switch (list) {
-            case "held" -> operations.held(request.get());
-            case DEAD_LETTERS -> operations.deadLetters(request.get());
+            case "outboxes" -> overview.all();
+            case "held" -> of(outbox).held(request.get());
+            case DEAD_LETTERS -> of(outbox).deadLetters(request.get());
             default -> null;
         });
     }
 
     @ReadOperation
-    WebEndpointResponse<Object> message(@Selector String list, @Selector String id) {
-        return answer(() -> list.equals("messages") ? operations.message(id) : null);
+    WebEndpointResponse<Object> message(@Selector String list, @Selector String id, @Nullable String outbox) {
+        return answer(() -> list.equals("messages") ? of(outbox).message(id) : null);
     }
 
     /** Having arguments in its body makes Boot insist on a JSON content type, which a cross-site form can't send. */
@@ -66,6 +73,7 @@ class OutboxEndpoint {
     WebEndpointResponse<Object> act(
             SecurityContext security,
             @Selector String action,
+            @Nullable String outbox,
             @Nullable String id,
             @Nullable String destination,
             @Nullable String reason,
@@ -76,6 +84,7 @@ class OutboxEndpoint {
             @Nullable String dryRun) {
         Supplier<String> where = () -> Parse.required("destination", destination);
         return answer(() -> {
+            OutboxOperations operations = of(outbox);
             if (action.equals("replay")) {
                 Replay.Result result = operations.replay(new Replay(
                         where.get(),
@@ -84,7 +93,7 @@ class OutboxEndpoint {
                         Parse.flag("newIds", newIds, false),
                         after,
                         Parse.flag("dryRun", dryRun, true)));
-                audit(security, action, where.get(), result.replayed());
+                audit(security, action, outbox, where.get(), result.replayed());
                 return result;
             }
             Integer count = switch (action) {
@@ -99,15 +108,20 @@ class OutboxEndpoint {
                 case "resume" -> operations.resume(where.get());
                 default -> null;
             };
-            return count == null ? null : audit(security, action, id != null ? id : where.get(), count);
+            return count == null ? null : audit(security, action, outbox, id != null ? id : where.get(), count);
         });
     }
 
     @DeleteOperation
-    WebEndpointResponse<Object> delete(SecurityContext security, @Selector String list, @Selector String id) {
+    WebEndpointResponse<Object> delete(
+            SecurityContext security, @Selector String list, @Selector String id, @Nullable String outbox) {
         return answer(() -> list.equals(DEAD_LETTERS)
-                ? audit(security, "delete", id, one(id, operations::deleteDeadLetter))
+                ? audit(security, "delete", outbox, id, one(id, of(outbox)::deleteDeadLetter))
                 : null);
+    }
+
+    private OutboxOperations of(@Nullable String outbox) {
+        return outbox != null ? all.of(outbox) : all;
     }
 
     private static int one(@Nullable String id, Consumer<String> operation) {
@@ -115,13 +129,15 @@ class OutboxEndpoint {
         return 1;
     }
 
-    private static Map<String, Integer> audit(SecurityContext security, String action, String subject, int count) {
+    private static Map<String, Integer> audit(
+            SecurityContext security, String action, @Nullable String outbox, String subject, int count) {
         Principal principal = security.getPrincipal();
         logger.info("%s did %s on %s, with a count of %d"
                 .formatted(
                         principal != null ? LogFormatUtils.formatValue(principal.getName(), true) : "An anonymous user",
                         action,
-                        LogFormatUtils.formatValue(subject, -1, true),
+                        LogFormatUtils.formatValue(subject, -1, true)
+                                + (outbox != null ? " in outbox " + LogFormatUtils.formatValue(outbox, true) : ""),
                         count));
         return Map.of("count", count);
     }

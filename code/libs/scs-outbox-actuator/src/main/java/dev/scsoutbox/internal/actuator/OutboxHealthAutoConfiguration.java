@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.actuator;
 
-import dev.scsoutbox.internal.operations.BackgroundReading;
+import dev.scsoutbox.internal.operations.Readings;
+import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.operations.OutboxStatus;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -22,7 +23,8 @@ public final class OutboxHealthAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean(name = "outboxHealthIndicator")
-    HealthIndicator outboxHealthIndicator(BackgroundReading<OutboxStatus> status, HealthProperties properties) {
-        return new OutboxHealthIndicator(status, properties.maxAge());
+    HealthIndicator outboxHealthIndicator(
+            Outboxes outboxes, Readings<OutboxStatus> status, HealthProperties properties) {
+        return new OutboxHealthIndicator(new Overview(outboxes, status, properties.maxAge()));
     }
 }

@@ -1,39 +1,56 @@
 package dev.scsoutbox.internal.actuator;
 
-import dev.scsoutbox.internal.operations.BackgroundReading;
 import dev.scsoutbox.operations.OutboxStatus;
-import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
 /** Never {@code DOWN}: restarting an instance mends no broker, and its business goes on meanwhile. */
-record OutboxHealthIndicator(BackgroundReading<OutboxStatus> snapshot, Duration maxAge) implements HealthIndicator {
+record OutboxHealthIndicator(Overview overview) implements HealthIndicator {
 
     private static final String DEGRADED = "DEGRADED";
 
     @Override
     public Health health() {
-        OutboxStatus status = snapshot.get().orElse(null);
-        if (status == null) {
-            return Health.status(DEGRADED)
-                    .withDetail("reason", "The store can't be read.")
-                    .build();
+        List<Overview.Entry> all = overview.all();
+        if (all.size() == 1 && !overview.outboxes().areSeveral()) {
+            return ofOne(all.get(0));
         }
+        Map<String, String> troubled = new TreeMap<>();
+        all.forEach(entry ->
+                Optional.ofNullable(entry.problem()).ifPresent(problem -> troubled.put(entry.name(), problem)));
+        List<OutboxStatus> statuses =
+                all.stream().flatMap(entry -> Stream.ofNullable(entry.status())).toList();
+        return (troubled.isEmpty()
+                        ? Health.up()
+                        : Health.status(DEGRADED)
+                                .withDetail(
+                                        "reason",
+                                        "%d of %d outboxes are in trouble.".formatted(troubled.size(), all.size()))
+                                .withDetail("outboxes", troubled))
+                .withDetail(
+                        "pending",
+                        statuses.stream().mapToLong(OutboxStatus::pending).sum())
+                .withDetail(
+                        "deadLetters",
+                        statuses.stream().mapToLong(OutboxStatus::deadLetters).sum())
+                .build();
+    }
+
+    private static Health ofOne(Overview.Entry outbox) {
+        Health.Builder health =
+                outbox.problem() != null ? Health.status(DEGRADED).withDetail("reason", outbox.problem()) : Health.up();
+        OutboxStatus status = outbox.status();
+        if (status == null) {
+            return health.build();
+        }
+        health.withDetail("pending", status.pending()).withDetail("deadLetters", status.deadLetters());
         OutboxStatus.Slot slot = status.cdc();
-        Health.Builder health = Optional.ofNullable(slot)
-                .map(OutboxStatus.Slot::problem)
-                .or(() -> status.furthestBehind()
-                        .filter(destination -> destination.oldestAgeSeconds() * 1000 > maxAge.toMillis())
-                        .map(late -> "A message for %s has waited %d seconds."
-                                        .formatted(late.name(), (long) late.oldestAgeSeconds())
-                                + (late.missing() != null ? " It needs an instance that has " + late.missing() : "")))
-                .map(reason -> Health.status(DEGRADED).withDetail("reason", reason))
-                .orElseGet(Health::up)
-                .withDetail("pending", status.pending())
-                .withDetail("deadLetters", status.deadLetters());
         Map<String, String> missing = status.destinations().stream()
                 .filter(destination -> destination.missing() != null)
                 .collect(Collectors.toMap(

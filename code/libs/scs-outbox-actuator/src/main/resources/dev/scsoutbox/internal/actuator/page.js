@@ -30,10 +30,12 @@ function notify(tone, message) {
 }
 
 async function call(method, path, body) {
-  const send = (token) => fetch(endpoint + path, {
+  const outbox = byId("outbox").value;
+  const query = outbox && !body ? `${path.includes("?") ? "&" : "?"}outbox=${encodeURIComponent(outbox)}` : "";
+  const send = (token) => fetch(endpoint + path + query, {
     method,
     headers: { Accept: "application/json", ...(body && { "Content-Type": "application/json" }), ...(csrfHeader && { [csrfHeader]: token }) },
-    body: body && JSON.stringify(body),
+    body: body && JSON.stringify({ ...body, ...(outbox && { outbox }) }),
   });
   let response = await send(csrfToken);
   // Spring Security's set-up for single-page applications wants the cookie's value instead.
@@ -205,11 +207,34 @@ function render(status, held, dead) {
   });
 }
 
+// With one outbox there is nothing to choose, and no request names it.
+function offer(outboxes) {
+  const choice = byId("outbox");
+  const chosen = choice.value;
+  const named = outboxes.length > 1 || !outboxes.every((each) => each.name === "default");
+  const next = element("select", "", ...(named ? outboxes : []).map((each) => new Option(each.name + (each.problem ? " (in trouble)" : ""), each.name)));
+  if (next.textContent !== choice.textContent) {
+    choice.replaceChildren(...next.children);
+    choice.value = outboxes.some((each) => each.name === chosen) ? chosen : outboxes[0]?.name;
+  }
+  choice.hidden = outboxes.length < 2;
+  choice.onchange = () => {
+    samples.length = 0;
+    document.querySelectorAll(".card").forEach((card) => card.replaceChildren());
+    refresh();
+  };
+}
+
 let offline = false;
 
 async function refresh() {
   try {
-    render(...await Promise.all(["", `/held?limit=${LISTED}`, `/dead-letters?limit=${LISTED}`].map((path) => call("GET", path))));
+    offer(await call("GET", "/outboxes"));
+    const outbox = byId("outbox").value;
+    const answers = await Promise.all(["", `/held?limit=${LISTED}`, `/dead-letters?limit=${LISTED}`].map((path) => call("GET", path)));
+    if (outbox === byId("outbox").value) {
+      render(...answers);
+    }
     if (offline) {
       notify("", "");
     }

@@ -4,7 +4,7 @@ import dev.scsoutbox.internal.capture.PayloadReader;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.operations.Expiry;
-import dev.scsoutbox.internal.owner.Ownership;
+import dev.scsoutbox.internal.outbox.PerOutbox;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -19,8 +19,10 @@ public final class ArchiveAutoConfiguration {
 
     @Bean
     Archiver outboxArchiver(
-            ObjectProvider<ArchiveStore> stores, ArchiveProperties properties, ConfigurableListableBeanFactory beans) {
-        ArchiveStore store = stores.getIfAvailable(() -> {
+            ObjectProvider<PerOutbox<ArchiveStore>> stores,
+            ArchiveProperties properties,
+            ConfigurableListableBeanFactory beans) {
+        PerOutbox<ArchiveStore> store = stores.getIfAvailable(() -> {
             throw new OutboxConfigurationException(
                     "scs-outbox.publishing.archive.enabled is true, but the outbox's store has no archive.",
                     "Use the store of one of the starters, or turn the archive off.");
@@ -35,12 +37,12 @@ public final class ArchiveAutoConfiguration {
     }
 
     @Bean
-    Expiry outboxArchiveExpiry(ObjectProvider<ArchiveStore> store, ArchiveProperties properties, Ownership ownership) {
+    Expiry outboxArchiveExpiry(ObjectProvider<PerOutbox<ArchiveStore>> stores, ArchiveProperties properties) {
         return new Expiry(
                 ArchiveProperties.RETENTION,
                 properties.retention(),
-                before -> ownership.otherOwner().isPresent()
+                (outbox, before) -> outbox.ownership().otherOwner().isPresent()
                         ? 0
-                        : store.getObject().deleteBefore(before, Expiry.BATCH));
+                        : stores.getObject().of(outbox).deleteBefore(before, Expiry.BATCH));
     }
 }

@@ -3,6 +3,8 @@ package dev.scsoutbox.internal.archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.relay.PublishedMessage;
 import dev.scsoutbox.internal.relay.RelayListener;
 import java.util.List;
@@ -19,35 +21,35 @@ final class Archiver implements RelayListener {
     private static final int MAX_CONTENT_TYPE = 256;
 
     /** Destinations are archived side by side, and must leave the application its connections. */
-    private final Semaphore writers = new Semaphore(2, true);
+    private final PerOutbox<Semaphore> writers = new PerOutbox<>(outbox -> new Semaphore(2, true));
 
-    private final ArchiveStore store;
+    private final PerOutbox<ArchiveStore> stores;
     private final Function<OutboxMessage, @Nullable String> jsonForms;
 
-    Archiver(ArchiveStore store, Function<OutboxMessage, @Nullable String> jsonForms) {
-        this.store = store;
+    Archiver(PerOutbox<ArchiveStore> stores, Function<OutboxMessage, @Nullable String> jsonForms) {
+        this.stores = stores;
         this.jsonForms = jsonForms;
     }
 
     @Override
-    public void published(List<PublishedMessage> published) {
+    public void published(Outbox outbox, List<PublishedMessage> published) {
         List<ArchivedMessage> messages = published.stream().map(this::describe).toList();
-        writers.acquireUninterruptibly();
+        writers.of(outbox).acquireUninterruptibly();
         try {
-            write(messages);
+            write(stores.of(outbox), messages);
         } finally {
-            writers.release();
+            writers.of(outbox).release();
         }
     }
 
-    private void write(List<ArchivedMessage> messages) {
+    private static void write(ArchiveStore store, List<ArchivedMessage> messages) {
         try {
             store.insert(messages);
         } catch (DataIntegrityViolationException ofPage) {
             DataIntegrityViolationException failure = null;
             for (ArchivedMessage message : messages) {
                 try {
-                    insertAlone(message);
+                    insertAlone(store, message);
                 } catch (DataIntegrityViolationException e) {
                     failure = e;
                 }
@@ -58,7 +60,7 @@ final class Archiver implements RelayListener {
         }
     }
 
-    private void insertAlone(ArchivedMessage message) {
+    private static void insertAlone(ArchiveStore store, ArchivedMessage message) {
         try {
             store.insert(List.of(message));
         } catch (DuplicateKeyException redelivered) {
@@ -68,7 +70,7 @@ final class Archiver implements RelayListener {
                 throw e;
             }
             // Databases limit the depth, the size and the numbers of JSON.
-            insertAlone(message.withoutJson());
+            insertAlone(store, message.withoutJson());
         }
     }
 

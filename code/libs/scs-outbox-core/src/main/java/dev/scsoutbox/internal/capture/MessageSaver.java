@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.capture;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.capture.Deliveries.Place;
+import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.transaction.Batch;
 import dev.scsoutbox.internal.transaction.Standing;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
@@ -17,7 +18,7 @@ import org.springframework.core.log.LogFormatUtils;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Puts an encoded message into its transaction's batch, or into a transaction of its own where the framework would swallow a refusal. */
-final class MessageSaver implements Batch.Target {
+final class MessageSaver {
     private static final Log logger = LogFactory.getLog(MessageSaver.class);
 
     /** An application may give each transaction a name of its own. */
@@ -25,59 +26,58 @@ final class MessageSaver implements Batch.Target {
 
     private static final String AFTER_COMMIT = "after-commit";
 
-    private final OutboxMessageRepository store;
     private final TransactionTracker transactions;
     private final Deliveries deliveries;
     private final List<CaptureListener> listeners;
     private final Set<Place> logged = ConcurrentHashMap.newKeySet();
 
-    MessageSaver(
-            OutboxMessageRepository store,
-            TransactionTracker transactions,
-            Deliveries deliveries,
-            List<CaptureListener> listeners) {
-        this.store = store;
+    MessageSaver(TransactionTracker transactions, Deliveries deliveries, List<CaptureListener> listeners) {
+
         this.transactions = transactions;
         this.deliveries = deliveries;
         this.listeners = listeners;
     }
 
-    void save(NewMessage message) {
+    void save(Outbox outbox, NewMessage message) {
+        OutboxMessageRepository store = outbox.store();
+        Batch.Target target = new Into(outbox, listeners);
         Standing standing = transactions.standing(store.resourceKey());
         Batch batch = standing.batch();
         UnusableTransaction problem = standing.problem();
         if (problem == null
                 && (batch == null
-                        || !batch.isUsed()
+                        || !batch.hasSentTo(target)
                         || !TransactionSynchronizationManager.isActualTransactionActive())) {
             problem = store.checkTransaction().orElse(null);
         }
         if (problem == null) {
-            (batch != null ? batch : transactions.adopt()).add(message, this);
+            (batch != null ? batch : transactions.adopt()).add(message, target);
             return;
         }
         Place place = placeThatNeedsNone(problem).orElseThrow(problem::exception);
         store.saveAndCommit(List.of(message));
-        committed(Set.of(message.destination()));
-        listeners.forEach(listener -> listener.storedAlone(place.scope()));
+        target.committed(Set.of(message.destination()));
+        listeners.forEach(listener -> listener.storedAlone(outbox, place.scope()));
         if (logged.size() < MAX_PLACES && logged.add(place)) {
             warn(place, message.bindingName());
         }
     }
 
-    @Override
-    public void insert(List<NewMessage> messages) {
-        store.save(messages);
-    }
+    private record Into(Outbox outbox, List<CaptureListener> listeners) implements Batch.Target {
+        @Override
+        public void insert(List<NewMessage> messages) {
+            outbox.store().save(messages);
+        }
 
-    @Override
-    public void commitLeftovers() {
-        store.saveAndCommit(List.of());
-    }
+        @Override
+        public void commitLeftovers() {
+            outbox.store().saveAndCommit(List.of());
+        }
 
-    @Override
-    public void committed(Set<String> destinations) {
-        listeners.forEach(listener -> listener.committed(destinations));
+        @Override
+        public void committed(Set<String> destinations) {
+            listeners.forEach(listener -> listener.committed(outbox, destinations));
+        }
     }
 
     private Optional<Place> placeThatNeedsNone(UnusableTransaction problem) {

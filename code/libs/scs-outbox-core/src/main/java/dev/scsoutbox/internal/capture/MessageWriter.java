@@ -9,7 +9,8 @@ import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.codec.Origin;
 import dev.scsoutbox.internal.codec.TraceContext;
 import dev.scsoutbox.internal.config.OutboxProperties;
-import dev.scsoutbox.internal.owner.Ownership;
+import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import dev.scsoutbox.store.NewMessage;
 import java.time.Instant;
@@ -49,7 +50,7 @@ final class MessageWriter {
 
     private final MessageSaver saver;
     private final MessageCodec codec;
-    private final Ownership ownership;
+    private final Outboxes outboxes;
     private final DataSize maxSize;
     private final boolean forCdc;
     private final boolean keepsPayloads;
@@ -61,7 +62,7 @@ final class MessageWriter {
     MessageWriter(
             MessageSaver saver,
             MessageCodec codec,
-            Ownership ownership,
+            Outboxes outboxes,
             OutboxProperties properties,
             boolean keepsPayloads,
             List<CaptureListener> listeners,
@@ -69,7 +70,7 @@ final class MessageWriter {
         this.tracer = tracer;
         this.saver = saver;
         this.codec = codec;
-        this.ownership = ownership;
+        this.outboxes = outboxes;
         this.maxSize = properties.maxMessageSize();
         this.forCdc = properties.cdc().capture();
         this.keepsPayloads = keepsPayloads;
@@ -113,24 +114,32 @@ final class MessageWriter {
         if (trace != null) {
             headers.keySet().removeIf(trace::replaces);
         }
-        saver.save(encode(
-                route,
-                new OutboxMessage(
-                        UUID.fromString(NewMessage.newId()),
-                        checkName(route.binding().name()),
-                        checkName(route.destination(message)),
-                        Instant.now(),
+        Outbox outbox = outboxes.current();
+        saver.save(
+                outbox,
+                encode(
+                        outbox,
+                        route,
+                        new OutboxMessage(
+                                UUID.fromString(NewMessage.newId()),
+                                checkName(route.binding().name()),
+                                checkName(route.destination(message)),
+                                Instant.now(),
+                                headers,
+                                message.getPayload()),
                         headers,
-                        message.getPayload()),
-                headers,
-                trace));
+                        trace));
         long nanos = System.nanoTime() - start;
-        listeners.forEach(listener -> listener.captured(nanos));
+        listeners.forEach(listener -> listener.captured(outbox, nanos));
     }
 
     private NewMessage encode(
-            Route route, OutboxMessage message, Map<String, Object> headers, @Nullable TraceContext trace) {
-        List<String> needs = new ArrayList<>(ownership.beforeSend());
+            Outbox outbox,
+            Route route,
+            OutboxMessage message,
+            Map<String, Object> headers,
+            @Nullable TraceContext trace) {
+        List<String> needs = new ArrayList<>(outbox.ownership().beforeSend());
         BrokerRecord record = route.finish(message, leeway);
         String destination = message.getDestination();
         if (record != null) {

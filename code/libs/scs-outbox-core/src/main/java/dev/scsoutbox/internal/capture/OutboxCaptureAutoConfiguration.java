@@ -1,11 +1,10 @@
 package dev.scsoutbox.internal.capture;
 
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Routes;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
-import dev.scsoutbox.internal.owner.Ownership;
+import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
@@ -54,11 +53,10 @@ public final class OutboxCaptureAutoConfiguration {
     @Bean
     @Lazy(false)
     MessageWriter outboxMessageWriter(
-            OutboxMessageRepository repository,
+            Outboxes outboxes,
             TransactionTracker transactions,
             Deliveries deliveries,
             MessageCodec codec,
-            Ownership ownership,
             OutboxProperties properties,
             ListableBeanFactory beans,
             ObjectProvider<CaptureListener> listeners,
@@ -70,12 +68,9 @@ public final class OutboxCaptureAutoConfiguration {
         }
         return new MessageWriter(
                 new MessageSaver(
-                        repository,
-                        transactions,
-                        deliveries,
-                        listeners.orderedStream().toList()),
+                        transactions, deliveries, listeners.orderedStream().toList()),
                 codec,
-                ownership,
+                outboxes,
                 properties,
                 keepsPayloads,
                 listeners.orderedStream().toList(),

@@ -5,7 +5,8 @@ import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.Routes;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.TrainingRun;
-import dev.scsoutbox.internal.owner.Ownership;
+import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.owner.ThisApplication;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,10 +68,15 @@ final class OutputCapture implements SmartInitializingSingleton {
                 .map(this::defaultRoute)
                 .flatMap(Optional::stream)
                 .toList();
-        context.getBean(Ownership.class)
+        context.getBean(ThisApplication.class)
                 .declare(declared.stream()
                         .map(Route::binding)
                         .collect(Collectors.toMap(OutputBinding::name, OutputBinding::destination)));
+        Outboxes outboxes = context.getBean(Outboxes.class);
+        // Among several, one that belongs to another application refuses only its own sends.
+        if (!outboxes.areSeveral()) {
+            outboxes.all().forEach(outbox -> outbox.ownership().checkDeclaredOutputs());
+        }
         declared.stream().filter(Route::provisionsAhead).forEach(partitionCounts::prefetch);
     }
 

@@ -38,6 +38,11 @@ public final class OutboxAutoConfiguration {
         }
 
         @Bean
+        Background outboxBackground() {
+            return new Background();
+        }
+
+        @Bean
         MessageCodec outboxMessageCodec(
                 OutboxProperties properties, ObjectProvider<SerializationEngine> custom, BeanFactory beanFactory) {
             List<String> trusted = new ArrayList<>(properties.serialization().trustedPackages());

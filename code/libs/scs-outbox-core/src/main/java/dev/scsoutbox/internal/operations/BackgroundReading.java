@@ -1,19 +1,17 @@
 package dev.scsoutbox.internal.operations;
 
-import dev.scsoutbox.internal.config.OutboxThreads;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads from the store on a thread of its own, so that a slow or absent database can't stall a scrape or a health check.
+ * Reads from the store on another thread, so that a slow or absent database can't stall a scrape or a health check.
  */
-public final class BackgroundReading<T> implements AutoCloseable {
+final class BackgroundReading<T> {
 
     private static final Duration MAX_WAIT = Duration.ofSeconds(1);
     private static final Duration MAX_AGE = Duration.ofSeconds(10);
@@ -22,8 +20,7 @@ public final class BackgroundReading<T> implements AutoCloseable {
 
     private record Sample<T>(Optional<T> value, long startedAt) {}
 
-    private final ScheduledExecutorService executor =
-            Executors.newSingleThreadScheduledExecutor(OutboxThreads.named("status"));
+    private final Executor executor;
     private final Supplier<T> source;
     private final Duration reuse;
     private CompletableFuture<?> reading = CompletableFuture.completedFuture(null);
@@ -32,13 +29,14 @@ public final class BackgroundReading<T> implements AutoCloseable {
     private volatile @Nullable Sample<T> latest;
 
     /** A value is used for as long as {@code reuse} before it is read again. */
-    public BackgroundReading(Supplier<T> source, Duration reuse) {
+    BackgroundReading(Supplier<T> source, Duration reuse, Executor executor) {
+        this.executor = executor;
         this.source = source;
         this.reuse = reuse;
     }
 
     /** Empty if the last reading failed, or if none has come for 10 seconds. */
-    public Optional<T> get() {
+    Optional<T> get() {
         lastAsked = System.nanoTime();
         refresh().join();
         Sample<T> sample = latest;
@@ -48,12 +46,10 @@ public final class BackgroundReading<T> implements AutoCloseable {
     }
 
     /** Callers share a reading that is under way, and its one second of patience. */
-    private synchronized CompletableFuture<?> refresh() {
+    synchronized CompletableFuture<?> refresh() {
         long now = System.nanoTime();
         Sample<T> sample = latest;
-        if (reading.isDone()
-                && !executor.isShutdown()
-                && (sample == null || now - sample.startedAt() >= reuse.toNanos())) {
+        if (reading.isDone() && (sample == null || now - sample.startedAt() >= reuse.toNanos())) {
             waitUntil = now + MAX_WAIT.toNanos();
             reading = CompletableFuture.supplyAsync(source, executor)
                     .handle((value, failure) -> finish(Optional.ofNullable(value), now));
@@ -67,14 +63,10 @@ public final class BackgroundReading<T> implements AutoCloseable {
         Sample<T> sample = new Sample<>(value, startedAt);
         latest = sample;
         long now = System.nanoTime();
-        if (now - startedAt > MAX_WAIT.toNanos() && now - lastAsked < INTEREST.toNanos() && !executor.isShutdown()) {
-            executor.schedule(this::refresh, MAX_AGE.toMillis() / 4, TimeUnit.MILLISECONDS);
+        if (now - startedAt > MAX_WAIT.toNanos() && now - lastAsked < INTEREST.toNanos()) {
+            CompletableFuture.delayedExecutor(MAX_AGE.toMillis() / 4, TimeUnit.MILLISECONDS, executor)
+                    .execute(this::refresh);
         }
         return sample;
-    }
-
-    @Override
-    public synchronized void close() {
-        executor.shutdownNow();
     }
 }

@@ -1,9 +1,10 @@
 package dev.scsoutbox.internal.operations;
 
+import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.operations.OutboxStatus;
 
 /** The log of a store that CDC can read. */
 public interface ChangeLog {
 
-    OutboxStatus.Slot slot();
+    OutboxStatus.Slot slot(Outbox outbox);
 }

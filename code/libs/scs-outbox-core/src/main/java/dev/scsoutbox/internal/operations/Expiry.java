@@ -1,8 +1,9 @@
 package dev.scsoutbox.internal.operations;
 
+import dev.scsoutbox.internal.outbox.Outbox;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.function.ToIntFunction;
+import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param property the property that sets the retention, without {@code scs-outbox.}
  * @param retention how long they are kept, or null for ever
- * @param deleteSome deletes a batch of those from before a time, in one short transaction, and returns how many
+ * @param deleteSome deletes a batch of an outbox's from before a time, in one short transaction, and returns how many
  */
-public record Expiry(String property, @Nullable Duration retention, ToIntFunction<Instant> deleteSome) {
+public record Expiry(String property, @Nullable Duration retention, ToIntBiFunction<Outbox, Instant> deleteSome) {
 
     /** The most rows in a batch. */
     public static final int BATCH = 1000;

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +40,14 @@ public final class Ownership {
     private final AtomicBoolean warned = new AtomicBoolean();
 
     /** The application's declared outputs, with their destinations. */
-    private volatile Map<String, String> outputs = Map.of();
+    private final Supplier<Map<String, String>> outputs;
 
     private volatile @Nullable String owner;
     private volatile @Nullable CompletableFuture<?> firstSend;
 
     /** A store of the application's own has no shared state, and belongs to it. */
-    Ownership(@Nullable SharedState state, String name, boolean publishes) {
+    Ownership(@Nullable SharedState state, String name, boolean publishes, Supplier<Map<String, String>> outputs) {
+        this.outputs = outputs;
         this.state = state;
         this.name = name;
         this.publishes = publishes;
@@ -53,10 +55,9 @@ public final class Ownership {
     }
 
     /** Called at start-up. Throws if the application would send to another's outbox. */
-    public void declare(Map<String, String> declared) {
-        outputs = declared;
+    public void checkDeclaredOutputs() {
         Optional<String> other = otherOwner();
-        if (other.isPresent() && !declared.isEmpty()) {
+        if (other.isPresent() && !outputs.get().isEmpty()) {
             throw refusal(other.get());
         }
     }
@@ -112,9 +113,9 @@ public final class Ownership {
 
     /** A stored destination may have RabbitMQ's prefix. */
     private boolean declaresAPendingBinding(SharedState shared) {
-        return !outputs.isEmpty()
+        return !outputs.get().isEmpty()
                 && shared.pendingBindings().entrySet().stream()
-                        .anyMatch(pending -> outputs.entrySet().stream()
+                        .anyMatch(pending -> outputs.get().entrySet().stream()
                                 .anyMatch(output -> output.getKey().equalsIgnoreCase(pending.getKey())
                                         && pending.getValue().stream()
                                                 .anyMatch(destination -> destination.endsWith(output.getValue()))));

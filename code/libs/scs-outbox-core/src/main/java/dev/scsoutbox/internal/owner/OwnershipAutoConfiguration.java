@@ -3,12 +3,10 @@ package dev.scsoutbox.internal.owner;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.OutboxProperties;
-import dev.scsoutbox.internal.store.SharedState;
 import dev.scsoutbox.store.NewMessage;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.logging.LogFactory;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
@@ -24,7 +22,7 @@ public final class OwnershipAutoConfiguration {
     private static final String NAMELESS = "application";
 
     @Bean
-    Ownership outboxOwnership(ObjectProvider<SharedState> state, OutboxProperties properties, Environment environment) {
+    ThisApplication outboxApplication(OutboxProperties properties, Environment environment) {
         Binder binder = Binder.get(environment);
         String name = Optional.ofNullable(properties.owner())
                 .or(() -> Optional.ofNullable(binder.bind("spring.application.name", String.class)
@@ -39,8 +37,7 @@ public final class OwnershipAutoConfiguration {
                 });
         OutboxConfigurationException.check(
                 name.length() <= NewMessage.MAX_NAME_LENGTH, "owner", name, "a name of up to 256 characters");
-        return new Ownership(
-                state.getIfAvailable(),
+        return new ThisApplication(
                 name.toLowerCase(Locale.ROOT),
                 binder.bind("scs-outbox.publishing.enabled", Boolean.class).orElseGet(() -> true));
     }

@@ -1,18 +1,21 @@
 package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.capture.CaptureListener;
+import dev.scsoutbox.internal.outbox.Outbox;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 
 /** Wakes the relay when a transaction that stored messages commits. */
-record AfterCommitTrigger(RelaySignal signal, Executor executor) implements CaptureListener {
+record AfterCommitTrigger(Relays relays, Executor executor) implements CaptureListener {
     @Override
-    public void committed(Set<String> destinations) {
+    public void committed(Outbox outbox, Set<String> destinations) {
+        Runnable signal =
+                () -> relays.of(outbox).ifPresent(relay -> relay.signal().committed(destinations));
         try {
-            executor.execute(() -> signal.committed(destinations));
+            executor.execute(signal);
         } catch (RejectedExecutionException e) {
-            signal.committed(destinations);
+            signal.run();
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.scsoutbox.internal.relay;
 
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import dev.scsoutbox.internal.config.TrainingRun;
 import dev.scsoutbox.internal.operations.ChangeLog;
+import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import java.util.Arrays;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -32,7 +32,8 @@ record CdcRestrictions(OutboxProperties.Cdc cdc, ListableBeanFactory beans) impl
         String[] interceptors = beans.getBeanNamesForType(OutboxMessagePublisherInterceptor.class);
         refuseIf(interceptors.length > 0, "postSend", "Remove the beans " + Arrays.toString(interceptors));
         TrainingRun.otherwise(() -> refuseIf(
-                !beans.getBean(OutboxMessageRepository.class).backlog().paused().isEmpty(),
+                beans.getBean(Outboxes.class).all().stream()
+                        .anyMatch(outbox -> !outbox.store().backlog().paused().isEmpty()),
                 "pause",
                 "Resume the stored pauses from an instance that polls"));
     }

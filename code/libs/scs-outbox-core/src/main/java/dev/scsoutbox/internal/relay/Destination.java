@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 
 /**
  * Moves one destination's messages from its {@link Intake} to its {@link Outflow}, a page at a time. docs/architecture.md draws
- * its states. Only the relay's thread calls it, and it never waits.
+ * its states. Only the relay's steps call it, and it never waits.
  */
 final class Destination {
 
@@ -131,22 +131,21 @@ final class Destination {
         return state instanceof Queued queued ? queued.since() : RelayClock.NEVER;
     }
 
-    /** Starts its page if it has one waiting. Returns false if there is no lane for that. */
-    boolean send() {
+    /** Starts its page if it has one waiting, and there is a lane. If there is none, the relay is woken when one is free. */
+    void send() {
         if (!(state instanceof Queued queued)) {
-            return true;
+            return;
         }
         Page page = new Page(queued.page(), parts.lease()::isValid, parts.clock(), parts.signal()::wake);
         try {
-            if (!parts.workers().lanes().start(page, reputation.trust())) {
-                return false;
+            if (!parts.workers().lanes().start(page, reputation.trust(), parts.signal())) {
+                return;
             }
         } catch (RejectedExecutionException e) {
             parts.log().storeFailed(e);
             pause.begin();
         }
         state = new Sending(page);
-        return true;
     }
 
     /** Gives up its lane if the broker has been silent for too long. */

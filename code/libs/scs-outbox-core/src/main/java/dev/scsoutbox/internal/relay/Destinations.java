@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +36,7 @@ final class Destinations {
     private final Pause fetchPause;
     private Backlog backlog = new Backlog(Set.of(), Set.of(), Set.of(), null);
     private @Nullable Fetching fetching;
+    private long weight;
 
     private record Fetching(
             List<Destination> destinations, List<Fetch.Ask> asks, CompletableFuture<List<Fetch.Answer>> answers) {}
@@ -107,25 +107,28 @@ final class Destinations {
         int busy = (int) active.stream()
                 .filter(destination -> destination.hasWork() || !destination.isSettled())
                 .count();
+        int relays = parts.workers().crowd().size();
         Integer batchSize = parts.settings().get().batchSize();
-        Function<Destination, Share> shares = destination ->
-                Share.among(busy, batchSize, roundTrip, destination.reputation().roundTrip());
-        Set<Trust> crowded = EnumSet.noneOf(Trust.class);
+        Function<Destination, Share> shares = destination -> Share.among(
+                        busy, batchSize, roundTrip, destination.reputation().roundTrip())
+                .amongRelays(relays);
+
         active.forEach(destination -> destination.advance(shares.apply(destination)));
-        for (Destination destination : active.stream()
+        active.stream()
                 .filter(each -> each.queuedAt() != RelayClock.NEVER)
                 .sorted(Comparator.comparingLong(Destination::queuedAt))
-                .toList()) {
-            if (!destination.send()) {
-                crowded.add(destination.reputation().trust());
-            }
-        }
+                .toList()
+                .forEach(Destination::send);
         active.stream()
-                .filter(destination -> crowded.contains(destination.reputation().trust()))
+                .filter(destination -> parts.workers()
+                        .lanes()
+                        .areWanted(destination.reputation().trust()))
                 .forEach(Destination::evictIfHanging);
         if (fetching == null && fetchPause.isOver()) {
-            fetch(active, shares);
+            fetch(active, shares, relays);
         }
+        // A fetch counts before its size is known.
+        weigh(active.stream().mapToLong(Destination::bytes).sum() + (fetching != null ? 1 : 0));
     }
 
     /** Whether nothing is under way or waiting to be, but for what has to sit out a failure. */
@@ -175,6 +178,7 @@ final class Destinations {
     /** Forgets what has been read, since the next holder may change anything. */
     void endRun() {
         stop();
+        weigh(0);
         known.values().removeIf(Destination::isBlank);
     }
 
@@ -187,7 +191,12 @@ final class Destinations {
         return unanswered;
     }
 
-    private void fetch(List<Destination> active, Function<Destination, Share> shares) {
+    private void weigh(long bytes) {
+        parts.workers().crowd().weigh(weight, bytes);
+        weight = bytes;
+    }
+
+    private void fetch(List<Destination> active, Function<Destination, Share> shares, int relays) {
         Map<Trust, Long> used = new EnumMap<>(Trust.class);
         active.stream()
                 .filter(destination -> !destination.isStalled())
@@ -200,7 +209,7 @@ final class Destinations {
                 .sorted(Comparator.comparing(each -> each.intake().hasMessages()))
                 .toList()) {
             Trust trust = destination.reputation().trust();
-            if (asks.size() < Share.MAX_DESTINATIONS && used.getOrDefault(trust, 0L) < trust.bytes) {
+            if (asks.size() < Share.MAX_DESTINATIONS && used.getOrDefault(trust, 0L) < trust.bytes / relays) {
                 destination.ask(shares.apply(destination)).ifPresent(ask -> {
                     asking.add(destination);
                     moveToTheBack(destination);

@@ -16,7 +16,7 @@ final class FailureLog {
 
     private static final int LINES_PER_WINDOW = 10;
     private static final int LINES_IN_ALL = 100;
-    private static final String OTHERS = "Other destinations";
+    private static final String OTHERS = "Others";
     private static final long WINDOW = TimeUnit.MINUTES.toNanos(1);
 
     private static final class Window {
@@ -24,14 +24,26 @@ final class FailureLog {
         int failures;
     }
 
-    private final Map<String, Window> windows = new LinkedHashMap<>();
+    private final Map<String, Window> windows;
+    private final String suffix;
     private final RelayClock clock;
 
     private final Consumer<String> lines;
 
     FailureLog(RelayClock clock, Consumer<String> lines) {
+        this(clock, lines, new LinkedHashMap<>(), "");
+    }
+
+    private FailureLog(RelayClock clock, Consumer<String> lines, Map<String, Window> windows, String suffix) {
+        this.windows = windows;
+        this.suffix = suffix;
         this.lines = lines;
         this.clock = clock;
+    }
+
+    /** The log of one outbox among several, which names it and shares the limit on all lines. */
+    FailureLog withSuffix(String words) {
+        return new FailureLog(clock, lines, windows, words);
     }
 
     void held(Hold hold, SendFailure failure, @Nullable TraceContext trace) {
@@ -69,7 +81,13 @@ final class FailureLog {
     }
 
     /** Ends the windows that are over. They are kept in the order in which they end. */
-    synchronized void flush() {
+    void flush() {
+        synchronized (windows) {
+            endWindows();
+        }
+    }
+
+    private void endWindows() {
         for (var entries = windows.entrySet().iterator(); entries.hasNext(); ) {
             Map.Entry<String, Window> entry = entries.next();
             if (entry.getValue().end > clock.nanos()) {
@@ -83,9 +101,15 @@ final class FailureLog {
         }
     }
 
-    private synchronized void warn(String subject, String text) {
-        flush();
-        boolean crowded = subject.startsWith("Destination")
+    private void warn(String subject, String text) {
+        synchronized (windows) {
+            count(subject + suffix, text);
+        }
+    }
+
+    private void count(String subject, String text) {
+        endWindows();
+        boolean crowded = (subject.startsWith("Destination") || !suffix.isEmpty())
                 && windows.values().stream()
                                 .mapToInt(each -> Math.min(each.failures, LINES_PER_WINDOW))
                                 .sum()

@@ -3,7 +3,6 @@ package dev.scsoutbox.internal.relay;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.binder.Sender;
-import dev.scsoutbox.internal.config.OutboxThreads;
 import dev.scsoutbox.internal.relay.Reputation.Trust;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import java.util.ArrayList;
@@ -11,13 +10,12 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,30 +29,34 @@ final class Lanes {
     private final Executor executor;
     private final @Nullable MessageTracer tracer;
     private final Map<Trust, Semaphore> free = new EnumMap<>(Trust.class);
+    private final Map<Trust, Set<RelaySignal>> waiting = new EnumMap<>(Trust.class);
     private final Semaphore spare = new Semaphore(SPARE);
 
-    Lanes(Executor executor, @Nullable MessageTracer tracer) {
+    Lanes(Executor executor, @Nullable MessageTracer tracer, ToIntFunction<Trust> count) {
         this.executor = executor;
         this.tracer = tracer;
-        Stream.of(Trust.values()).forEach(trust -> free.put(trust, new Semaphore(trust.lanes)));
+        Stream.of(Trust.values()).forEach(trust -> {
+            free.put(trust, new Semaphore(count.applyAsInt(trust)));
+            waiting.put(trust, new CopyOnWriteArraySet<>());
+        });
     }
 
-    static ExecutorService defaultExecutor() {
-        // A lane reports back a moment before its thread is free again.
-        int threads = 2
-                * (SPARE
-                        + Stream.of(Trust.values())
-                                .mapToInt(trust -> trust.lanes)
-                                .sum());
-        return new ThreadPoolExecutor(
-                0, threads, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), OutboxThreads.named("sender"));
+    /** Whether a page of any relay waits for a lane of this kind. */
+    boolean areWanted(Trust trust) {
+        return !requireNonNull(waiting.get(trust)).isEmpty();
     }
 
-    /** Returns false if there is no lane. If the executor refuses one, this throws, and the page is done when its other lanes are. */
-    boolean start(Page page, Trust trust) {
+    /** Returns false if there is no lane, and signals when one is free. If the executor refuses one, this throws, and the page is done when its other lanes are. */
+    boolean start(Page page, Trust trust, RelaySignal signal) {
         Semaphore own = requireNonNull(free.get(trust));
+        Set<RelaySignal> waiters = requireNonNull(waiting.get(trust));
         if (!own.tryAcquire()) {
-            return false;
+            waiters.add(signal);
+            // A lane that ended just now has signalled nobody.
+            if (!own.tryAcquire()) {
+                return false;
+            }
+            waiters.remove(signal);
         }
         List<List<PageEntry>> lanes = trust == Trust.FAILING ? List.of(page.entries()) : split(page.entries());
         page.start(lanes.size());
@@ -64,6 +66,11 @@ final class Lanes {
             Semaphore from = i == 0 ? own : spare;
             Runnable finish = () -> {
                 from.release();
+                for (RelaySignal waiter : waiters) {
+                    if (waiters.remove(waiter)) {
+                        waiter.wake();
+                    }
+                }
                 page.laneFinished();
             };
             try {

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lease {
 
+    /** How often a lease is renewed in its term. */
+    static final int RENEWALS = 4;
+
     private static final long FORGET_ROW_INTERVAL = TimeUnit.SECONDS.toNanos(5);
 
     private final LockProvider provider;
@@ -38,7 +41,7 @@ final class Lease {
     /** Keeps an unlock apart from a renewal, which replaces the lock object. */
     private final ReentrantLock providerCall = new ReentrantLock();
 
-    private Claim claim;
+    private volatile Claim claim;
     private long grants;
     private long handOverAt;
     private long forgetRowAt;
@@ -93,6 +96,11 @@ final class Lease {
         this.term = renewable ? settings.lease() : settings.lockAtMostFor();
     }
 
+    /** A claim begins with its instance's host and a random name. */
+    static String instanceOf(String claim) {
+        return claim.replaceFirst("^([^/]*/[^/]*)/.*", "$1");
+    }
+
     boolean tryAcquire() {
         long start = clock.nanos();
         Optional<SimpleLock> lock = provider.lock(new LockConfiguration(clock.now(), name, term, Duration.ZERO));
@@ -114,7 +122,7 @@ final class Lease {
     }
 
     Duration renewalInterval() {
-        return term.dividedBy(4);
+        return term.dividedBy(RENEWALS);
     }
 
     /** Called on another thread than the relay's. A renewal that throws is tried again until the deadline. */

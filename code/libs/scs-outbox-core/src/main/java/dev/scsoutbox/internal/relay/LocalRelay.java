@@ -1,16 +1,17 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.internal.outbox.Outbox;
 import org.springframework.context.Lifecycle;
 
-/** This instance's relay, if it has one. */
+/** This instance's relays, if it publishes. */
 public interface LocalRelay extends Lifecycle {
 
-    /** Whether it holds the lock. */
-    boolean isActive();
+    /** Whether it holds the outbox's lock. */
+    boolean isActive(Outbox outbox);
 
     /** Whether this instance's properties pause the destination. */
     boolean isPaused(String destination);
 
     /** Has it look at the store now. */
-    void wake();
+    void wake(Outbox outbox);
 }

@@ -1,30 +1,21 @@
 package dev.scsoutbox.internal.relay;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
 
-import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Routes;
 import dev.scsoutbox.internal.capture.CaptureListener;
 import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.config.OutboxProperties;
-import dev.scsoutbox.internal.owner.Ownership;
-import dev.scsoutbox.internal.store.Releases;
-import dev.scsoutbox.internal.store.Repairs;
-import dev.scsoutbox.internal.store.SharedState;
+import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
-import java.time.Instant;
-import java.util.UUID;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
 import net.javacrumbs.shedlock.core.LockProvider;
-import net.javacrumbs.shedlock.support.Utils;
-import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -42,21 +33,10 @@ import org.springframework.core.env.Environment;
 @EnableConfigurationProperties(PublishingProperties.class)
 public final class OutboxPublishingAutoConfiguration {
 
-    // Lazy, because an instance that only captures needs none.
     @Bean
-    @Lazy
-    OutboxLock outboxLock(
-            ObjectProvider<LockProvider> custom,
-            OutboxMessageRepository store,
-            ObjectProvider<SharedState> state,
-            PublishingProperties settings) {
-        LockProvider provider = custom.getIfUnique(() -> store.lockProvider()
-                .orElseThrow(() -> new OutboxConfigurationException(
-                        "The outbox's store has no lock of its own.", "Define one ShedLock LockProvider bean.")));
-        return new OutboxLock(
-                provider,
-                requireNonNullElseGet(
-                        settings.scheduler().taskName(), () -> LockNames.of(store, state.getIfAvailable())));
+    PerOutbox<OutboxLock> outboxLocks(ObjectProvider<LockProvider> custom, PublishingProperties settings) {
+        return new PerOutbox<>(outbox ->
+                Locks.of(outbox, custom.getIfUnique(), settings.scheduler().taskName()));
     }
 
     @Bean
@@ -69,88 +49,52 @@ public final class OutboxPublishingAutoConfiguration {
     @ConditionalOnOutbox(cdc = ConditionalOnOutbox.Cdc.ON)
     RefreshedProperties outboxCdcRefreshCheck(
             PublishingProperties properties, Environment environment, CdcRestrictions restrictions) {
-        return new RefreshedProperties(properties, environment, restrictions::check);
+        return new RefreshedProperties(properties, environment).onChange(restrictions::check);
     }
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.OFF)
     static class Enabled {
 
-        private final RelaySignal signal = new RelaySignal();
-
         @Bean
         RefreshedProperties outboxRefreshedProperties(PublishingProperties properties, Environment environment) {
-            return new RefreshedProperties(properties, environment, changed -> signal.requestRun());
+            return new RefreshedProperties(properties, environment);
         }
 
         @Bean
-        CaptureListener outboxAfterCommitTrigger(RefreshedProperties settings, BeanFactory beans) {
+        CaptureListener outboxAfterCommitTrigger(RefreshedProperties settings, Relays relays, BeanFactory beans) {
             return settings.current().wakesAfterCommit()
                     ? new AfterCommitTrigger(
-                            signal, requireNonNullElse(executor(beans, "outboxAfterCommitExecutor"), Runnable::run))
+                            relays, requireNonNullElse(executor(beans, "outboxAfterCommitExecutor"), Runnable::run))
                     : new CaptureListener() {};
         }
 
         @Bean
-        RelayLifecycle outboxRelay(
-                OutboxMessageRepository store,
+        Relays outboxRelay(
+                Outboxes outboxes,
+                PerOutbox<OutboxLock> locks,
                 MessageCodec codec,
                 Routes routes,
-                RefreshedProperties refreshed,
+                RefreshedProperties settings,
                 ObjectProvider<GroupingKeyGenerator> generator,
                 ObjectProvider<OutboxMessagePublisherInterceptor> interceptors,
                 ObjectProvider<RelayListener> listeners,
                 ObjectProvider<MessageTracer> tracer,
-                ObjectProvider<Repairs> repairs,
-                ObjectProvider<SharedState> state,
-                Ownership ownership,
-                OutboxLock lock,
+                Background background,
                 BeanFactory beans) {
-            PublishingProperties settings = refreshed.current();
-            RelayClock clock = RelayClock.system();
-            FailureLog log = new FailureLog(clock, LogFactory.getLog(Relay.class)::warn);
-            Grouping grouping = new Grouping(settings.groupingStrategy(), generator::getIfAvailable);
-            Lease lease = new Lease(
-                    Utils.getHostname() + "/"
-                            + Long.toHexString(UUID.randomUUID().getLeastSignificantBits()),
-                    lock,
-                    settings.scheduler(),
-                    clock);
-            Parking parking = new Parking(settings.retry().maxAttempts(), repairs.getIfAvailable());
-            Function<Workers, Relay> relays = workers -> new Relay(
-                    new RelayParts(
-                            store,
-                            lease,
-                            refreshed::current,
-                            grouping.strategy(),
-                            new MessageReader(
-                                    codec,
-                                    new Dispatcher(routes::get, ownership.asNeed()),
-                                    grouping,
-                                    state.getIfAvailable() != null
-                                            ? new Releases(state.getObject())::upTo
-                                            : destination -> Instant.MIN),
-                            workers,
-                            signal,
-                            new RelayListeners(
-                                    interceptors.orderedStream().toList(),
-                                    listeners.orderedStream().toList(),
-                                    log),
-                            new Backoff(settings, clock),
-                            parking,
-                            log,
-                            clock),
-                    routes::disconnect,
-                    ownership::mayPublish);
-            return new RelayLifecycle(
-                    relays,
-                    tracer.getIfAvailable(),
-                    executor(beans, "outboxExecutorService"),
-                    lease,
-                    signal,
-                    refreshed::current,
-                    log,
-                    clock);
+            RelayFactory factory = new RelayFactory(
+                    settings::current,
+                    locks,
+                    codec,
+                    routes,
+                    new Grouping(settings.current().groupingStrategy(), generator::getIfAvailable),
+                    interceptors.orderedStream().toList(),
+                    listeners.orderedStream().toList(),
+                    Workers.on(background, executor(beans, "outboxExecutorService"), tracer.getIfAvailable()),
+                    background);
+            Relays relays = new Relays(outboxes, factory, settings::current, background);
+            settings.onChange(changed -> outboxes.all().forEach(relays::wake));
+            return relays;
         }
 
         private static @Nullable Executor executor(BeanFactory beans, String name) {

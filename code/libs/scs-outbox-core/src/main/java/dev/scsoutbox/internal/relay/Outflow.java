@@ -18,11 +18,11 @@ final class Outflow {
     private final List<Selection> undeleted = new ArrayList<>();
 
     /** Of the entries that the listeners have or await. They are counted as they come, since the relay asks at every step. */
-private long bytes;
+    private long bytes;
 
-private long heldEntries;
+    private long heldEntries;
 
-private record Hearing(List<PageEntry> entries, CompletableFuture<?> done, long since) {}
+    private record Hearing(List<PageEntry> entries, CompletableFuture<?> done, long since) {}
 
     Outflow(String destination, RelayParts parts) {
         this.destination = destination;
@@ -31,7 +31,8 @@ private record Hearing(List<PageEntry> entries, CompletableFuture<?> done, long 
 
     void add(List<PageEntry> acknowledged) {
         if (parts.listeners().areAny()) {
-            unheard.addAll(acknowledged); count(acknowledged, 1);
+            unheard.addAll(acknowledged);
+            count(acknowledged, 1);
         } else {
             undeleted.addAll(PageEntry.select(destination, acknowledged));
         }
@@ -40,7 +41,8 @@ private record Hearing(List<PageEntry> entries, CompletableFuture<?> done, long 
     void advance() {
         if (hearing != null && hearing.done().isDone()) {
             undeleted.addAll(PageEntry.select(destination, hearing.entries()));
-            count(hearing.entries(), -1); hearing = null;
+            count(hearing.entries(), -1);
+            hearing = null;
         }
         if (hearing == null && !unheard.isEmpty()) {
             List<PageEntry> entries = List.copyOf(unheard);
@@ -94,10 +96,13 @@ private record Hearing(List<PageEntry> entries, CompletableFuture<?> done, long 
     }
 
     private void count(List<PageEntry> entries, int sign) {
- for (PageEntry entry : entries) { bytes += sign * entry.bytes(); heldEntries += entry.heldIn() != Selection.NOT_HELD ? sign : 0; }
-}
+        for (PageEntry entry : entries) {
+            bytes += sign * entry.bytes();
+            heldEntries += entry.heldIn() != Selection.NOT_HELD ? sign : 0;
+        }
+    }
 
-private Stream<PageEntry> entries() {
+    private Stream<PageEntry> entries() {
         return hearing != null ? Stream.concat(hearing.entries().stream(), unheard.stream()) : unheard.stream();
     }
 }

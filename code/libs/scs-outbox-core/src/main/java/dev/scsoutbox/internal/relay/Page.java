@@ -29,7 +29,7 @@ final class Page {
         STOPPED,
         /** It has been stopped and interrupted, because others need its lane. */
         EVICTED,
-        /** It has been stopped, and its failures are disowned: they are those of a dropped connection. */
+        /** It has been stopped and interrupted, and its failures are disowned: they are those of a dropped connection. */
         ABANDONED
     }
 
@@ -74,7 +74,7 @@ final class Page {
         runningLanes.set(lanes);
     }
 
-    /** Runs a lane, on a thread that {@link #evict} may interrupt for just so long. */
+    /** Runs a lane, on a thread that may be interrupted for just so long. */
     void run(Runnable lane) {
         synchronized (threads) {
             threads.add(Thread.currentThread());
@@ -84,7 +84,7 @@ final class Page {
         } finally {
             synchronized (threads) {
                 threads.remove(Thread.currentThread());
-                if (fate == Fate.EVICTED) {
+                if (fate == Fate.EVICTED || fate == Fate.ABANDONED) {
                     Thread.interrupted();
                 }
             }
@@ -139,15 +139,19 @@ final class Page {
         }
     }
 
-    synchronized void evict() {
-        fate = Fate.EVICTED;
+    void evict() {
+        interrupt(Fate.EVICTED);
+    }
+
+    void abandon() {
+        interrupt(Fate.ABANDONED);
+    }
+
+    private synchronized void interrupt(Fate end) {
+        fate = end;
         synchronized (threads) {
             threads.forEach(Thread::interrupt);
         }
-    }
-
-    synchronized void abandon() {
-        fate = Fate.ABANDONED;
     }
 
     boolean isStopped() {

@@ -26,7 +26,8 @@ final class PageEntry {
             : Long.compare(first.position(), second.position());
 
     private final StoredMessage row;
-    private final long heldIn; private final long bytes;
+    private final long heldIn;
+    private final long bytes;
     private final String engine;
     private final @Nullable TraceContext trace;
     private final Group group;
@@ -52,7 +53,8 @@ final class PageEntry {
             @Nullable Delivery delivery,
             @Nullable SendFailure defect) {
         this.row = row;
-        this.heldIn = heldIn; this.bytes = (long) row.headers().length() + row.payload().length + OVERHEAD;
+        this.heldIn = heldIn;
+        this.bytes = (long) row.headers().length() + row.payload().length + OVERHEAD;
         this.engine = content != null ? content.engine() : "";
         this.trace = content != null ? content.trace() : null;
         this.group = group;
@@ -89,7 +91,9 @@ final class PageEntry {
         return bytes;
     }
 
-    long bytes() { return bytes; }
+    long bytes() {
+        return bytes;
+    }
 
     long heldIn() {
         return heldIn;

@@ -8,11 +8,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Gives up on a message after too many refusals. An outage is not the message's fault, and never counts. */
-record Parking(@Nullable Integer maxAttempts, @Nullable Repairs repairs) {
+record Parking(@Nullable Integer maxAttempts, Repairs repairs) {
 
     Parking {
         OutboxConfigurationException.check(
-                maxAttempts == null || (repairs != null && repairs.keepsDeadLetters()),
+                maxAttempts == null || repairs.keepsDeadLetters(),
                 "publishing.retry.max-attempts",
                 maxAttempts,
                 "nothing, since this store has no dead letters");
@@ -21,7 +21,6 @@ record Parking(@Nullable Integer maxAttempts, @Nullable Repairs repairs) {
     /** Returns whether it parked the hold's message. */
     boolean consider(Hold hold, Instant now) {
         return maxAttempts != null
-                && repairs != null
                 && hold.reason() == Hold.Reason.REFUSED
                 && !hold.errorClass().equals(SendFailure.PushedBack.class.getName())
                 && hold.attempts() >= maxAttempts

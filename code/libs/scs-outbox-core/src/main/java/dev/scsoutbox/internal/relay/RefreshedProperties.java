@@ -12,14 +12,17 @@ final class RefreshedProperties implements SmartApplicationListener {
     private static final String CHANGE_EVENT = "org.springframework.cloud.context.environment.EnvironmentChangeEvent";
 
     private final Environment environment;
-    private final Consumer<PublishingProperties> onChange;
+    private volatile Consumer<PublishingProperties> onChange = changed -> {};
     private volatile PublishingProperties current;
 
-    RefreshedProperties(
-            PublishingProperties initial, Environment environment, Consumer<PublishingProperties> onChange) {
+    RefreshedProperties(PublishingProperties initial, Environment environment) {
         this.current = initial.settledIn(environment);
         this.environment = environment;
-        this.onChange = onChange;
+    }
+
+    RefreshedProperties onChange(Consumer<PublishingProperties> action) {
+        onChange = action;
+        return this;
     }
 
     PublishingProperties current() {

@@ -4,13 +4,16 @@ import static dev.scsoutbox.internal.relay.RelayClock.NEVER;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when this instance publishes. It is a state machine that one thread steps, and docs/architecture.md draws it. A run
+ * Decides when this instance publishes. It is a state machine that is stepped by one thread at a time, and docs/architecture.md draws it. A run
  * lasts from taking the lease to giving it up.
  */
 final class Relay {
@@ -22,6 +25,9 @@ final class Relay {
 
     /** With after-commit, how often the holder looks for other instances' commits. */
     private static final long LINGER_POLL = MILLISECONDS.toNanos(20);
+
+    /** Each relay in a run adds this to the time between such looks, which keeps their cost level. */
+    private static final long LINGER_POLL_COST = MILLISECONDS.toNanos(2);
 
     /** How often a run looks for new destinations, pauses and repairs. */
     private static final long QUIET_POLL = MILLISECONDS.toNanos(500);
@@ -50,6 +56,7 @@ final class Relay {
 
     private State state = State.IDLE;
     private volatile boolean shuttingDown;
+    private volatile Lease.@Nullable Claim handingOver;
     private long stateSince;
     private long publishedAt = Long.MIN_VALUE;
     private long surveyedAt;
@@ -83,7 +90,12 @@ final class Relay {
             if (destinations.settle()) {
                 publishedAt = now();
             }
-            if (state != State.IDLE && state != State.WINDING_DOWN && (shuttingDown || now() >= handOverAt())) {
+            if (state != State.IDLE
+                    && state != State.WINDING_DOWN
+                    && (shuttingDown || now() >= handOverAt() || lease.claim().equals(handingOver))) {
+                if (lease.claim().equals(handingOver)) {
+                    candidacy.stepAside();
+                }
                 if (now() >= candidacy.giveWayAt(destinations.giveWayAt())) {
                     candidacy.giveWay();
                     destinations.gaveWay();
@@ -116,6 +128,22 @@ final class Relay {
         parts.signal().wake();
     }
 
+    /** Has it end the run with this claim, and leave the next one to another instance. Called from any thread. */
+    void handOver(Lease.Claim claim) {
+        handingOver = claim;
+        parts.signal().wake();
+    }
+
+    /** Has it try often for the lease, for this long. Called from any thread. */
+    void seekTheLease(Duration patience) {
+        candidacy.seek(patience);
+        parts.signal().requestRun();
+    }
+
+    Optional<String> rival() {
+        return candidacy.rival();
+    }
+
     boolean hasShutDown() {
         return shuttingDown && state == State.IDLE;
     }
@@ -140,9 +168,15 @@ final class Relay {
         if (shuttingDown || parts.settings().get().paused()) {
             return NEVER;
         }
-        if (surveyor.take().filter(destinations::offersWork).isPresent() && isOurs.getAsBoolean()) {
+        Optional<Surveyor.Survey> survey = surveyor.take();
+        survey.ifPresent(latest -> {
+            candidacy.saw(latest.backlog().claimant());
+            surveyor.dueBy(candidacy.nextLook());
+        });
+        if (survey.filter(destinations::offersWork).isPresent() && isOurs.getAsBoolean()) {
             if (candidacy.tryForTheLease()) {
                 enter(State.CLAIMING);
+                parts.workers().crowd().runBegan();
                 busySince = now();
                 return 0;
             }
@@ -198,7 +232,10 @@ final class Relay {
     }
 
     private void poll(boolean lingering) {
-        long interval = lingering ? LINGER_POLL : QUIET_POLL;
+        long interval = lingering
+                ? Math.max(
+                        LINGER_POLL, LINGER_POLL_COST * parts.workers().crowd().running())
+                : QUIET_POLL;
         pollAt = Math.min(pollAt, now() + interval);
         if (now() >= pollAt) {
             pollAt = now() + interval;
@@ -248,8 +285,9 @@ final class Relay {
     }
 
     private void endRun(long nextSurvey) {
-        reportIdle();
         enter(State.IDLE);
+        parts.workers().crowd().runEnded();
+        reportIdle();
         destinations.endRun();
         candidacy.released();
         surveyor.disown();

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.store.Hold;
 import java.util.List;
 
@@ -7,14 +8,14 @@ import java.util.List;
 public interface RelayListener {
 
     /** Called with some messages of one destination, before they are deleted. An exception is treated as an interceptor's. */
-    default void published(List<PublishedMessage> messages) {}
+    default void published(Outbox outbox, List<PublishedMessage> messages) {}
 
     /** An interceptor, or a listener's {@link #published}, threw. */
-    default void postSendFailed(String interceptor, String destination) {}
+    default void postSendFailed(Outbox outbox, String interceptor, String destination) {}
 
     /** A message has failed, and holds its group or its destination. */
-    default void held(Hold hold) {}
+    default void held(Outbox outbox, Hold hold) {}
 
     /** The relay has nothing left to send, after working for this long. */
-    default void idle(long nanos) {}
+    default void idle(Outbox outbox, long nanos) {}
 }

@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.TraceContext;
+import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import dev.scsoutbox.store.Hold;
 import java.util.List;
@@ -10,7 +11,10 @@ import org.springframework.util.ClassUtils;
 
 /** Tells the application's interceptors and the library's listeners, whose failures never reach the relay. */
 record RelayListeners(
-        List<OutboxMessagePublisherInterceptor> interceptors, List<RelayListener> listeners, FailureLog log) {
+        Outbox outbox,
+        List<OutboxMessagePublisherInterceptor> interceptors,
+        List<RelayListener> listeners,
+        FailureLog log) {
 
     boolean areAny() {
         return !interceptors.isEmpty() || !listeners.isEmpty();
@@ -21,7 +25,7 @@ record RelayListeners(
                 entries.stream().map(PageEntry::published).toList();
         for (RelayListener listener : listeners) {
             try {
-                listener.published(messages);
+                listener.published(outbox, messages);
             } catch (Throwable e) {
                 failed(listener, destination, "a page of " + messages.size(), e);
             }
@@ -43,17 +47,17 @@ record RelayListeners(
 
     void held(Hold hold, SendFailure failure, @Nullable TraceContext trace) {
         log.held(hold, failure, trace);
-        listeners.forEach(listener -> listener.held(hold));
+        listeners.forEach(listener -> listener.held(outbox, hold));
     }
 
     void idle(long nanos) {
-        listeners.forEach(listener -> listener.idle(nanos));
+        listeners.forEach(listener -> listener.idle(outbox, nanos));
     }
 
     private void failed(Object interceptor, String destination, String what, Throwable error) {
         // This also drops the suffix of a lambda or a proxy, which would differ on every instance.
         String name = ClassUtils.getShortName(interceptor.getClass());
         log.interceptorFailed(name, destination, what, error);
-        listeners.forEach(listener -> listener.postSendFailed(name, destination));
+        listeners.forEach(listener -> listener.postSendFailed(outbox, name, destination));
     }
 }

@@ -3,16 +3,14 @@ package dev.scsoutbox.internal.relay;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Wakes the relay's thread. Signals never block, are coalesced, and are remembered while the relay is busy. */
+/** Wakes a relay. Signals never block, are coalesced, and are remembered while the relay is busy. */
 final class RelaySignal {
 
     private final AtomicBoolean runRequested = new AtomicBoolean();
     private final Set<String> written = ConcurrentHashMap.newKeySet();
-    private final Semaphore wakeUps = new Semaphore(0);
+    private volatile Runnable listener = () -> {};
 
     /** There may be new messages. */
     void requestRun() {
@@ -36,17 +34,15 @@ final class RelaySignal {
 
     /** Something that the relay waits for has happened. */
     void wake() {
-        wakeUps.release();
+        listener.run();
     }
 
     boolean takeRequest() {
         return runRequested.getAndSet(false);
     }
 
-    /** Returns whether a signal came. */
-    boolean await(long nanos) throws InterruptedException {
-        boolean woken = wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS);
-        wakeUps.drainPermits();
-        return woken;
+    /** Has each later signal run this, on the signaller's thread. */
+    void onWake(Runnable action) {
+        listener = action;
     }
 }

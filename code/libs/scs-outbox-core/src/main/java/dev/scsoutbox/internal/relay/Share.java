@@ -22,6 +22,9 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
     static final long MAX_BYTES = 12 << 20;
     static final int MAX_DESTINATIONS = 64;
 
+    private static final int UNCROWDED = 4;
+    private static final int MIN_ROWS = 16;
+
     /** A round trip up to this long is the server's own work, and no distance. */
     private static final long NEARBY = TimeUnit.MILLISECONDS.toNanos(1);
 
@@ -39,6 +42,16 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
         int page = rowsFor(toTheBroker, MIN_PAGE);
         int read = Math.max(rowsFor(toTheStore, MIN_READ) / parts, Math.min(page, MAX_ROWS / parts));
         return new Share(page, read, MAX_BYTES / parts, Math.max(page, 2 * rowsFor(toTheStore, 0) / parts));
+    }
+
+    /** What is left of it when so many relays have messages. A few can each have all of it. */
+    Share amongRelays(int relays) {
+        if (relays <= UNCROWDED) {
+            return this;
+        }
+        long less = bytes * UNCROWDED / relays;
+        int rows = (int) Math.max(MIN_ROWS, less * MAX_ROWS / MAX_BYTES);
+        return new Share(Math.min(pageRows, rows), Math.min(readRows, rows), less, Math.min(maxUndeleted, 2 * rows));
     }
 
     /** For the trial of a destination that has failed. */

@@ -1,29 +1,41 @@
 package dev.scsoutbox.internal.relay;
 
-import dev.scsoutbox.internal.config.OutboxThreads;
+import dev.scsoutbox.internal.config.Background;
+import dev.scsoutbox.internal.config.Turns;
+import dev.scsoutbox.internal.trace.MessageTracer;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that do a relay's waiting, so that its own never does. Several relays can share them.
+ * The threads that the relays of all outboxes share.
  *
+ * @param steps for a relay's own steps and the renewal of its lease
  * @param store for a survey, a fetch and a delete, of which a relay has one each at a time
- * @param holds for the work on holds, which takes turns so that many failing destinations use one connection between them
+ * @param holds for the work on holds
  * @param listeners for interceptors and the archive
  * @param lanes for sending
+ * @param crowd how many relays share them, and the memory
  */
-record Workers(Executor store, Executor holds, Executor listeners, Lanes lanes) {
-    static final int STORE_THREADS = 3;
-    static final int LISTENER_THREADS = 8;
+record Workers(Executor steps, Executor store, Executor holds, Executor listeners, Lanes lanes, Crowd crowd) {
 
-    /** Its threads end when they have been idle for a while. */
-    static ExecutorService pool(String role, int threads) {
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), OutboxThreads.named(role));
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+    private static final int STEPS = 8;
+    private static final int STORE_CALLS = 24;
+    private static final int LISTENERS = 8;
+
+    /** Takes the application's own executor for sends, if it has one. */
+    static Workers on(Background background, @Nullable Executor senders, @Nullable MessageTracer tracer) {
+        Executor store = background.pool("store", STORE_CALLS);
+        return new Workers(
+                background.pool("relay", STEPS),
+                store,
+                store,
+                background.pool("listener", LISTENERS),
+                new Lanes(senders != null ? senders : background.threads("sender"), tracer, trust -> trust.lanes),
+                new Crowd());
+    }
+
+    /** One relay's work on holds takes turns, so that many failing destinations use one connection between them. */
+    Workers forOneRelay() {
+        return new Workers(steps, store, Turns.strict(holds, 1), Turns.strict(listeners, LISTENERS), lanes, crowd);
     }
 }

@@ -58,6 +58,6 @@ public interface OperationsStore extends Repairs, Erasable {
     /** Atomically adds to the back of the outbox those whose ids are neither pending nor dead. Returns how many. */
     int append(List<NewMessage> messages);
 
-    /** For tests: every pending message, by position, as the caller's own transaction sees them. */
-    List<StoredMessage> readAsTheCaller();
+    /** For tests: every pending message, by position, as the caller's own transaction sees them or else as far as they are committed. */
+    List<StoredMessage> readAll(boolean asTheCaller);
 }

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.store;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -9,6 +10,11 @@ public interface SharedState {
 
     Optional<String> get(String kind, String name);
 
+    /** The contents of all that are of this kind. */
+    List<String> all(String kind);
+
+    void remove(String kind, String name);
+
     void put(String kind, String name, String content);
 
     /** Returns the content that is stored afterwards, which is another instance's if that came first. */
@@ -16,6 +22,9 @@ public interface SharedState {
 
     /** The destinations of the pending messages, by their binding. It reads all of them. */
     Map<String, Set<String>> pendingBindings();
+
+    /** The name of the database, with that of the outbox in it. It is no longer than a fact's name may be. */
+    String place();
 
     /** The outbox's table or collection as the settings name it, unless that is the default. */
     Optional<String> ownTableName();

@@ -1,10 +1,9 @@
 package dev.scsoutbox.internal.transaction;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.scsoutbox.store.NewMessage;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,14 +35,17 @@ public final class Batch {
     }
 
     /** The last message and those before it. It never changes, so a savepoint can keep it at no cost. */
-    private record Waiting(NewMessage message, @Nullable Waiting before, int count, long bytes) {}
+    private record Waiting(
+            NewMessage message, Target target, @Nullable Waiting before, int count, long bytes) {}
 
     /** Weak, because a savepoint that nobody can reach can't be rolled back to, and few callers release theirs. */
     private final Map<Object, Optional<Waiting>> savepoints = new WeakHashMap<>();
 
-    private final Set<String> destinations = new HashSet<>();
+    /** Under JTA, one transaction can reach several outboxes. */
+    private final Map<Target, Set<String>> destinations = new HashMap<>();
+
     private @Nullable Waiting waiting;
-    private @Nullable Target target;
+
     private boolean waits;
 
     Batch(boolean waits) {
@@ -52,12 +54,11 @@ public final class Batch {
 
     /** If this throws, the message is left out, and those before it still wait. */
     public void add(NewMessage message, Target to) {
-        target = to;
-        destinations.add(message.destination());
+        destinations.computeIfAbsent(to, first -> new HashSet<>()).add(message.destination());
         long bytes = (long) message.headers().length() + message.payload().length;
         Waiting all = waiting == null
-                ? new Waiting(message, null, 1, bytes)
-                : new Waiting(message, waiting, waiting.count() + 1, waiting.bytes() + bytes);
+                ? new Waiting(message, to, null, 1, bytes)
+                : new Waiting(message, to, waiting, waiting.count() + 1, waiting.bytes() + bytes);
         if (waits && all.count() < MAX_MESSAGES && all.bytes() < MAX_BYTES) {
             waiting = all;
         } else {
@@ -65,9 +66,9 @@ public final class Batch {
         }
     }
 
-    /** Whether the transaction has sent anything. */
-    public boolean isUsed() {
-        return target != null;
+    /** Whether the transaction has sent anything to this target. */
+    public boolean hasSentTo(Target target) {
+        return destinations.containsKey(target);
     }
 
     public void insertNow() {
@@ -107,20 +108,20 @@ public final class Batch {
     }
 
     void announce() {
-        target().ifPresent(to -> to.committed(destinations));
+        destinations.forEach(Target::committed);
     }
 
-    Optional<Target> target() {
-        return Optional.ofNullable(target);
+    Set<Target> targets() {
+        return destinations.keySet();
     }
 
     private void insert(Waiting all) {
-        List<NewMessage> messages = new ArrayList<>(all.count());
+        Map<Target, List<NewMessage>> messages = new HashMap<>();
         for (Waiting each = all; each != null; each = each.before()) {
-            messages.add(each.message());
+            messages.computeIfAbsent(each.target(), first -> new ArrayList<>()).add(each.message());
         }
-        Collections.reverse(messages);
-        requireNonNull(target).insert(messages);
+        messages.values().forEach(Collections::reverse);
+        messages.forEach(Target::insert);
         waiting = null;
     }
 }

@@ -181,7 +181,7 @@ final class TrackedTransaction implements TransactionSynchronization {
         if (!announced && status != STATUS_ROLLED_BACK) {
             // A commit that it didn't hear of was over when it was adopted.
             if (kind == Kind.ADOPTED && status == STATUS_COMMITTED) {
-                batch.target().ifPresent(Batch.Target::commitLeftovers);
+                batch.targets().forEach(Batch.Target::commitLeftovers);
             }
             batch.announce();
         }

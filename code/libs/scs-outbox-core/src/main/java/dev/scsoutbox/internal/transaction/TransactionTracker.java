@@ -5,11 +5,13 @@ import static org.springframework.transaction.support.TransactionSynchronization
 
 import dev.scsoutbox.internal.transaction.TrackedTransaction.Kind;
 import dev.scsoutbox.store.UnusableTransaction;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ public final class TransactionTracker implements BeanPostProcessor {
 
     private final Map<Object, BiConsumer<Object, Batch>> watchers = new ConcurrentHashMap<>();
     private volatile boolean batchesWait = true;
+    private volatile boolean passesOverForeign;
     private volatile boolean hasJta;
     private volatile boolean hasReactive;
 
@@ -68,6 +71,37 @@ public final class TransactionTracker implements BeanPostProcessor {
         batchesWait = false;
     }
 
+    /** From now on, a transaction on a database that has no outbox doesn't hide the one around it. */
+    public void passOverForeignTransactions() {
+        passesOverForeign = true;
+    }
+
+    /** Returns the key of the innermost transaction that has one of them. Under JTA, and in doubt, it is the first. */
+    public Object innermostOf(List<Object> keys) {
+        if (keys.size() == 1) {
+            return keys.get(0);
+        }
+        List<TrackedTransaction> all = Stream.iterate(innermost.get(), Objects::nonNull, TrackedTransaction::outer)
+                .toList();
+        List<Object> bound = keys.stream()
+                .filter(TransactionSynchronizationManager::hasResource)
+                .toList();
+        BiPredicate<TrackedTransaction, Object> owns =
+                (tracked, key) -> tracked.owns(TransactionSynchronizationManager.getResource(key));
+        // A manager that is no bean shows only by what it has bound.
+        Stream<Object> untracked =
+                all.isEmpty() || (isSynchronizationActive() && !all.get(0).isCurrent())
+                        ? bound.stream().filter(key -> all.stream().noneMatch(tracked -> owns.test(tracked, key)))
+                        : Stream.empty();
+        return Stream.concat(
+                        untracked,
+                        all.stream()
+                                .takeWhile(tracked -> tracked.kind() != Kind.GLOBAL)
+                                .flatMap(tracked -> bound.stream().filter(key -> owns.test(tracked, key))))
+                .findFirst()
+                .orElse(keys.get(0));
+    }
+
     /** Has the watcher called when a transaction begins whose messages will wait, with what it has bound under the key. */
     public void watch(Object key, BiConsumer<Object, Batch> watcher) {
         watchers.put(key, watcher);
@@ -86,7 +120,11 @@ public final class TransactionTracker implements BeanPostProcessor {
             if (tracked.owns(connection)) {
                 return tracked.standing();
             }
-            if (tracked.kind() == Kind.BROKER && !tracked.isCompleted()) {
+            if (!tracked.isCompleted()
+                    && (tracked.kind() == Kind.BROKER
+                            || (passesOverForeign
+                                    && tracked.kind() == Kind.LOCAL
+                                    && isOwnedFurtherOut(tracked, connection)))) {
                 continue;
             }
             // A broker's transaction turns synchronization off, and leaves the JTA transaction around it running.
@@ -127,6 +165,11 @@ public final class TransactionTracker implements BeanPostProcessor {
         return Optional.ofNullable(innermost.get())
                 .flatMap(TrackedTransaction::name)
                 .or(() -> Optional.ofNullable(TransactionSynchronizationManager.getCurrentTransactionName()));
+    }
+
+    private static boolean isOwnedFurtherOut(TrackedTransaction inner, @Nullable Object connection) {
+        return Stream.iterate(inner.outer(), Objects::nonNull, TrackedTransaction::outer)
+                .anyMatch(outer -> outer.owns(connection));
     }
 
     private Standing untracked(@Nullable Object connection) {

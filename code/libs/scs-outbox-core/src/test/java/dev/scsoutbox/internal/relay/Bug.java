@@ -9,10 +9,12 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import net.javacrumbs.shedlock.core.LockProvider;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.util.ReflectionUtils;
 
 /** Plausible mistakes, which the simulation must catch. Each is put in around the real code. */
@@ -28,7 +30,9 @@ enum Bug {
     THE_LOCK_IS_ALWAYS_GRANTED,
     SEND_ON_AFTER_A_REFUSAL,
     NEW_MESSAGES_IGNORE_HOLDS,
-    A_STALE_RELAY_MAY_CHANGE_HOLDS;
+    A_STALE_RELAY_MAY_CHANGE_HOLDS,
+    ONE_CLAIM_SERVES_ALL_RUNS,
+    HOLDS_ARE_NOT_READ_AGAIN_IN_A_NEW_RUN;
 
     interface Interceptor {
         Object call(String method, Object[] arguments, Supplier<Object> proceed);
@@ -79,11 +83,25 @@ enum Bug {
                     case "hold", "endHolds", "clearHolds" -> {
                         if (this == A_STALE_RELAY_MAY_CHANGE_HOLDS) {
                             arguments[0] = null;
+                        } else if (this == ONE_CLAIM_SERVES_ALL_RUNS
+                                && String.valueOf(store.backlog().claimant())
+                                        .startsWith(((String) arguments[0]).replaceFirst("/.*", "/"))) {
+                            arguments[0] = null;
                         }
                         yield proceed.get();
                     }
                     default -> proceed.get();
                 });
+    }
+
+    /** Has each destination believe that it has read its holds under the present claim. */
+    void afterStep(Relay relay, Lease lease) {
+        if (this == HOLDS_ARE_NOT_READ_AGAIN_IN_A_NEW_RUN) {
+            for (Object destination :
+                    ((Map<?, ?>) new DirectFieldAccessor(relay).getPropertyValue("destinations.known")).values()) {
+                new DirectFieldAccessor(destination).setPropertyValue("reviews.lastUnder", lease.claim());
+            }
+        }
     }
 
     private Listing list(SimulatedStore store, Listing real) {

@@ -1,21 +1,19 @@
 package dev.scsoutbox.internal.relay;
 
-import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.internal.binder.Route;
-import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.relay.PublishingProperties.Strategy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.springframework.util.function.ThrowingSupplier;
+import java.util.stream.LongStream;
 
-/** One application in a simulation: the real relay, wired as its auto-configuration does it, with turns for threads. */
+/** One application in a simulation: a relay for each outbox, which share its lanes and its turns for threads. */
 final class Instance {
 
     private static final long POLL = TimeUnit.SECONDS.toNanos(2);
@@ -27,23 +25,20 @@ final class Instance {
     final boolean isNewer;
 
     private final Simulation world;
-    private final RelaySignal signal = new RelaySignal();
+    private final Map<SimulatedStore, SimulatedRelay> relays = new LinkedHashMap<>();
     private final List<Runnable> lanes = new ArrayList<>();
-    private final List<Runnable> tasks = new ArrayList<>();
-    private final Runnable lockOwner = this::loseTheLock;
+    private final List<Task> tasks = new ArrayList<>();
     private final Map<String, Integer> logLines = new HashMap<>();
-    private final Lease lease;
-    private final Relay relay;
+
     private final long startedAt;
     private PublishingProperties settings;
     private boolean alive = true;
-    private boolean stepping;
-    private boolean renewing;
-    private long stepAt;
-    private long renewAt;
+
     private long pollAt;
     private int faults;
-    private int disconnects;
+
+    /** Work that waits for a thread. */
+    private record Task(Runnable work, long dueAt) {}
 
     Instance(Simulation world, String name, Strategy strategy) {
         this.world = world;
@@ -68,38 +63,19 @@ final class Instance {
                         Duration.ofSeconds(world.pick(List.of(4, 12, 300))),
                         Duration.ofSeconds(3)));
         RelayClock clock = new Clock(Duration.ofMillis(world.random.nextInt(2000)));
-        this.lease = new Lease(
-                name,
-                new OutboxLock(
-                        world.bug.lock(world.store.lock().provider(lockOwner, call -> call("lock", true, call))),
-                        "lock"),
-                settings.scheduler(),
-                clock);
         Grouping grouping = new Grouping(strategy, () -> world.writers::generate);
-        Map<String, Route> routes = SimulatedSender.routes(world, this);
         FailureLog log = new FailureLog(clock, this::logged);
-        RelayParts parts = new RelayParts(
-                remote(world.bug.store(world.store)),
-                lease,
-                () -> settings,
-                grouping.strategy(),
-                new MessageReader(
-                        Writers.CODEC,
-                        new Dispatcher((binder, binding) -> routes.get(binding), "owner"),
-                        grouping,
-                        destination -> Instant.MIN),
-                new Workers(tasks::add, tasks::add, tasks::add, new Lanes(this::execute, null)),
-                signal,
-                new RelayListeners(
-                        world.random.nextBoolean() ? List.of() : List.of(message -> world.interleave(this, false)),
-                        List.of(),
-                        log),
-                new Backoff(settings, clock),
-                new Parking(settings.retry().maxAttempts(), world.store),
-                log,
-                clock);
-        this.relay = new Relay(parts, () -> disconnects++, () -> true);
-        signal.requestRun();
+        boolean fewLanes = world.random.nextInt(4) == 0;
+        Workers workers = new Workers(
+                Runnable::run,
+                this::enqueue,
+                this::enqueue,
+                this::enqueue,
+                new Lanes(this::execute, null, trust -> fewLanes ? 1 : trust.lanes),
+                new Crowd());
+        world.stores.forEach(store -> relays.put(
+                store,
+                new SimulatedRelay(world, this, store, workers, grouping, log.withSuffix(" " + relays.size()), clock)));
         world.note(name + " starts, grouping by " + strategy);
     }
 
@@ -108,16 +84,16 @@ final class Instance {
         return faults;
     }
 
-    int disconnects() {
-        return disconnects;
+    SimulatedRelay relayOf(String destination) {
+        return relays.get(world.storeOf(destination));
+    }
+
+    PublishingProperties settings() {
+        return settings;
     }
 
     boolean isAlive() {
         return alive;
-    }
-
-    boolean holdsTheLock() {
-        return world.store.lock().isHeldBy(lockOwner);
     }
 
     void fault(String what) {
@@ -141,11 +117,11 @@ final class Instance {
     }
 
     void requestRun() {
-        signal.requestRun();
+        relays.values().forEach(relay -> relay.signal.requestRun());
     }
 
     void committed(Set<String> destinations) {
-        signal.committed(destinations);
+        destinations.forEach(destination -> relayOf(destination).signal.committed(Set.of(destination)));
     }
 
     int batchSize() {
@@ -154,11 +130,11 @@ final class Instance {
 
     void shutDown() {
         world.note(name + " is told to shut down");
-        relay.shutDown();
+        relays.values().forEach(SimulatedRelay::shutDown);
     }
 
     boolean hasShutDown() {
-        return !stepping && !frozen && relay.hasShutDown();
+        return !frozen && relays.values().stream().allMatch(SimulatedRelay::hasShutDown);
     }
 
     void pause(boolean all, List<String> destinations) {
@@ -174,15 +150,17 @@ final class Instance {
                 old.scheduler());
         if (!settings.equals(old)) {
             world.note(name + " pauses " + (all ? "all" : destinations));
-            signal.requestRun();
+            requestRun();
         }
     }
 
     long nextDue() {
         return frozen
                 ? RelayClock.NEVER
-                : Math.min(
-                        pollAt, Math.min(stepping ? RelayClock.NEVER : stepAt, renewing ? RelayClock.NEVER : renewAt));
+                : LongStream.concat(
+                                relays.values().stream().mapToLong(SimulatedRelay::nextDue),
+                                tasks.stream().mapToLong(Task::dueAt))
+                        .reduce(pollAt, Math::min);
     }
 
     void addReadyWork(List<Runnable> ready) {
@@ -192,48 +170,35 @@ final class Instance {
         long now = world.now();
         if (now >= pollAt) {
             pollAt = now + POLL;
-            signal.requestRun();
+            requestRun();
         }
-        if (!stepping && ThrowingSupplier.of(() -> signal.await(0)).get()) {
-            stepAt = 0;
-        }
-        if (!stepping && now >= stepAt) {
-            ready.add(this::step);
-        }
-        if (!renewing && now >= renewAt) {
-            ready.add(this::renew);
-        }
-        for (List<Runnable> queue : List.of(lanes, tasks)) {
-            queue.forEach(task -> ready.add(() -> {
-                queue.remove(task);
-                task.run();
-            }));
-        }
+        relays.values().forEach(relay -> relay.addReadyWork(ready));
+        lanes.forEach(lane -> ready.add(() -> {
+            lanes.remove(lane);
+            lane.run();
+        }));
+        tasks.stream()
+                .filter(task -> task.dueAt() <= now)
+                .forEach(task -> ready.add(() -> {
+                    tasks.remove(task);
+                    task.work().run();
+                }));
     }
 
-    private void loseTheLock() {
-        fault("loses its lock");
-    }
-
-    private void step() {
-        stepping = true;
-        stepAt = relay.step();
-        stepping = false;
-    }
-
-    private void renew() {
-        renewing = true;
-        boolean wasValid = lease.isValid();
-        try {
-            lease.renew();
-        } catch (IllegalStateException e) {
-            faults++;
+    /** The threads are shared, so a task may wait for longer than a lease lasts. */
+    private void enqueue(Runnable work) {
+        boolean waits = world.strikes(40);
+        if (waits) {
+            fault("has no thread for a while");
         }
-        if (wasValid && !lease.isValid()) {
-            signal.wake();
-        }
-        renewAt = world.now() + lease.renewalInterval().toNanos();
-        renewing = false;
+        tasks.add(new Task(
+                waits
+                        ? () -> {
+                            stalled();
+                            work.run();
+                        }
+                        : work,
+                world.now() + (waits ? TimeUnit.MILLISECONDS.toNanos(world.random.nextInt(8000)) : 0)));
     }
 
     private void execute(Runnable lane) {
@@ -252,25 +217,8 @@ final class Instance {
         world.require(lines <= 11 * minutes || !alive, () -> "6: " + name + " logs too much");
     }
 
-    private OutboxMessageRepository remote(OutboxMessageRepository store) {
-        return Bug.intercept(
-                store,
-                (method, arguments, proceed) -> call(method, false, () -> {
-                    if (method.equals("claim") && !holdsTheLock()) {
-                        world.disturbAll(name + " claims the store late");
-                    }
-                    if (!method.equals("delete")) {
-                        return proceed.get();
-                    }
-                    List<SimulatedStore.Row> before = world.store.rows();
-                    Object result = proceed.get();
-                    world.ledger.deleted(before);
-                    return result;
-                }));
-    }
-
     /** A call to the database, which can fail before or after it has had its effect. */
-    private <T> T call(String what, boolean alone, Supplier<T> effect) {
+    <T> T call(String what, boolean alone, Supplier<T> effect) {
         world.interleave(this, alone);
         failSometimes(what, "is lost");
         T result = effect.get();
@@ -282,7 +230,7 @@ final class Instance {
     private void failSometimes(String what, String how) {
         if (world.strikes(60)) {
             // Only a failed delete is an excuse for a duplicate.
-            faults += what.equals("delete") ? 1 : 0;
+            faults += what.startsWith("delete") ? 1 : 0;
             world.note(name + "'s " + what + " " + how);
             throw new IllegalStateException(how);
         }

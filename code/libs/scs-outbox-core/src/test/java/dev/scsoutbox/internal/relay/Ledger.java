@@ -74,13 +74,14 @@ final class Ledger {
 
     Attempt handedOver(Instance instance, Delivery delivery) {
         Entry entry = entry((int) delivery.message().getId().getLeastSignificantBits());
+        boolean holdsTheLock = instance.relayOf(entry.destination).holdsTheLock();
         world.require(
                 !entry.needsNewer || instance.isNewer,
                 () -> "4: " + instance.name + " sends " + entry + " without what it needs");
         world.require(
-                instance.holdsTheLock() || world.store.lock().wasTakenAway(),
+                holdsTheLock || world.storeOf(entry.destination).lock().wasTakenAway(),
                 () -> "2: " + instance.name + " sends " + entry + " without the lock");
-        return new Attempt(entry, delivery, instance, instance.holdsTheLock() ? instance.faults() : -1);
+        return new Attempt(entry, delivery, instance, holdsTheLock ? instance.faults() : -1);
     }
 
     void delivered(Attempt attempt) {
@@ -109,8 +110,8 @@ final class Ledger {
         entry.deliveries.add(attempt);
     }
 
-    void deleted(List<SimulatedStore.Row> before) {
-        Set<SimulatedStore.Row> left = new HashSet<>(world.store.rows());
+    void deleted(List<SimulatedStore.Row> before, SimulatedStore store) {
+        Set<SimulatedStore.Row> left = new HashSet<>(store.rows());
         for (SimulatedStore.Row row : before) {
             Entry entry = entry((int) UUID.fromString(row.message.id()).getLeastSignificantBits());
             world.require(

@@ -23,6 +23,15 @@ class ShareTests {
     }
 
     @Test
+    void manyRelaysNeedNoMoreMemoryThanAFew() {
+        Share far = Share.among(1, null, 200 * MILLISECOND, 200 * MILLISECOND);
+
+        assertThat(far.amongRelays(4)).isEqualTo(far);
+        assertThat(200 * far.amongRelays(200).bytes()).isLessThanOrEqualTo(4 * far.bytes());
+        assertThat(200 * far.amongRelays(200).readRows()).isBetween(far.readRows(), 4 * far.readRows());
+    }
+
+    @Test
     void nearbyACrashRepeatsTwoPages() {
         assertThat(Share.among(1, null, MILLISECOND, MILLISECOND))
                 .extracting(Share::pageRows, Share::maxUndeleted)

@@ -38,8 +38,9 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
     @Override
     public void send(List<Delivery> deliveries, BooleanSupplier permitted) {
         world.require(deliveries.size() <= instance.batchSize(), () -> "6: a page is over the batch size");
-        int connection = instance.disconnects();
-        BooleanSupplier dropped = () -> connection != instance.disconnects() || !instance.isAlive();
+        SimulatedRelay relay = instance.relayOf(deliveries.get(0).destination());
+        int connection = relay.disconnects();
+        BooleanSupplier dropped = () -> connection != relay.disconnects() || !instance.isAlive();
         List<Ledger.Attempt> inFlight = new ArrayList<>();
         for (Delivery delivery : deliveries) {
             world.interleave(instance, false);

@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One history: real relays on a simulated store, broker and clock, with every choice made by one seed.
@@ -28,7 +29,9 @@ final class Simulation {
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
     final Random random;
-    final SimulatedStore store;
+    /** One outbox, or two, of which the second has the last destination. */
+    final List<SimulatedStore> stores;
+
     final Ledger ledger = new Ledger(this);
     final Writers writers = new Writers(this);
     final Bug bug;
@@ -57,9 +60,13 @@ final class Simulation {
         // Random's first values are alike for neighbouring seeds.
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.bug = bug;
-        this.store = new SimulatedStore(() -> now);
-        store.bringsContent = random.nextBoolean();
-        store.knowsWhatIsSettled = random.nextBoolean();
+        this.stores = Stream.generate(() -> new SimulatedStore(() -> now))
+                .limit(random.nextInt(3) == 0 ? 2 : 1)
+                .toList();
+        for (SimulatedStore store : stores) {
+            store.bringsContent = random.nextBoolean();
+            store.knowsWhatIsSettled = random.nextBoolean();
+        }
         this.afterCommit = random.nextBoolean();
         this.scheduled = !afterCommit || random.nextBoolean();
         this.strategies =
@@ -78,7 +85,7 @@ final class Simulation {
         writers.finish();
         instances.forEach(instance -> instance.pause(false, List.of()));
         DESTINATIONS.forEach(destination -> {
-            if (store.setPaused(destination, false)) {
+            if (storeOf(destination).setPaused(destination, false)) {
                 pick(instances).requestRun();
             }
         });
@@ -105,15 +112,23 @@ final class Simulation {
         writers.mendAll(entry -> true);
         runUntil(
                 () -> {
-                    if (store.requeue(store.deadIds()) > 0) {
+                    if (stores.stream()
+                                    .mapToInt(store -> store.requeue(store.deadIds()))
+                                    .sum()
+                            > 0) {
                         pick(instances).requestRun();
                     }
                     return ledger.isDrained(entry -> true)
-                            && store.rows().isEmpty()
-                            && store.backlog().held().isEmpty();
+                            && stores.stream()
+                                    .allMatch(store -> store.rows().isEmpty()
+                                            && store.backlog().held().isEmpty());
                 },
                 "the outbox did not drain");
         return trace;
+    }
+
+    SimulatedStore storeOf(String destination) {
+        return stores.get(destination.equals("c") ? stores.size() - 1 : 0);
     }
 
     List<String> trace() {
@@ -281,6 +296,9 @@ final class Simulation {
             crash(instance);
         } else if (random.nextInt(25) == 0) {
             instance.shutDown();
+        } else if (random.nextInt(20) == 0) {
+            note(instance.name + " is asked to hand over");
+            instance.relayOf(destination).handOver();
         } else if (random.nextInt(25) == 0) {
             instance.pause(random.nextInt(4) == 0, random.nextBoolean() ? List.of(destination) : List.of());
         } else if (strikes(50) || (hanging.contains(destination) && random.nextInt(4) == 0)) {
@@ -288,7 +306,7 @@ final class Simulation {
                     + (hanging.remove(destination) || !hanging.add(destination) ? " answers again" : " hangs"));
         } else if (mayGoBack && random.nextInt(15) == 0) {
             writers.rollBack();
-            store.goBack(1 + random.nextInt(20));
+            storeOf(destination).goBack(1 + random.nextInt(20));
             wentBack = true;
             disturbAll("the store goes back in time");
         } else if (random.nextInt(12) == 0) {
@@ -300,6 +318,7 @@ final class Simulation {
 
     /** An operator's request, which any instance may serve. */
     private void operate(Instance server, String destination) {
+        SimulatedStore store = storeOf(destination);
         List<Hold> holds = store.allHolds();
         int choice = random.nextInt(6);
         if (choice < 2 && !holds.isEmpty()) {

@@ -103,8 +103,9 @@ final class Writers {
                             false)
                     .headers();
             String binding = world.random.nextInt(3) > 0 ? "pipelined" : world.pick(SimulatedSender.BINDINGS);
-            entry.row = world.store.insert(new NewMessage(
-                    new UUID(0, entry.number).toString(), binding, destination, entry.headers, new byte[0]));
+            entry.row = world.storeOf(destination)
+                    .insert(new NewMessage(
+                            new UUID(0, entry.number).toString(), binding, destination, entry.headers, new byte[0]));
             transaction.add(entry);
             if (world.strikes(8)) {
                 defective.add(entry);
@@ -118,7 +119,7 @@ final class Writers {
     }
 
     private void end(List<Ledger.Entry> transaction, boolean commit) {
-        world.store.end(transaction.stream().map(entry -> entry.row).toList(), commit);
+        transaction.forEach(entry -> world.storeOf(entry.destination).end(List.of(entry.row), commit));
         world.note(transaction + (commit ? " commit" : " roll back"));
         if (commit) {
             world.committed(transaction.stream()

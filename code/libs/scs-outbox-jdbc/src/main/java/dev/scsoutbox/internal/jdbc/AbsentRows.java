@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.util.ArrayList;
@@ -12,22 +14,26 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Inserts those of some rows whose key is free, in the caller's transaction. A row is its key, of text columns, and a time. */
 public final class AbsentRows<T> {
-    private final Database database;
+    private final JdbcTemplate jdbc;
+    private final Dialect dialect;
     private final TransactionTracker transactions;
     private final TableName table;
     private final List<Column<T>> key;
     private final String into;
 
     AbsentRows(
-            Database database,
+            JdbcTemplate jdbc,
+            Dialect dialect,
             TransactionTracker transactions,
             TableName table,
             String timeColumn,
             List<Column<T>> key) {
-        this.database = database;
+        this.jdbc = jdbc;
+        this.dialect = dialect;
         this.transactions = transactions;
         this.table = table;
         this.key = key;
@@ -40,12 +46,12 @@ public final class AbsentRows<T> {
      * @return those that it inserted, or nothing if a race has left that unknown and the transaction must start again
      */
     public Optional<List<T>> insert(List<T> rows) {
-        transactions.requireUsable(database.dataSource());
+        transactions.requireUsable(requireNonNull(jdbc.getDataSource()));
         try {
             if (rows.size() == 1) {
                 return Optional.of(insertsAll(rows) ? rows : List.of());
             }
-            Dialect dialect = database.dialect();
+
             if (dialect.returnsInsertedRows()) {
                 Set<List<String>> inserted = new HashSet<>();
                 dialect.rowSources(dialect.now(), key, rows)
@@ -66,13 +72,12 @@ public final class AbsentRows<T> {
     }
 
     private boolean insertsAll(List<T> rows) {
-        Dialect dialect = database.dialect();
+
         try {
             return Dialect.valueLists(dialect.now(), key, rows).stream()
-                            .mapToInt(source -> database.jdbc()
-                                    .update(
-                                            dialect.insertUnlessPresent(into + source.sql()),
-                                            new Parameters(source.parameters().toArray())))
+                            .mapToInt(source -> jdbc.update(
+                                    dialect.insertUnlessPresent(into + source.sql()),
+                                    new Parameters(source.parameters().toArray())))
                             .sum()
                     == rows.size();
         } catch (DuplicateKeyException present) {
@@ -95,7 +100,7 @@ public final class AbsentRows<T> {
     }
 
     private List<List<String>> keys(String sql, List<? extends @Nullable Object> parameters) {
-        return database.jdbc().query(sql, new Parameters(parameters.toArray()), (row, number) -> {
+        return jdbc.query(sql, new Parameters(parameters.toArray()), (row, number) -> {
             List<String> values = new ArrayList<>();
             for (int column = 1; column <= key.size(); column++) {
                 values.add(row.getString(column));

@@ -9,10 +9,14 @@ import java.util.List;
 /** Gives the outbox what CDC needs, and makes sure that the slot's name can't mean anyone else's slot. */
 record CdcSchema(Database database, SchemaInitializer schema, TableName table, OutboxProperties.Cdc cdc) {
 
+    CdcSchema(SqlDatabases databases, TableName table, OutboxProperties.Cdc cdc) {
+        this(databases.application(), databases.schema(), table, cdc);
+    }
+
     /** The first with column lists in publications. */
     private static final int MIN_VERSION = 150_000;
 
-    void prepare() {
+    void prepareTable() {
         if (!(database.dialect() instanceof PostgresDialect)
                 || Integer.parseInt(setting("server_version_num")) < MIN_VERSION) {
             throw OutboxProperties.Cdc.unsupported("The outbox is not in PostgreSQL 15 or later", "Move it there");
@@ -23,11 +27,15 @@ record CdcSchema(Database database, SchemaInitializer schema, TableName table, O
                     "PostgreSQL's wal_level is " + level + ", so no connector can read its log",
                     "Run ALTER SYSTEM SET wal_level = logical and restart the server");
         }
+        schema.apply(List.of("dev/scsoutbox/jdbc/cdc"), SqlOutbox.DEFAULT_TABLE, table);
+    }
+
+    void preparePublication() {
         // Rows are deleted on the slot's word, so one that serves another table would lose them all.
         if (!hasPublication() && exists("pg_replication_slots WHERE slot_name = ?", cdc.slotName())) {
             throw taken("a replication slot that is older than the outbox's publication");
         }
-        schema.apply(List.of("dev/scsoutbox/jdbc/cdc"), SqlOutbox.DEFAULT_TABLE, table);
+
         schema.apply(
                 schema.steps(List.of("dev/scsoutbox/jdbc/publication"), SqlOutbox.DEFAULT_TABLE, table).stream()
                         .map(step -> new SchemaStep(

@@ -1,14 +1,16 @@
 package dev.scsoutbox.internal.jdbc;
 
+import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.OutboxLock;
-import dev.scsoutbox.internal.config.SharedTask;
+import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.PerOutbox;
+import dev.scsoutbox.internal.outbox.SharedTask;
 import dev.scsoutbox.internal.owner.Ownership;
 import dev.scsoutbox.operations.OutboxStatus.Slot;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -69,13 +71,15 @@ final class CdcSweeper extends SharedTask {
     private @Nullable Marker marker;
     private long markedAt = System.nanoTime();
 
-    CdcSweeper(Database database, Tables tables, ReplicationSlot slot, Supplier<OutboxLock> lock, Ownership ownership) {
-        super("cdc", lock, Duration.ofSeconds(1), Duration.ofSeconds(15));
-        this.database = database;
+    CdcSweeper(Outbox outbox, ReplicationSlot slot, PerOutbox<OutboxLock> locks, Background background) {
+        super("cdc", outbox, locks, background, Duration.ofSeconds(1), Duration.ofSeconds(15));
+        SqlOutbox sql = outbox.databases(SqlOutbox.class);
+        Tables tables = sql.tables();
+        this.database = sql.databases().relay();
         this.table = tables.messages();
         this.holds = tables.holds();
         this.slot = slot;
-        this.ownership = ownership;
+        this.ownership = outbox.ownership();
     }
 
     @Override

@@ -11,7 +11,6 @@ import javax.sql.DataSource;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -25,10 +24,7 @@ final class Database {
     private final TransactionTemplate autoCommits;
 
     Database(DataSource dataSource) {
-        // A transaction manager binds its connection to the target of this proxy.
-        this.dataSource = dataSource instanceof TransactionAwareDataSourceProxy proxy
-                ? requireNonNull(proxy.getTargetDataSource())
-                : dataSource;
+        this.dataSource = DataSources.bound(dataSource);
         this.dialect = TrainingRun.isActive() ? new Dialect() : Dialect.of(this.dataSource);
         this.jdbc = new JdbcTemplate(this.dataSource);
         this.transactions = new TransactionTemplate(new OwnTransactionManager(this.dataSource));

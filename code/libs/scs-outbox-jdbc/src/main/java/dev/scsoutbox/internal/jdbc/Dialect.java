@@ -89,6 +89,16 @@ class Dialect {
     /** Throws if the server, or one of its settings, would break a guarantee. */
     void verifyServer(JdbcOperations jdbc) {}
 
+    /** Whether it is no read replica. */
+    final boolean isWritable(JdbcOperations jdbc) {
+        return Boolean.FALSE.equals(jdbc.execute((ConnectionCallback<Boolean>) Connection::isReadOnly))
+                && !serverIsReadOnly(jdbc);
+    }
+
+    boolean serverIsReadOnly(JdbcOperations jdbc) {
+        return false;
+    }
+
     /** Whether other connections can see a commit before it is on disk, so that a crash could still undo it. */
     boolean showsCommitsEarly(JdbcOperations jdbc) {
         return false;

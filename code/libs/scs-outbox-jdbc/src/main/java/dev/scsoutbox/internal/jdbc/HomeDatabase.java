@@ -14,8 +14,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /**
- * The database that the relay reads: the one that the application's {@code DataSource} leads to when no tenant is set.
- * A routing {@code DataSource} can lead a send elsewhere, to tables that nobody would ever publish.
+ * The database that an outbox's relay reads.
+ * A transaction that began under another tenant has its connection elsewhere, where the row would be a stranger's or nobody's.
  */
 final class HomeDatabase {
 

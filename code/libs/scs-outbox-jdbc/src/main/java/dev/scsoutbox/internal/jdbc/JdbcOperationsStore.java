@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DuplicateKeyException;
@@ -169,14 +170,11 @@ final class JdbcOperationsStore implements OperationsStore {
         return database.call(() -> {
             Set<String> taken = lock(outbox, ids);
             taken.addAll(lock(dead, ids));
-            List<Object[]> rows = added.stream()
+            List<NewMessage> fresh = added.stream()
                     .filter(message -> !taken.contains(message.id()))
-                    .map(message -> new Object[] {
-                        message.id(), message.bindingName(), message.destination(), message.headers(), message.payload()
-                    })
                     .toList();
-            jdbc.batchUpdate(MessageInserter.statement(outbox, dialect), rows);
-            return rows.size();
+            MessageInserter.append(database, outbox, fresh);
+            return fresh.size();
         });
     }
 
@@ -190,13 +188,12 @@ final class JdbcOperationsStore implements OperationsStore {
     }
 
     @Override
-    public List<StoredMessage> readAsTheCaller() {
-        return databases
-                .application()
-                .jdbc()
+    public List<StoredMessage> readAll(boolean asTheCaller) {
+        Supplier<List<StoredMessage>> read = () -> (asTheCaller ? new JdbcTemplate(databases.callers()) : jdbc)
                 .query(
                         "SELECT " + MessageTable.COLUMNS + ", DESTINATION FROM " + outbox + " ORDER BY SEQ",
                         (row, number) -> MessageTable.toMessage(row, row.getString(7), SqlDatabases.utc()));
+        return asTheCaller ? read.get() : database.call(read);
     }
 
     @Override

@@ -1,17 +1,19 @@
 package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.OutboxTenants;
+import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.config.OutboxProperties;
-import dev.scsoutbox.internal.owner.Ownership;
-import dev.scsoutbox.internal.store.OperationsStore;
-import dev.scsoutbox.internal.store.SharedState;
+import dev.scsoutbox.internal.outbox.OutboxSource;
+import dev.scsoutbox.internal.outbox.OutboxTasks;
+import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import javax.sql.DataSource;
 import net.javacrumbs.shedlock.core.LockProvider;
-import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -22,11 +24,12 @@ import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitializat
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Lazy;
 
 /** Wires the SQL store, after Flyway, Liquibase and Boot's own scripts have run. */
 @AutoConfiguration(after = DataSourceAutoConfiguration.class)
 @ConditionalOnOutbox
-@ConditionalOnMissingBean(OutboxMessageRepository.class)
+@ConditionalOnMissingBean({OutboxMessageRepository.class, OutboxSource.class})
 @EnableConfigurationProperties(JdbcOutboxProperties.class)
 @Import(DatabaseInitializationDependencyConfigurer.class)
 @ImportRuntimeHints(JdbcHints.class)
@@ -34,52 +37,36 @@ public final class JdbcOutboxAutoConfiguration {
 
     @Bean
     @DependsOnDatabaseInitialization
-    SqlDatabases outboxSqlDatabases(
-            ObjectProvider<DataSource> pools, BeanFactory beans, JdbcOutboxProperties properties) {
-        DataSource dataSource = pools.getIfAvailable(() -> {
-            throw new OutboxConfigurationException(
-                    "The application has no DataSource. The outbox is for blocking applications, and can't use R2DBC.",
-                    "Set spring.datasource.url, or define a DataSource bean.");
-        });
+    SqlSource outboxSqlSource(
+            ListableBeanFactory beans,
+            ObjectProvider<OutboxTenants<DataSource>> tenants,
+            JdbcOutboxProperties properties,
+            OutboxProperties outbox,
+            ObjectProvider<LockProvider> lockProvider,
+            TransactionTracker transactions) {
         DataSource dedicated = beans.containsBean(SqlDatabases.DEDICATED_POOL)
                 ? beans.getBean(SqlDatabases.DEDICATED_POOL, DataSource.class)
                 : null;
-        return new SqlDatabases(dataSource, dedicated, properties.initializeSchema());
+        return new SqlSource(
+                DataSources.find(beans, properties.dataSources()),
+                tenants.getIfAvailable(),
+                dedicated,
+                properties,
+                lockProvider.getIfUnique() == null,
+                outbox.cdc(),
+                transactions);
     }
 
     @Bean
-    SqlOutbox outboxSqlTables(
-            SqlDatabases databases,
-            JdbcOutboxProperties properties,
-            OutboxProperties outbox,
-            ObjectProvider<LockProvider> lockProvider) {
-        return SqlOutbox.prepare(databases, properties.table(), lockProvider.getIfUnique() == null, outbox.cdc());
-    }
-
-    @Bean
-    OutboxMessageRepository jdbcOutboxMessageRepository(SqlOutbox outbox, TransactionTracker transactions) {
-        return outbox.open(transactions);
-    }
-
-    @Bean
-    OperationsStore jdbcOutboxOperationsStore(SqlOutbox outbox) {
-        return new JdbcOperationsStore(outbox.databases(), outbox.tables());
-    }
-
-    @Bean
-    SharedState jdbcOutboxSharedState(SqlOutbox outbox, JdbcOutboxProperties properties) {
-        return new JdbcSharedState(outbox.databases().relay(), outbox.tables(), properties.table());
-    }
-
-    @Bean
-    ReplicationSlot outboxReplicationSlot(SqlDatabases databases, OutboxProperties outbox) {
-        return new ReplicationSlot(databases, outbox.cdc().slotName());
+    @Lazy(false)
+    ReplicationSlots outboxReplicationSlots(Outboxes outboxes, OutboxProperties outbox) {
+        return new ReplicationSlots(outboxes, outbox.cdc());
     }
 
     @Bean
     @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.ON)
-    CdcSweeper outboxCdcSweeper(
-            SqlOutbox outbox, ReplicationSlot slot, ObjectProvider<OutboxLock> lock, Ownership ownership) {
-        return new CdcSweeper(outbox.databases().relay(), outbox.tables(), slot, lock::getObject, ownership);
+    OutboxTasks<CdcSweeper> outboxCdcSweepers(
+            Outboxes outboxes, ReplicationSlots slots, PerOutbox<OutboxLock> locks, Background background) {
+        return new OutboxTasks<>(outboxes, outbox -> new CdcSweeper(outbox, slots.of(outbox), locks, background));
     }
 }

@@ -28,14 +28,21 @@ final class MessageInserter {
             new Column<>("PAYLOAD", Column.Type.BYTES, NewMessage::payload));
 
     private final Database database;
+    private final DataSource callers;
     private final HomeDatabase home;
     private final TransactionTracker transactions;
     private final String into;
     private final String computed;
 
     MessageInserter(
-            Database database, HomeDatabase home, TransactionTracker transactions, String table, boolean forCdc) {
+            Database database,
+            DataSource callers,
+            HomeDatabase home,
+            TransactionTracker transactions,
+            String table,
+            boolean forCdc) {
         this.home = home;
+        this.callers = callers;
         this.database = database;
         this.transactions = transactions;
         this.into = "INSERT INTO " + table + " (CAPTURED_AT, " + (forCdc ? "TRANSACTION_ID, " : "")
@@ -47,20 +54,25 @@ final class MessageInserter {
         return "INSERT INTO " + table + " (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD) ";
     }
 
-    static String statement(String table, Dialect dialect) {
-        return into(table) + "VALUES (?, ?, " + dialect.now() + ", ?, ?, ?)";
+    /** Inserts through the connection that the relay's pool has in a transaction. */
+    static void append(Database database, String table, List<NewMessage> messages) {
+        Dialect.valueLists(database.dialect().now(), COLUMNS, messages)
+                .forEach(rows -> database.jdbc()
+                        .update(
+                                "INSERT INTO " + table + " (CAPTURED_AT, " + Column.names(COLUMNS) + ") " + rows.sql(),
+                                new Parameters(rows.parameters().toArray())));
     }
 
     DataSource dataSource() {
-        return database.dataSource();
+        return callers;
     }
 
     Optional<UnusableTransaction> check() {
-        return withConnection(this::problemOf);
+        return withConnection(callers, this::problemOf);
     }
 
     void inCurrentTransaction(List<NewMessage> messages) {
-        withConnection(connection -> {
+        withConnection(callers, connection -> {
             // Under JTA this may be another connection than the one that was checked.
             problemOf(connection).ifPresent(problem -> {
                 throw problem.exception();
@@ -72,11 +84,13 @@ final class MessageInserter {
     /** Uses the connection that the thread holds, unless a transaction is running on it or it may lead to a replica. */
     void inOwnTransaction(List<NewMessage> messages) {
         boolean done = TransactionSynchronizationManager.hasResource(dataSource())
-                && withConnection(held -> home.isKnown(held)
-                        && (held.getAutoCommit() || transactions.hasEnded(dataSource()))
-                        && insertAndCommit(held, messages));
+                && withConnection(
+                        callers,
+                        held -> home.isKnown(held)
+                                && (held.getAutoCommit() || transactions.hasEnded(dataSource()))
+                                && insertAndCommit(held, messages));
         if (!done && !messages.isEmpty()) {
-            database.inTransaction(() -> inCurrentTransaction(messages));
+            database.inTransaction(() -> withConnection(database.dataSource(), own -> insert(own, messages, false)));
         }
     }
 
@@ -141,12 +155,13 @@ final class MessageInserter {
      * Not through the template. It would apply the timeout of a transaction that has ended, and under JTA leave a connection bound
      * that the commit closes, for the application's callbacks to trip over.
      */
-    private <T> T withConnection(ConnectionCallback<T> work) {
+    private <T> T withConnection(DataSource key, ConnectionCallback<T> work) {
         Connection connection = null;
+        boolean bound = TransactionSynchronizationManager.hasResource(key);
         try {
-            connection = TransactionSynchronizationManager.hasResource(dataSource())
-                    ? DataSourceUtils.getConnection(dataSource())
-                    : dataSource().getConnection();
+            connection = bound
+                    ? DataSourceUtils.getConnection(key)
+                    : database.dataSource().getConnection();
             return work.doInConnection(connection);
         } catch (SQLException e) {
             String task = "Storing in the outbox";
@@ -154,7 +169,7 @@ final class MessageInserter {
                     database.jdbc().getExceptionTranslator().translate(task, null, e),
                     () -> new UncategorizedSQLException(task, null, e)));
         } finally {
-            DataSourceUtils.releaseConnection(connection, dataSource());
+            DataSourceUtils.releaseConnection(connection, bound ? key : null);
         }
     }
 }

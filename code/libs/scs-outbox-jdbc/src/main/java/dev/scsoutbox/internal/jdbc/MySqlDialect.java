@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.InvalidDataAccessResourceUsageException;
@@ -100,6 +101,13 @@ final class MySqlDialect extends Dialect {
         }
     }
 
+    @Override
+    boolean serverIsReadOnly(JdbcOperations jdbc) {
+        Map<String, String> variables = variables(jdbc);
+        return Stream.of("read_only", "innodb_read_only")
+                .anyMatch(name -> !"OFF".equals(variables.getOrDefault(name, "OFF")));
+    }
+
     /** With a binary log, a transaction is flushed before InnoDB shows it. Without one, that happens afterwards. */
     @Override
     boolean showsCommitsEarly(JdbcOperations jdbc) {
@@ -122,7 +130,7 @@ final class MySqlDialect extends Dialect {
     private static Map<String, String> variables(JdbcOperations jdbc) {
         Map<String, String> variables = new HashMap<>();
         jdbc.query(
-                "SHOW VARIABLES WHERE Variable_name IN ('version_comment', 'log_bin', 'binlog_format', 'innodb_flush_log_at_trx_commit')",
+                "SHOW VARIABLES WHERE Variable_name IN ('version_comment', 'log_bin', 'binlog_format', 'innodb_flush_log_at_trx_commit', 'read_only', 'innodb_read_only')",
                 (RowCallbackHandler) row -> variables.put(row.getString(1), row.getString(2)));
         return variables;
     }

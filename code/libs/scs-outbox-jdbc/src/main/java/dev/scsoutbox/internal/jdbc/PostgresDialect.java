@@ -83,6 +83,11 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
+    boolean serverIsReadOnly(JdbcOperations jdbc) {
+        return "on".equals(jdbc.queryForObject("SHOW transaction_read_only", String.class));
+    }
+
+    @Override
     boolean showsCommitsEarly(JdbcOperations jdbc) {
         return "off".equals(jdbc.queryForObject("SHOW synchronous_commit", String.class));
     }

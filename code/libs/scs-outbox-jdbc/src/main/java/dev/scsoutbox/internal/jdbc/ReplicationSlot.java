@@ -1,11 +1,10 @@
 package dev.scsoutbox.internal.jdbc;
 
-import dev.scsoutbox.internal.operations.ChangeLog;
 import dev.scsoutbox.operations.OutboxStatus.Slot;
 import org.jspecify.annotations.Nullable;
 
 /** The connector's replication slot, as any user of the database may see it. */
-record ReplicationSlot(SqlDatabases databases, String name) implements ChangeLog {
+record ReplicationSlot(SqlDatabases databases, String name) {
 
     private static final String QUERY = """
             SELECT CASE WHEN database IS DISTINCT FROM current_database() THEN 'FOREIGN'
@@ -38,8 +37,7 @@ record ReplicationSlot(SqlDatabases databases, String name) implements ChangeLog
                 .orElse(new Reading(Slot.State.MISSING, "", 0, 0));
     }
 
-    @Override
-    public Slot slot() {
+    Slot slot() {
         Reading now = read();
         return new Slot(
                 name,

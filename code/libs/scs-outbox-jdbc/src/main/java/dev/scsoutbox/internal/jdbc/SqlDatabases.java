@@ -17,9 +17,10 @@ import java.util.TimeZone;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.sql.init.DatabaseInitializationMode;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
 
-/** The application's pool and the relay's, which may be the same. */
+/** One database, through the application's pool and through the relay's, which may be the same. */
 public final class SqlDatabases {
 
     /** The bytes of a row's headers and payload, as an expression. */
@@ -31,10 +32,19 @@ public final class SqlDatabases {
 
     private final Database application;
     private final Database relay;
+
+    /** What the application's transactions bind their connection under. It may be a router in front of the pool. */
+    private final DataSource callers;
+
     private final SchemaInitializer schema;
 
-    SqlDatabases(DataSource application, @Nullable DataSource dedicated, DatabaseInitializationMode mode) {
+    SqlDatabases(
+            DataSource application,
+            DataSource callers,
+            @Nullable DataSource dedicated,
+            DatabaseInitializationMode mode) {
         this.application = new Database(application);
+        this.callers = callers;
         this.relay = dedicated != null ? new Database(dedicated) : this.application;
         this.schema = new SchemaInitializer(this.application, mode);
     }
@@ -52,7 +62,12 @@ public final class SqlDatabases {
 
     /** Returns the table's full name, which means the same whatever schema a connection is in later. */
     public TableName locate(TableName table) {
-        return table.locatedIn(application);
+        return table.locatedIn(application.dialect(), application.jdbc());
+    }
+
+    /** The table's full name as the caller's own connection finds it now. */
+    public String locateAsTheCaller(TableName table) {
+        return table.locatedIn(application.dialect(), new JdbcTemplate(callers)).toString();
     }
 
     /** Inserts rows through the relay's pool, in a transaction of their own. The first column gets the database's time. */
@@ -80,11 +95,15 @@ public final class SqlDatabases {
     /** Inserts rows whose key is free, in the caller's transaction. The first column gets the database's time. */
     public <T> AbsentRows<T> absentRows(
             TransactionTracker transactions, TableName table, String timeColumn, List<Column<T>> key) {
-        return new AbsentRows<>(application, transactions, table, timeColumn, key);
+        return new AbsentRows<>(new JdbcTemplate(callers), application.dialect(), transactions, table, timeColumn, key);
     }
 
     public static Instant time(ResultSet row, int column) throws SQLException {
         return row.getTimestamp(column, utc()).toInstant();
+    }
+
+    DataSource callers() {
+        return callers;
     }
 
     Database relay() {

@@ -8,7 +8,7 @@ import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.util.stream.Stream;
 
 /** Brings the outbox's own tables up to date, checks them and the server, and opens the store on them. */
-record SqlOutbox(SqlDatabases databases, Tables tables, boolean forCdc) {
+record SqlOutbox(SqlDatabases databases, TableName table, Tables tables, boolean forCdc) {
 
     static final String DEFAULT_TABLE = "SCS_OUTBOX";
 
@@ -19,10 +19,11 @@ record SqlOutbox(SqlDatabases databases, Tables tables, boolean forCdc) {
         TrainingRun.otherwise(() -> prepareTables(databases, table, needsLockTable));
         TableName messages = databases.locate(table);
         if (cdc.capture()) {
-            TrainingRun.otherwise(new CdcSchema(databases.application(), databases.schema(), messages, cdc)::prepare);
+            TrainingRun.otherwise(new CdcSchema(databases, messages, cdc)::prepareTable);
         }
         return new SqlOutbox(
                 databases,
+                messages,
                 new Tables(
                         messages.toString(),
                         databases.locate(table.with(HoldTable.SUFFIX)).toString(),
@@ -36,10 +37,15 @@ record SqlOutbox(SqlDatabases databases, Tables tables, boolean forCdc) {
 
     OutboxMessageRepository open(TransactionTracker transactions) {
         Database application = databases.application();
-        transactions.watch(application.dataSource(), SavepointWatcher::install);
+
         boolean flushes = !TrainingRun.isActive() && application.dialect().showsCommitsEarly(application.jdbc());
         MessageInserter inserter = new MessageInserter(
-                application, new HomeDatabase(application), transactions, tables.messages(), forCdc);
+                application,
+                databases.callers(),
+                new HomeDatabase(application),
+                transactions,
+                tables.messages(),
+                forCdc);
         OutboxMessageRepository store = new JdbcOutboxMessageRepository(inserter, databases.relay(), tables, flushes);
         if (!databases.relay().dataSource().equals(application.dataSource())) {
             TrainingRun.otherwise(() -> DedicatedConnection.verify(

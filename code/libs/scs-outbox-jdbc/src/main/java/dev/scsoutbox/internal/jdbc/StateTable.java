@@ -61,6 +61,14 @@ final class StateTable {
                 .findAny();
     }
 
+    List<String> all(String kind) {
+        return jdbc.query("SELECT CONTENT FROM " + table + " WHERE KIND = ?", (row, number) -> row.getString(1), kind);
+    }
+
+    boolean remove(String kind, String name) {
+        return jdbc.update("DELETE FROM " + table + " WHERE KIND = ? AND NAME = ?", kind, name) > 0;
+    }
+
     void put(String kind, String name, String content) {
         if (jdbc.update("UPDATE " + table + " SET CONTENT = ? WHERE KIND = ? AND NAME = ?", content, kind, name) == 0) {
             insert(kind, name, content);
@@ -73,7 +81,7 @@ final class StateTable {
 
     boolean setPaused(String destination, boolean paused) {
         if (!paused) {
-            return jdbc.update("DELETE FROM " + table + " WHERE KIND = 'paused' AND NAME = ?", destination) > 0;
+            return remove("paused", destination);
         }
         insert("paused", destination, destination);
         return true;

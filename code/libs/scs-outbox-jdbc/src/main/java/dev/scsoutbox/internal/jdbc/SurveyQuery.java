@@ -18,7 +18,7 @@ final class SurveyQuery {
         this.sql = """
                 SELECT 'pending', DESTINATION FROM (%s) pending
                 UNION ALL SELECT 'held', DESTINATION FROM (%s) held
-                UNION ALL SELECT KIND, CONTENT FROM %s""".formatted(
+                UNION ALL SELECT KIND, CONTENT FROM %s WHERE KIND IN ('paused', 'relay')""".formatted(
                         database.dialect().destinations(tables.messages()),
                         database.dialect().destinations(tables.holds()),
                         tables.state());

@@ -4,6 +4,7 @@ import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
 
 import dev.scsoutbox.internal.config.TrainingRun;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.util.StringUtils;
 
 /** A table's name from the settings, checked so that it can go into SQL as it is. */
@@ -38,11 +39,10 @@ public final class TableName {
     }
 
     /** The name with the schema in which the table is found now. */
-    TableName locatedIn(Database database) {
+    TableName locatedIn(Dialect dialect, JdbcOperations jdbc) {
         return qualified.contains(".") || TrainingRun.isActive()
                 ? this
-                : database.dialect()
-                        .schemaOf(database.jdbc(), qualified)
+                : dialect.schemaOf(jdbc, qualified)
                         .map(schema -> new TableName(schema + "." + qualified))
                         .orElse(this);
     }

@@ -27,7 +27,8 @@ final class PartSerializer {
 
     private final String part;
     private final String className;
-    private final String need; private final boolean late;
+    private final String need;
+    private final boolean late;
     private final SingletonSupplier<Serializer<Object>> serializer;
 
     @SuppressWarnings("unchecked") // A value of the wrong type is refused when it comes.
@@ -44,7 +45,8 @@ final class PartSerializer {
         this.part = isKey ? "key" : "value";
         // A lambda's own name differs in every JVM.
         this.className = (type.isHidden() ? type.getNestHost() : type).getName();
-        this.need = "the " + part + " serializer " + className; this.late = listedAsLate.contains(className)
+        this.need = "the " + part + " serializer " + className;
+        this.late = listedAsLate.contains(className)
                 || (!PatternMatchUtils.simpleMatch(LOCAL, className)
                         && config.keySet().stream()
                                 .anyMatch(name -> name.toLowerCase(Locale.ROOT).contains("registry")));
@@ -63,7 +65,9 @@ final class PartSerializer {
     }
 
     /** How a row names it. */
-    String asNeed() { return need; }
+    String asNeed() {
+        return need;
+    }
 
     /** A serializer may add headers. */
     byte @Nullable [] serialize(String topic, Headers headers, @Nullable Object value) {

@@ -1,62 +1,83 @@
 package dev.scsoutbox.internal.metrics;
 
-import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.internal.operations.BackgroundReading;
+import dev.scsoutbox.internal.operations.Readings;
+import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.OutboxTask;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.operations.OutboxStatus;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The gauges. Those of the store are {@code NaN} while it doesn't answer. */
-final class OutboxGauges implements AutoCloseable {
+/** One outbox's gauges, which are there while it is open. Those of the store are {@code NaN} while it doesn't answer. */
+final class OutboxGauges implements OutboxTask {
 
-    private final BackgroundReading<Long> pending;
-
-    OutboxGauges(
+    /** What the gauges of all outboxes read from. */
+    record Sources(
             MeterRegistry registry,
-            OutboxMessageRepository store,
-            @Nullable BackgroundReading<OutboxStatus> status,
-            @Nullable LocalRelay relay) {
-        this.pending = new BackgroundReading<>(() -> store.count(OutboxStatus.EXACT_UP_TO), Duration.ZERO);
-        gauge("outbox.messages.pending", pending, Long::doubleValue)
-                .description("Messages in the outbox: exact up to 10,000, estimated above")
-                .register(registry);
-        Gauge.builder("outbox.relay.active", () -> relay != null && relay.isActive() ? 1 : 0)
-                .description("1 on the instance that holds the lock")
-                .register(registry);
-        if (status != null) {
-            gauge(
-                            "outbox.messages.oldest.age",
-                            status,
-                            now -> now.furthestBehind()
-                                    .map(OutboxStatus.Destination::oldestAgeSeconds)
-                                    .orElse(0.0))
-                    .baseUnit("seconds")
-                    .description("The age of the oldest message that isn't paused")
-                    .register(registry);
-            gauge(
-                            "outbox.groups.held",
-                            status,
-                            now -> now.destinations().stream()
-                                    .mapToLong(OutboxStatus.Destination::heldGroups)
-                                    .sum())
-                    .description("Groups that wait for a message that failed")
-                    .register(registry);
-            gauge("outbox.messages.dead", status, OutboxStatus::deadLetters)
-                    .description("Parked messages")
-                    .register(registry);
-        }
-    }
+            OutboxMeters meters,
+            Readings<Long> pending,
+            Readings<OutboxStatus> status,
+            @Nullable LocalRelay relay) {}
 
-    private static <T> Gauge.Builder<?> gauge(String name, BackgroundReading<T> reading, ToDoubleFunction<T> value) {
-        return Gauge.builder(name, () -> reading.get().map(value::applyAsDouble).orElse(Double.NaN));
+    private final Outbox outbox;
+    private final Sources sources;
+    private final Set<Meter> registered = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    OutboxGauges(Outbox outbox, Sources sources) {
+        this.outbox = outbox;
+        this.sources = sources;
     }
 
     @Override
-    public void close() {
-        pending.close();
+    public void start() {
+        sources.meters().show(outbox);
+        LocalRelay relay = sources.relay();
+        register(Gauge.builder("outbox.relay.active", () -> relay != null && relay.isActive(outbox) ? 1 : 0)
+                .description("1 on the instance that holds the lock"));
+        register(gauge("outbox.messages.pending", sources.pending(), Long::doubleValue)
+                .description("Messages in the outbox: exact up to 10,000, estimated above"));
+        register(gauge(
+                        "outbox.messages.oldest.age",
+                        sources.status(),
+                        now -> now.furthestBehind()
+                                .map(OutboxStatus.Destination::oldestAgeSeconds)
+                                .orElse(0.0))
+                .baseUnit("seconds")
+                .description("The age of the oldest message that isn't paused"));
+        register(gauge(
+                        "outbox.groups.held",
+                        sources.status(),
+                        now -> now.destinations().stream()
+                                .mapToLong(OutboxStatus.Destination::heldGroups)
+                                .sum())
+                .description("Groups that wait for a message that failed"));
+        register(gauge("outbox.messages.dead", sources.status(), OutboxStatus::deadLetters)
+                .description("Parked messages"));
+    }
+
+    @Override
+    public CompletableFuture<?> stop() {
+        sources.registry().getMeters().stream().filter(registered::contains).forEach(sources.registry()::remove);
+        registered.clear();
+        return CompletableFuture.completedFuture(null);
+    }
+
+    /** A promoted replica takes over the gauges of its primary, where outboxes are not told apart by a tag. */
+    private void register(Gauge.Builder<?> builder) {
+        builder.tags(sources.meters().tagsOf(outbox));
+        sources.registry().remove(builder.register(sources.registry()));
+        registered.add(builder.register(sources.registry()));
+    }
+
+    private <T> Gauge.Builder<?> gauge(String name, Readings<T> readings, ToDoubleFunction<T> value) {
+        return Gauge.builder(
+                name, () -> readings.of(outbox).map(value::applyAsDouble).orElse(Double.NaN));
     }
 }

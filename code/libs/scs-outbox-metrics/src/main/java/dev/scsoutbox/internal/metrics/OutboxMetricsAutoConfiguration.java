@@ -1,11 +1,14 @@
 package dev.scsoutbox.internal.metrics;
 
-import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.operations.BackgroundReading;
+import dev.scsoutbox.internal.operations.Readings;
+import dev.scsoutbox.internal.outbox.OutboxTasks;
+import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.operations.OutboxStatus;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -16,7 +19,6 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Lazy;
 
 /** Wires the meters to the application's registry. */
 @AutoConfiguration(
@@ -42,18 +44,23 @@ public final class OutboxMetricsAutoConfiguration {
     static class WithRegistry {
 
         @Bean
-        OutboxMeters outboxMeters(MeterRegistry registry) {
-            return new OutboxMeters(registry);
+        OutboxMeters outboxMeters(MeterRegistry registry, ObjectProvider<Outboxes> outboxes) {
+            return new OutboxMeters(registry, outboxes::getObject);
         }
 
         @Bean
-        @Lazy(false)
-        OutboxGauges outboxGauges(
+        OutboxTasks<OutboxGauges> outboxGauges(
                 MeterRegistry registry,
-                OutboxMessageRepository store,
-                ObjectProvider<BackgroundReading<OutboxStatus>> status,
-                ObjectProvider<LocalRelay> relay) {
-            return new OutboxGauges(registry, store, status.getIfAvailable(), relay.getIfAvailable());
+                OutboxMeters meters,
+                Outboxes outboxes,
+                Readings<OutboxStatus> status,
+                ObjectProvider<LocalRelay> relay,
+                Background background) {
+            Readings<Long> pending = new Readings<>(
+                    outboxes, outbox -> outbox.store().count(OutboxStatus.EXACT_UP_TO), Duration.ZERO, background);
+            OutboxGauges.Sources sources =
+                    new OutboxGauges.Sources(registry, meters, pending, status, relay.getIfAvailable());
+            return new OutboxTasks<>(outboxes, outbox -> new OutboxGauges(outbox, sources));
         }
     }
 }

@@ -21,7 +21,7 @@ import org.bson.BsonValue;
 import org.bson.conversions.Bson;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
 
-/** The application's client and the relay's, which may be the same. */
+/** One database, through the application's client and through the relay's, which may be the same. */
 public final class MongoDatabases {
 
     /** The bytes of a document's headers and payload, as an expression. */
@@ -43,10 +43,12 @@ public final class MongoDatabases {
 
     private final Connection application;
     private final Connection relay;
+    private final Callers callers;
 
-    MongoDatabases(MongoDatabaseFactory application, MongoDatabaseFactory relay) {
+    MongoDatabases(MongoDatabaseFactory application, MongoDatabaseFactory callers, MongoDatabaseFactory relay) {
         this.application = new Connection(application);
         this.relay = new Connection(relay);
+        this.callers = new Callers(callers);
         TrainingRun.otherwise(() -> Stream.of(this.application, this.relay)
                 .distinct()
                 .map(Connection::database)
@@ -71,7 +73,7 @@ public final class MongoDatabases {
 
     /** A collection in the caller's transaction. Throws unless a writable one is in progress. */
     public MongoCollection<BsonDocument> inCurrentTransaction(TransactionTracker transactions, String name) {
-        return application.inCurrentTransaction(transactions, name);
+        return callers.inCurrentTransaction(transactions, name);
     }
 
     /** Creates an ascending index, and with it the collection, unless it exists. */
@@ -107,7 +109,7 @@ public final class MongoDatabases {
 
     OperationsStore openOperations(String name) {
         MongoOperationsStore.DEAD_INDEXES.forEach(index -> prepare(name + MongoOperationsStore.DEAD_SUFFIX, index));
-        return new MongoOperationsStore(application, relay, name);
+        return new MongoOperationsStore(application, callers, relay, name);
     }
 
     /** Brings the outbox's collections up to date, and opens the store on them. */
@@ -118,7 +120,7 @@ public final class MongoDatabases {
                 .createIfMissing(() -> new OriginalDocuments(messages).takeOver()));
         TrainingRun.otherwise(() -> MongoRequirements.checkUnsharded(application.database(), name));
         prepare(name + HoldCollection.SUFFIX, HoldCollection.INDEX);
-        DocumentInserter inserter = new DocumentInserter(application, name);
+        DocumentInserter inserter = new DocumentInserter(application, callers, name);
         OutboxMessageRepository store = new MongoOutboxMessageRepository(inserter, relay, name);
         if (!relay.equals(application) && !TrainingRun.isActive()) {
             DedicatedConnection.verify(

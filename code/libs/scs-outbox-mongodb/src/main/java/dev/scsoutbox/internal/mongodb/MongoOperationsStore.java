@@ -33,7 +33,8 @@ final class MongoOperationsStore implements OperationsStore {
     static final List<List<String>> DEAD_INDEXES =
             List.of(List.of(MessageCollection.DESTINATION, "_id"), List.of("parkedAt"));
 
-    private final Connection application;
+    private final MongoCollection<BsonDocument> asTheApplication;
+    private final Callers callers;
     private final Connection connection;
     private final String name;
     private final MongoCollection<BsonDocument> outbox;
@@ -42,8 +43,9 @@ final class MongoOperationsStore implements OperationsStore {
     private final HoldCollection holds;
     private final StateCollection state;
 
-    MongoOperationsStore(Connection application, Connection connection, String name) {
-        this.application = application;
+    MongoOperationsStore(Connection application, Callers callers, Connection connection, String name) {
+        this.asTheApplication = application.collection(name);
+        this.callers = callers;
         this.name = name;
         this.connection = connection;
         this.outbox = connection.collection(name);
@@ -186,10 +188,12 @@ final class MongoOperationsStore implements OperationsStore {
     }
 
     @Override
-    public List<StoredMessage> readAsTheCaller() {
-        return application
-                .asTheCaller(name)
-                .find(Filters.exists(MessageCollection.POSITION))
+    public List<StoredMessage> readAll(boolean asTheCaller) {
+        return callers.session()
+                .filter(session -> asTheCaller)
+                .map(asTheApplication::find)
+                .orElseGet(outbox::find)
+                .filter(Filters.exists(MessageCollection.POSITION))
                 .sort(Sorts.ascending(MessageCollection.POSITION))
                 .map(document -> MessageDocuments.toMessage(
                         document,

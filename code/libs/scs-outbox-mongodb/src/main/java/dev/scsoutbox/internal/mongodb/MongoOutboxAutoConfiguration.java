@@ -2,11 +2,12 @@ package dev.scsoutbox.internal.mongodb;
 
 import com.mongodb.client.MongoClient;
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.OutboxTenants;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.store.OperationsStore;
-import dev.scsoutbox.internal.store.SharedState;
+import dev.scsoutbox.internal.outbox.OutboxSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -14,6 +15,8 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.data.mongodb.MongoDatabaseFactory;
 import org.springframework.data.mongodb.core.MongoTemplate;
 
 /** Wires the MongoDB store. */
@@ -25,37 +28,27 @@ import org.springframework.data.mongodb.core.MongoTemplate;
 @ConditionalOnOutbox
 @ConditionalOnClass(MongoClient.class)
 @ConditionalOnBean(MongoTemplate.class)
-@ConditionalOnMissingBean(OutboxMessageRepository.class)
+@ConditionalOnMissingBean({OutboxMessageRepository.class, OutboxSource.class})
+@ImportRuntimeHints(Callers.Hints.class)
 @EnableConfigurationProperties(MongoOutboxProperties.class)
 public final class MongoOutboxAutoConfiguration {
 
     @Bean
-    MongoDatabases outboxMongoDatabases(MongoTemplate template, BeanFactory beans) {
-        MongoTemplate relay = beans.containsBean(MongoDatabases.DEDICATED_TEMPLATE)
+    MongoSource outboxMongoSource(
+            MongoTemplate template,
+            ObjectProvider<OutboxTenants<MongoDatabaseFactory>> tenants,
+            MongoOutboxProperties properties,
+            BeanFactory beans) {
+        MongoDatabaseFactory dedicated = beans.containsBean(MongoDatabases.DEDICATED_TEMPLATE)
                 ? beans.getBean(MongoDatabases.DEDICATED_TEMPLATE, MongoTemplate.class)
-                : template;
-        return new MongoDatabases(template.getMongoDatabaseFactory(), relay.getMongoDatabaseFactory());
-    }
-
-    @Bean
-    OutboxMessageRepository mongoOutboxMessageRepository(MongoDatabases databases, MongoOutboxProperties properties) {
-        return databases.openStore(properties.collectionName());
+                        .getMongoDatabaseFactory()
+                : null;
+        return new MongoSource(
+                template.getMongoDatabaseFactory(), tenants.getIfAvailable(), dedicated, properties.collectionName());
     }
 
     @Bean
     SmartInitializingSingleton outboxMongoTransactionManagerCheck(ListableBeanFactory beans) {
         return () -> MongoRequirements.checkTransactionManager(beans);
-    }
-
-    @Bean
-    SharedState mongoOutboxSharedState(MongoDatabases databases, MongoOutboxProperties properties) {
-        return new MongoSharedState(
-                databases.collection(properties.collectionName() + StateCollection.SUFFIX),
-                databases.collection(properties.collectionName()));
-    }
-
-    @Bean
-    OperationsStore mongoOutboxOperationsStore(MongoDatabases databases, MongoOutboxProperties properties) {
-        return databases.openOperations(properties.collectionName());
     }
 }

@@ -7,6 +7,7 @@ import com.mongodb.client.model.Updates;
 import dev.scsoutbox.internal.store.SharedState;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +25,23 @@ record MongoSharedState(MongoCollection<BsonDocument> state, MongoCollection<Bso
     public Optional<String> get(String kind, String name) {
         return Optional.ofNullable(state.find(entry(kind, name)).first())
                 .map(found -> found.getString(CONTENT).getValue());
+    }
+
+    @Override
+    public List<String> all(String kind) {
+        return state.find(Filters.regex("_id", "^" + kind + "/"))
+                .map(found -> found.getString(CONTENT).getValue())
+                .into(new ArrayList<>());
+    }
+
+    @Override
+    public void remove(String kind, String name) {
+        state.deleteOne(entry(kind, name));
+    }
+
+    @Override
+    public String place() {
+        return outbox.getNamespace().getFullName();
     }
 
     @Override

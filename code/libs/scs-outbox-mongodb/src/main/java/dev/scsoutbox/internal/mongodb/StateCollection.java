@@ -49,10 +49,12 @@ record StateCollection(MongoCollection<BsonDocument> collection) {
 
     /** Adds the pauses and the claim, from one query, to what the other collections say. */
     Backlog complete(Set<String> pending, Set<String> held) {
-        Map<String, Set<String>> byKind = collection.find().into(new ArrayList<>()).stream()
-                .collect(Collectors.groupingBy(
-                        state -> state.getString("_id").getValue().split("/", 2)[0],
-                        Collectors.mapping(state -> state.getString("content").getValue(), Collectors.toSet())));
+        Map<String, Set<String>> byKind =
+                collection.find(Filters.regex("_id", "^(paused|relay)/")).into(new ArrayList<>()).stream()
+                        .collect(Collectors.groupingBy(
+                                state -> state.getString("_id").getValue().split("/", 2)[0],
+                                Collectors.mapping(
+                                        state -> state.getString("content").getValue(), Collectors.toSet())));
         return new Backlog(
                 pending,
                 held,

@@ -1,8 +1,8 @@
 package dev.scsoutbox.internal.codec;
 
-import dev.scsoutbox.internal.serialization.AvroSupport;
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.internal.serialization.AvroSupport;
 import dev.scsoutbox.internal.serialization.CodecException;
 import dev.scsoutbox.serialization.JavaSerialization;
 import dev.scsoutbox.serialization.JsonSerialization;
@@ -71,9 +71,11 @@ final class Engines {
     }
 
     private SerializationEngine engineFor(Object value) {
- SerializationEngine avro = readers.get(AvroSupport.ENGINE);
- // Java's engine would only wrap Avro's bytes, and the wrapper costs three times as much to read as the record.
- if (writer instanceof JavaSerialization && avro != null && avro.supports(value)) { return avro; }
+        SerializationEngine avro = readers.get(AvroSupport.ENGINE);
+        // Java's engine would only wrap Avro's bytes, and the wrapper costs three times as much to read as the record.
+        if (writer instanceof JavaSerialization && avro != null && avro.supports(value)) {
+            return avro;
+        }
         return Stream.of(
                         writer,
                         readers.get(JavaSerialization.class.getName()),

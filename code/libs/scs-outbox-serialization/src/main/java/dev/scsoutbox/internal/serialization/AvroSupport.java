@@ -7,9 +7,9 @@ import org.springframework.util.ClassUtils;
 public final class AvroSupport {
 
     /** The name of the engine, whose class can't be loaded without Avro. */
-public static final String ENGINE = "dev.scsoutbox.serialization.AvroSerialization";
+    public static final String ENGINE = "dev.scsoutbox.serialization.AvroSerialization";
 
-private static final String RECORD = "org.apache.avro.generic.IndexedRecord";
+    private static final String RECORD = "org.apache.avro.generic.IndexedRecord";
     private static final @Nullable Class<?> RECORD_TYPE =
             ClassUtils.isPresent(RECORD, AvroSupport.class.getClassLoader())
                     ? ClassUtils.resolveClassName(RECORD, AvroSupport.class.getClassLoader())

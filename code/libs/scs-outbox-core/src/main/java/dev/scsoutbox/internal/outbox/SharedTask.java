@@ -1,38 +1,51 @@
-package dev.scsoutbox.internal.config;
+package dev.scsoutbox.internal.outbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.internal.config.Background;
+import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.config.OutboxLock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import net.javacrumbs.shedlock.core.DefaultLockingTaskExecutor;
 import net.javacrumbs.shedlock.core.LockConfiguration;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
-import org.springframework.util.function.ThrowingSupplier;
 
-/** Work that one instance does now and then for all, on a thread of its own. */
-public abstract class SharedTask implements SmartLifecycle {
+/** Work on an outbox that one instance does now and then for all. */
+public abstract class SharedTask implements OutboxTask {
 
     private static final int MAX_LOCK_NAME = 64;
     private static final int MISSES_BEFORE_DOUBT = 30;
 
     private final String name;
-    private final Supplier<OutboxLock> lock;
+    private final Outbox outbox;
+    private final PerOutbox<OutboxLock> locks;
+    private final Background background;
     private final @Nullable Duration period;
     private final Duration lockedFor;
-    private volatile @Nullable ScheduledExecutorService executor;
+    private volatile @Nullable Future<?> schedule;
+    private volatile CompletableFuture<?> latestRun = CompletableFuture.completedFuture(null);
+    private volatile boolean running;
     private boolean failing;
     private int misses;
 
     /** Without a period it never runs. A run that outlasts {@code lockedFor} may meet another instance's. */
-    protected SharedTask(String name, Supplier<OutboxLock> lock, @Nullable Duration period, Duration lockedFor) {
+    protected SharedTask(
+            String name,
+            Outbox outbox,
+            PerOutbox<OutboxLock> locks,
+            Background background,
+            @Nullable Duration period,
+            Duration lockedFor) {
         this.name = name;
-        this.lock = lock;
+        this.outbox = outbox;
+        this.locks = locks;
+        this.background = background;
         this.period = period;
         this.lockedFor = lockedFor;
     }
@@ -41,34 +54,29 @@ public abstract class SharedTask implements SmartLifecycle {
     protected abstract void run();
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // A run handles its own failures.
     public final void start() {
-        ScheduledExecutorService started = Executors.newSingleThreadScheduledExecutor(OutboxThreads.named(name));
-        executor = started;
         if (period != null) {
-            started.scheduleWithFixedDelay(this::runLocked, 0, period.toMillis(), TimeUnit.MILLISECONDS);
+            running = true;
+            schedule = background.every(period, background.chores(), this::runLocked);
         }
     }
 
     @Override
-    public final void stop() {
-        ScheduledExecutorService stopping = executor;
-        executor = null;
-        if (stopping != null) {
-            stopping.shutdown();
-            boolean unused = ThrowingSupplier.of(() -> stopping.awaitTermination(5, TimeUnit.SECONDS))
-                    .get();
-        }
+    public final CompletableFuture<?> stop() {
+        running = false;
+        Optional.ofNullable(schedule).ifPresent(task -> task.cancel(false));
+        return latestRun.copy().completeOnTimeout(null, 5, TimeUnit.SECONDS);
     }
 
-    @Override
-    public final boolean isRunning() {
-        return executor != null;
+    protected final boolean isRunning() {
+        return running;
     }
 
     private void runLocked() {
+        CompletableFuture<?> done = new CompletableFuture<>();
+        latestRun = done;
         try {
-            OutboxLock shared = lock.get();
+            OutboxLock shared = locks.of(outbox);
             String task = shared.taskName();
             LockConfiguration request = new LockConfiguration(
                     Instant.now(),
@@ -90,9 +98,12 @@ public abstract class SharedTask implements SmartLifecycle {
         } catch (RuntimeException e) {
             if (!failing) {
                 LogFactory.getLog(getClass())
-                        .warn("The outbox's %s task failed, and will keep trying: %s".formatted(name, ErrorText.of(e)));
+                        .warn("The %s task%s failed, and will keep trying: %s"
+                                .formatted(name, outbox.suffix(), ErrorText.of(e)));
             }
             failing = true;
+        } finally {
+            done.complete(null);
         }
     }
 }

@@ -1,8 +1,7 @@
-package dev.scsoutbox.operations;
+package dev.scsoutbox.internal.store;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.internal.store.OperationsStore;
-import dev.scsoutbox.internal.store.Summary;
+import dev.scsoutbox.operations.OperationException;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.NewMessage;
@@ -22,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What operations can do through the public interface alone, for a store of the application's own: show, retry and empty it. */
-record PlainOperationsStore(OutboxMessageRepository store) implements OperationsStore {
+public record PlainOperationsStore(OutboxMessageRepository store) implements OperationsStore {
     /** The most holds, and messages of a queue, that it looks at. */
     private static final int LIMIT = 10_000;
 
@@ -96,7 +95,7 @@ record PlainOperationsStore(OutboxMessageRepository store) implements Operations
 
     /** It shows only what has committed. */
     @Override
-    public List<StoredMessage> readAsTheCaller() {
+    public List<StoredMessage> readAll(boolean asTheCaller) {
         return first(LIMIT)
                 .sorted(Comparator.comparingLong(StoredMessage::position))
                 .toList();
@@ -105,7 +104,7 @@ record PlainOperationsStore(OutboxMessageRepository store) implements Operations
     @Override
     public void eraseAll() {
         store.backlog().held().forEach(destination -> store.clearHolds(null, destination));
-        for (List<StoredMessage> rows = readAsTheCaller(); !rows.isEmpty(); rows = readAsTheCaller()) {
+        for (List<StoredMessage> rows = readAll(false); !rows.isEmpty(); rows = readAll(false)) {
             store.delete(rows.stream().collect(Collectors.groupingBy(StoredMessage::destination)).values().stream()
                     .map(some -> Selection.of(Selection.NOT_HELD, some))
                     .toList());
@@ -167,7 +166,7 @@ record PlainOperationsStore(OutboxMessageRepository store) implements Operations
         throw lacks("replay");
     }
 
-    static OperationException lacks(String what) {
+    public static OperationException lacks(String what) {
         return OperationException.wrongState("A store of the application's own has no " + what + ".");
     }
 

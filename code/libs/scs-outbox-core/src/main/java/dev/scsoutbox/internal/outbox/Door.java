@@ -1,0 +1,128 @@
+package dev.scsoutbox.internal.outbox;
+
+import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.log.LogFormatUtils;
+
+/** Keeps one target's outbox open for as long as that is possible. It asks its database on other threads, and one question at a time. */
+final class Door {
+
+    private static final Log logger = LogFactory.getLog(Outboxes.class);
+
+    /** How soon a database that has failed, or was a replica, is asked again. */
+    private static final long RETRY = TimeUnit.SECONDS.toNanos(3);
+
+    /** How often an open one is asked whether it has become a replica. */
+    private static final long RECHECK = TimeUnit.SECONDS.toNanos(15);
+
+    private final Target target;
+    private final OutboxSource source;
+    private final Opener opener;
+    private final Executor executor;
+    private CompletableFuture<?> attempt = CompletableFuture.completedFuture(null);
+    private boolean removed;
+    private volatile long dueAt = System.nanoTime();
+    private volatile @Nullable Outbox outbox;
+    private volatile @Nullable RuntimeException failure;
+    private volatile boolean replica;
+
+    Door(Target target, OutboxSource source, Opener opener, Executor executor) {
+        this.target = target;
+        this.source = source;
+        this.opener = opener;
+        this.executor = executor;
+    }
+
+    Target target() {
+        return target;
+    }
+
+    /** Null unless it is open. One that shared the outbox of a target that has gone must open its own. */
+    @Nullable
+    Outbox outbox() {
+        Outbox present = outbox;
+        return present != null && !present.main().isClosed() ? present : null;
+    }
+
+    boolean isReplica() {
+        return replica;
+    }
+
+    @Nullable
+    RuntimeException failure() {
+        return failure;
+    }
+
+    /** Why it isn't open. */
+    String problem() {
+        RuntimeException known = failure;
+        if (replica) {
+            return "Its database is read-only.";
+        }
+        return known == null
+                ? "Its database has not answered yet."
+                : known instanceof OutboxConfigurationException
+                        ? String.valueOf(known.getMessage())
+                        : ErrorText.of(known);
+    }
+
+    /** Begins an attempt if one is due. */
+    void tend() {
+        if (System.nanoTime() - dueAt >= 0 || (outbox != null && outbox() == null)) {
+            CompletableFuture<?> unused = tryNow();
+        }
+    }
+
+    /** Returns the attempt that is under way, or else a new one. It never fails. */
+    synchronized CompletableFuture<?> tryNow() {
+        if (attempt.isDone() && !removed) {
+            attempt = CompletableFuture.runAsync(this::attempt, executor);
+        }
+        return attempt;
+    }
+
+    void remove() {
+        synchronized (this) {
+            removed = true;
+        }
+        replace(null);
+    }
+
+    private void attempt() {
+        try {
+            replica = !source.isWritable(target);
+            if (replica) {
+                replace(null);
+            } else if (outbox() == null) {
+                Outbox opened = opener.open(target);
+                replace(opened);
+                // A part may have been required since, by someone who didn't yet find it open.
+                opener.complete(opened);
+            }
+            failure = null;
+        } catch (RuntimeException e) {
+            boolean news = failure == null && outbox() == null;
+            failure = e;
+            if (news) {
+                logger.warn("The outbox %s can't be opened, so its sends throw until it can. %s"
+                        .formatted(LogFormatUtils.formatValue(target.name(), true), problem()));
+            }
+        }
+        dueAt = System.nanoTime() + (outbox() != null ? RECHECK : RETRY);
+    }
+
+    private synchronized void replace(@Nullable Outbox next) {
+        Optional.ofNullable(outbox).ifPresent(Outbox::close);
+        outbox = next;
+        if (removed && next != null) {
+            replace(null);
+        }
+    }
+}

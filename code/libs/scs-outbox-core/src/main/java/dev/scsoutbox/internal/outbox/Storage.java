@@ -1,0 +1,18 @@
+package dev.scsoutbox.internal.outbox;
+
+import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.SharedState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The library's tables in one database.
+ *
+ * @param state null for a store of the application's own
+ * @param databases what the store's module offers the archive and the inbox for their own tables
+ */
+public record Storage(
+        OutboxMessageRepository store,
+        OperationsStore operations,
+        @Nullable SharedState state,
+        Object databases) {}

@@ -1,0 +1,84 @@
+package dev.scsoutbox.internal.jdbc;
+
+import dev.scsoutbox.OutboxTenants;
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.OutboxSource;
+import dev.scsoutbox.internal.outbox.Storage;
+import dev.scsoutbox.internal.outbox.Target;
+import dev.scsoutbox.internal.outbox.Targets;
+import dev.scsoutbox.internal.transaction.TransactionTracker;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** Outboxes in SQL databases. */
+public final class SqlSource implements OutboxSource {
+
+    private final Targets targets;
+    private final @Nullable DataSource dedicated;
+    private final JdbcOutboxProperties settings;
+    private final boolean needsLockTable;
+    private final OutboxProperties.Cdc cdc;
+    private final TransactionTracker transactions;
+
+    SqlSource(
+            Map<String, DataSource> sources,
+            @Nullable OutboxTenants<DataSource> tenants,
+            @Nullable DataSource dedicated,
+            JdbcOutboxProperties settings,
+            boolean needsLockTable,
+            OutboxProperties.Cdc cdc,
+            TransactionTracker transactions) {
+        OutboxConfigurationException.check(
+                tenants == null || sources.size() == 1,
+                "jdbc.data-sources",
+                settings.dataSources(),
+                "one name at most, since the OutboxTenants bean lists the databases");
+        this.targets = tenants != null
+                ? Targets.of(tenants, sources.values().iterator().next())
+                : DataSourceTargets.of(sources);
+        this.dedicated = dedicated;
+        this.settings = settings;
+        this.needsLockTable = needsLockTable;
+        this.cdc = cdc;
+        this.transactions = transactions;
+        sources.values().forEach(source -> transactions.watch(source, SavepointWatcher::install));
+        if (!settings.dataSources().isEmpty()) {
+            transactions.passOverForeignTransactions();
+        }
+    }
+
+    @Override
+    public Targets targets() {
+        return targets;
+    }
+
+    @Override
+    public Storage open(Target target) {
+        SqlDatabases databases = new SqlDatabases(
+                (DataSource) target.database(),
+                (DataSource) target.resourceKey(),
+                target.isDefault() ? dedicated : null,
+                settings.initializeSchema());
+        SqlOutbox outbox = SqlOutbox.prepare(databases, settings.table(), needsLockTable, cdc);
+        return new Storage(
+                outbox.open(transactions),
+                new JdbcOperationsStore(databases, outbox.tables()),
+                new JdbcSharedState(databases.relay(), outbox.tables(), settings.table()),
+                outbox);
+    }
+
+    @Override
+    public boolean isWritable(Target target) {
+        DataSource dataSource = (DataSource) target.database();
+        return Dialect.of(dataSource).isWritable(new JdbcTemplate(dataSource));
+    }
+
+    /** For the tables of other modules. */
+    public SqlDatabases databasesOf(Outbox outbox) {
+        return outbox.databases(SqlOutbox.class).databases();
+    }
+}
