@@ -1,5 +1,6 @@
 package dev.scsoutbox.operations;
 
+import dev.scsoutbox.internal.store.FencingNotes;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.internal.codec.MessageCodec;
@@ -45,8 +46,7 @@ record Inspector(Outbox outbox, MessageCodec codec, Predicate<String> pausedByPr
                 backlog.isPaused(Backlog.ALL),
                 exact ? counted : Math.max(counted, outbox.store().count(OutboxStatus.EXACT_UP_TO)),
                 outbox.operations().countDead(OutboxStatus.EXACT_UP_TO),
-                destinations,
-                slot);
+                destinations, slot, outbox.state().map(state -> new FencingNotes(state).all()).orElse(Map.of()));
     }
 
     /** Leaves out a hold whose message has just gone, and goes on so that a short list means the end. */

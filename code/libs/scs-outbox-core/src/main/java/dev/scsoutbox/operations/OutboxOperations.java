@@ -1,5 +1,6 @@
 package dev.scsoutbox.operations;
 
+import java.util.Map;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ErrorText;
@@ -70,7 +71,7 @@ public final class OutboxOperations {
     /** An outbox that belongs to another application is none of this one's business, and shows as empty. */
     public OutboxStatus status() {
         return outbox().ownership().otherOwner().isPresent()
-                ? new OutboxStatus(null, false, 0, 0, List.of(), null)
+                ? new OutboxStatus(null, false, 0, 0, List.of(), null, Map.of())
                 : inspector().status();
     }
 

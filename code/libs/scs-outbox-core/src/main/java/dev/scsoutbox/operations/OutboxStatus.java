@@ -1,5 +1,6 @@
 package dev.scsoutbox.operations;
 
+import java.util.Map;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.Comparator;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param deadLetters how many are parked; estimated above that number too
  * @param destinations those that have messages or are paused, by name
  * @param cdc the connector's replication slot, where CDC publishes
+ * @param fencing for each destination that should be fenced and is not, or not fully, what the broker lacks
  */
 public record OutboxStatus(
         @Nullable String lockHolder,
@@ -23,7 +25,7 @@ public record OutboxStatus(
         long pending,
         long deadLetters,
         List<Destination> destinations,
-        @Nullable Slot cdc) {
+        @Nullable Slot cdc, Map<String, String> fencing) {
 
     /** Counting stops here, so that it stays cheap. */
     public static final int EXACT_UP_TO = 10_000;

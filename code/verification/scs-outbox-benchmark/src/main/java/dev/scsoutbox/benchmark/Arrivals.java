@@ -30,7 +30,9 @@ final class Arrivals implements Consumer<byte[]> {
         seen.set(number);
     }
 
-    void check(long expected, boolean mustBeInOrder) {
+    int count() { return seen.cardinality(); }
+
+void check(long expected, boolean mustBeInOrder) {
         Assert.state(
                 seen.cardinality() >= expected,
                 () -> "Only " + seen.cardinality() + " of " + expected + " messages arrived");

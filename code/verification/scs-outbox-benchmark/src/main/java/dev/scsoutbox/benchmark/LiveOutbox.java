@@ -1,5 +1,6 @@
 package dev.scsoutbox.benchmark;
 
+import java.util.stream.Stream;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.fixtures.SqlStore;
@@ -7,14 +8,14 @@ import dev.scsoutbox.servers.SqlServer;
 import java.util.List;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** The outbox with {@code after-commit}, perhaps written to by an instance that doesn't hold the lock. */
-record LiveOutbox(boolean fromAnotherInstance) implements LiveContender {
+/** The outbox, perhaps written to by an instance that doesn't hold the lock. */
+record LiveOutbox(boolean fromAnotherInstance, String... more) implements LiveContender {
 
     @Override
     public Live start(Workload workload, Sink sink) {
         SqlStore store = SqlStore.on(SqlServer.POSTGRESQL);
         List<String> settings =
-                List.of("scs-outbox.publishing.after-commit=true", "scs-outbox.publishing.paused=false");
+                Stream.concat(Stream.of("scs-outbox.publishing.paused=false"), Stream.of(more)).toList();
         Application first = new Application(store, sink, settings);
         Application second = fromAnotherInstance ? new Application(store, sink, settings) : first;
         // The first message makes its instance the holder, which then stays for as long as there is traffic.

@@ -43,7 +43,8 @@ final class Troubles {
                                                         .send(topics.destination(0), new byte[1]));
                                     }
                                     application.fill(Workload.of(1500));
-                                    return millis(application::resume, () -> topics.size() == 3000);
+                                    AtomicInteger arrived = new AtomicInteger();
+return millis(application::resume, () -> { topics.read(value -> arrived.incrementAndGet()); return arrived.get() == 3000; });
                                 }
                             }
                         }))

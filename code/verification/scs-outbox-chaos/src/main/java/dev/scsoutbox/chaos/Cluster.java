@@ -43,7 +43,9 @@ final class Cluster implements AutoCloseable {
         return List.copyOf(settings);
     }
 
-    KafkaBroker broker() {
+    boolean isExactlyOnce() { return settings.contains("scs-outbox.kafka.exactly-once=*"); }
+
+KafkaBroker broker() {
         return broker;
     }
 

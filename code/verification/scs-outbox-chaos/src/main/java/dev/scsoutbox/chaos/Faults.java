@@ -103,7 +103,21 @@ final class Faults {
         });
     }
 
-    void killTheBroker(Duration outage) {
+    /** The publisher is killed, so that only its receipt knows what it sent. */
+void freezeEveryInstance(Duration outage) {
+ inject("nobody runs for longer than offsets and transactional ids are kept", inFlight, () -> {
+  Instance publisher = publisherInMidDrain();
+  publisher.close();
+  List<Instance> others = cluster.instances().stream().filter(instance -> !instance.equals(publisher)).toList();
+  others.forEach(instance -> instance.process().signal("STOP"));
+  await().pollDelay(outage).until(() -> true);
+  others.forEach(instance -> instance.process().signal("CONT"));
+  cluster.replace(publisher);
+  return "";
+ });
+}
+
+void killTheBroker(Duration outage) {
         inject("the broker is killed", inFlight, () -> {
             publisherInMidDrain();
             cluster.broker().kill();
@@ -184,7 +198,7 @@ final class Faults {
         long repeated = cluster.ledger().duplicates() - duplicates;
         duplicates += repeated;
         System.out.printf("%5d repeated  %s%n", repeated, effect);
-        Assert.state(repeated <= mayRepeat, "Too many messages were repeated");
+        Assert.state(repeated <= (cluster.isExactlyOnce() ? 0 : mayRepeat), "Too many messages were repeated");
     }
 
     private Instance publisherInMidDrain() {

@@ -1,5 +1,6 @@
 package dev.scsoutbox.chaos;
 
+import java.util.stream.Stream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,7 +8,7 @@ import java.util.Random;
 import java.util.function.Supplier;
 
 /** Which faults a store meets, and in which order. */
-record Schedule(Supplier<Site> sites, Depth depth, Random random) {
+record Schedule(Supplier<Site> sites, Depth depth, Random random, boolean exactlyOnce) {
 
     private static final int RANDOM_FAULTS = 40;
 
@@ -21,14 +22,24 @@ record Schedule(Supplier<Site> sites, Depth depth, Random random) {
             "scs-outbox.publishing.scheduler.lease=3s",
             "scs-outbox.publishing.scheduler.lock-at-most-for=4s");
 
-    /** Returns how many faults were injected. */
+    /** Transactions time out soon, so that an outage can outlast them. */
+private static final List<String> EXACTLY_ONCE = List.of("scs-outbox.kafka.exactly-once=*", "kafka.binder.producer-properties.transaction.timeout.ms=8000");
+
+/** Returns how many faults were injected. */
     int run() {
         return (depth == Depth.STORE_ONLY ? 0 : atDefaultSettings()) + briskly();
     }
 
-    private int atDefaultSettings() {
+    private Cluster cluster(List<String> settings) {
+ Cluster cluster = new Cluster(sites.get(), Stream.concat(settings.stream(), exactlyOnce ? EXACTLY_ONCE.stream() : Stream.empty()).toList());
+ cluster.broker().with("transactional.id.expiration.ms", "20000").with("offsets.retention.minutes", "1").with("offsets.retention.check.interval.ms", "1000")
+   .with("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000").with("transaction.remove.expired.transaction.cleanup.interval.ms", "1000");
+ return cluster;
+}
+
+private int atDefaultSettings() {
         System.out.println("At default settings:");
-        try (Cluster cluster = new Cluster(sites.get(), List.of())) {
+        try (Cluster cluster = cluster(List.of())) {
             Faults faults = new Faults(cluster, random, 1000);
             faults.startWithoutABroker();
             faults.killThePublisher(Duration.ofSeconds(20));
@@ -42,7 +53,7 @@ record Schedule(Supplier<Site> sites, Depth depth, Random random) {
 
     private int briskly() {
         System.out.println("With a lease of 3 seconds:");
-        try (Cluster cluster = new Cluster(sites.get(), BRISK)) {
+        try (Cluster cluster = cluster(BRISK)) {
             Faults faults = new Faults(cluster, random, 100);
             faults.killDuringTheUpgrade(depth == Depth.LONG ? 50_000 : 10_000);
             List<Runnable> kinds = new ArrayList<>(List.of(
@@ -62,7 +73,8 @@ record Schedule(Supplier<Site> sites, Depth depth, Random random) {
             });
             kinds.addAll(
                     List.of(faults::freezeThePublisher, () -> faults.terminateThePublisher(Duration.ofSeconds(8))));
-            for (int i = 0; depth == Depth.LONG && i < RANDOM_FAULTS; i++) {
+            if (exactlyOnce) { faults.freezeEveryInstance(Duration.ofSeconds(65)); }
+for (int i = 0; depth == Depth.LONG && !exactlyOnce && i < RANDOM_FAULTS; i++) {
                 kinds.get(random.nextInt(kinds.size())).run();
             }
             return faults.finish();

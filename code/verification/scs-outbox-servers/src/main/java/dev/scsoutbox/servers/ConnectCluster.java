@@ -41,7 +41,7 @@ public final class ConnectCluster implements AutoCloseable {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Map<String, Process> workers = new ConcurrentHashMap<>();
     private final KafkaBroker broker;
-    private final List<String> jvmOptions;
+    private final List<String> jvmOptions; private boolean exactlyOnce;
 
     /** Prepares a cluster that has no worker yet. */
     public ConnectCluster(KafkaBroker broker, List<String> jvmOptions) {
@@ -50,7 +50,10 @@ public final class ConnectCluster implements AutoCloseable {
         ThrowingConsumer.of(this::installPlugIn).accept(CONNECTOR_FILE);
     }
 
-    public ConnectCluster startWorkers(int count) {
+    /** Before the workers start: turns on Connect's own exactly-once support. */
+public ConnectCluster exactlyOnce() { exactlyOnce = true; return this; }
+
+public ConnectCluster startWorkers(int count) {
         Map<String, Process> started = new HashMap<>();
         for (int i = 0; i < count; i++) {
             String address = Loopback.HOST + ":" + Loopback.freePort();
@@ -168,7 +171,8 @@ public final class ConnectCluster implements AutoCloseable {
                 scheduled.rebalance.max.delay.ms=0
                 session.timeout.ms=6000
                 heartbeat.interval.ms=500
-                """.formatted(broker.address(), address, group, programs, workspace.directory()));
+                exactly.once.source.support=%6$s
+                """.formatted(broker.address(), address, group, programs, workspace.directory(), exactlyOnce ? "enabled" : "disabled"));
         List<String> command = new ArrayList<>(List.of(Workspace.JAVA));
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", programs + "/libs/*", "org.apache.kafka.connect.cli.ConnectDistributed", file));

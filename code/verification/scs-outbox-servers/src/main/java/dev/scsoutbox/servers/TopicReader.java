@@ -1,4 +1,5 @@
 package dev.scsoutbox.servers;
+import org.apache.kafka.common.IsolationLevel;
 
 import java.time.Duration;
 import java.util.Map;
@@ -18,7 +19,9 @@ public final class TopicReader implements AutoCloseable {
     private final String[] topics;
     private final KafkaConsumer<byte[], byte[]> consumer;
 
-    public TopicReader(KafkaBroker broker, String... topics) {
+    public TopicReader(KafkaBroker broker, String... topics) { this(broker, IsolationLevel.READ_COMMITTED, topics); }
+
+public TopicReader(KafkaBroker broker, IsolationLevel isolation, String... topics) {
         this.topics = topics;
         this.consumer = new KafkaConsumer<>(
                 Map.of(
@@ -29,7 +32,7 @@ public final class TopicReader implements AutoCloseable {
                         ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
                         "earliest",
                         ConsumerConfig.ISOLATION_LEVEL_CONFIG,
-                        "read_committed",
+                        isolation.toString(),
                         ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
                         20,
                         ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
@@ -42,7 +45,7 @@ public final class TopicReader implements AutoCloseable {
         return assign().size();
     }
 
-    /** The sum of the end offsets, which costs no reading. */
+    /** The sum of the end offsets, which costs no reading. Transactions' markers and aborted records count. */
     public long size() {
         return consumer.endOffsets(assign()).values().stream()
                 .mapToLong(Long::longValue)

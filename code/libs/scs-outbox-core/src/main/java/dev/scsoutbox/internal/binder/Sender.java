@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.binder;
 
+import java.util.Optional;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -18,6 +19,9 @@ public interface Sender {
      */
     void send(List<Delivery> deliveries, BooleanSupplier permitted);
 
-    /** Drops its connections without waiting for what is in flight. A later send opens new ones. */
+    /** Takes messages of one destination. Where it is to be fenced, they must go through this and not through {@link #send}. It may ask the broker. */
+default Optional<Fencing> fencing(List<Delivery> deliveries) { return Optional.empty(); }
+
+/** Drops its connections without waiting for what is in flight. A later send opens new ones. */
     void disconnect();
 }

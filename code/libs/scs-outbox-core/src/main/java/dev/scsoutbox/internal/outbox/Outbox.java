@@ -78,7 +78,7 @@ public final class Outbox {
 
     /** The same on every instance, and different for every outbox. It is read anew each time. */
     public String id() {
-        return state().map(OutboxIds::read).orElse(Target.DEFAULT);
+        return state().map(OutboxIds::read).orElseGet(ownership::application);
     }
 
     /**

@@ -80,7 +80,10 @@ public final class Ownership {
         throw refusal(known);
     }
 
-    /** How a row says that only this application may publish it. */
+    /** The name of this application. */
+public String application() { return name; }
+
+/** How a row says that only this application may publish it. */
     public String asNeed() {
         return "the owner's name " + LogFormatUtils.formatValue(name, -1, true);
     }

@@ -16,9 +16,7 @@ public final class ThisApplication {
         this.publishes = publishes;
     }
 
-    public String name() {
-        return name;
-    }
+
 
     /** Takes its declared outputs, with their destinations. */
     public void declare(Map<String, String> declared) {

@@ -44,7 +44,7 @@ final class Deleter {
         }
         if (!all.isEmpty()) {
             deleting = new Deleting(counts, parts.start(parts.workers().store(), claim -> {
-                parts.store().delete(all);
+                parts.fences().delete(all);
                 return all;
             }));
         }

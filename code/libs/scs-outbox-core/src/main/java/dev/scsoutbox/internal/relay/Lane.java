@@ -19,7 +19,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends some whole groups of a page, in order. It never touches the store, and leaves every outcome on the page's entries.
+ * Sends some whole groups of a page, in order. It never writes a hold, and leaves every outcome on the page's entries.
  *
  * <p>Neighbours with the same pipelining sender go together. All their outcomes are in before another sender gets a message, since
  * two producers have no order between them. A broker may refuse a whole batch for one record without naming it, and then the
@@ -121,11 +121,7 @@ final class Lane {
 
     private @Nullable SendFailure send(List<PageEntry> run) {
         try {
-            Sender sender = requireNonNull(run.get(0).sender());
-            sender.send(run.stream().map(PageEntry::delivery).toList(), page::maySend);
-            if (sender.pipelines()) {
-                page.answered();
-            }
+            page.send(requireNonNull(run.get(0).sender()), run);
             return null;
         } catch (SendFailure e) {
             return e;

@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.internal.binder.Sender;
+import java.util.concurrent.TimeUnit;
 import dev.scsoutbox.store.Selection;
 import java.util.HashSet;
 import java.util.List;
@@ -9,8 +11,11 @@ import java.util.function.BooleanSupplier;
 
 /** Messages of one destination that are sent and settled together. The relay and the page's lanes share it. */
 final class Page {
-    private final List<PageEntry> entries;
-    private final BooleanSupplier leaseIsValid;
+    /** What a transaction counts as, which makes pages as large as they may be. The broker holds up the next one until it has finished the last. */
+private static final long TRANSACTION = TimeUnit.MILLISECONDS.toNanos(20);
+
+private final List<PageEntry> entries;
+    private final Courier courier; private final BooleanSupplier leaseIsValid;
     private final RelayClock clock;
     private final Runnable onProgress;
     private final long bytes;
@@ -23,7 +28,10 @@ final class Page {
     private long lastAcknowledgement;
     private long acknowledged;
 
-    private enum Fate {
+    /** Hands some of a page to a sender, and returns whether that took a transaction of the broker's. */
+interface Courier { boolean send(Sender sender, List<PageEntry> run, BooleanSupplier permitted); }
+
+private enum Fate {
         RUNNING,
         /** Nothing more of it is sent. */
         STOPPED,
@@ -34,8 +42,8 @@ final class Page {
     }
 
     /** Takes the entries in order. */
-    Page(List<PageEntry> entries, BooleanSupplier leaseIsValid, RelayClock clock, Runnable onProgress) {
-        this.entries = entries;
+    Page(List<PageEntry> entries, Courier courier, BooleanSupplier leaseIsValid, RelayClock clock, Runnable onProgress) {
+        this.entries = entries; this.courier = courier;
         this.leaseIsValid = leaseIsValid;
         this.clock = clock;
         this.onProgress = onProgress;
@@ -103,10 +111,13 @@ final class Page {
         return true;
     }
 
-    /** Says that a pipelining sender has had all its answers. */
-    void answered() {
-        roundTrip = Math.min(roundTrip, clock.nanos() - lastSend);
-    }
+    void send(Sender sender, List<PageEntry> run) {
+ if (courier.send(sender, run, this::maySend)) {
+  roundTrip = TRANSACTION;
+ } else if (sender.pipelines()) {
+  roundTrip = Math.min(roundTrip, clock.nanos() - lastSend);
+ }
+}
 
     /** The least time from a last message to its answer. */
     long roundTrip() {

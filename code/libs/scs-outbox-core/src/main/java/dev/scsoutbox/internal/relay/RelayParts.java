@@ -18,7 +18,7 @@ record RelayParts(
         Supplier<PublishingProperties> settings,
         String strategy,
         MessageReader reader,
-        Workers workers,
+        Workers workers, Fences fences,
         RelaySignal signal,
         RelayListeners listeners,
         Backoff backoff,

@@ -32,7 +32,7 @@ enum Bug {
     NEW_MESSAGES_IGNORE_HOLDS,
     A_STALE_RELAY_MAY_CHANGE_HOLDS,
     ONE_CLAIM_SERVES_ALL_RUNS,
-    HOLDS_ARE_NOT_READ_AGAIN_IN_A_NEW_RUN;
+    HOLDS_ARE_NOT_READ_AGAIN_IN_A_NEW_RUN, A_TAKEOVER_SHUTS_NOBODY_OUT, A_TAKEOVER_READS_NO_RECEIPT, THE_RECEIPT_FOLLOWS_THE_COMMIT, AN_UNKNOWN_OUTCOME_COUNTS_AS_AN_ABORT, A_READING_OUTLIVES_A_TAKEOVER, A_QUICK_DELETE_COUNTS_AS_DURABLE;
 
     interface Interceptor {
         Object call(String method, Object[] arguments, Supplier<Object> proceed);
@@ -75,7 +75,9 @@ enum Bug {
                         deferred.add(() -> store.delete(selections));
                         yield null;
                     }
-                    case "holds" ->
+                    case "load" -> this == A_READING_OUTLIVES_A_TAKEOVER && store.bringsContent ? store.everAt((long[]) arguments[2]) : proceed.get();
+case "deleteDurably" -> { if (this != A_QUICK_DELETE_COUNTS_AS_DURABLE) { yield proceed.get(); } store.delete(((List<?>) arguments[0]).stream().map(Selection.class::cast).toList()); yield null; }
+case "holds" ->
                         this == NEW_MESSAGES_IGNORE_HOLDS
                                         && !((Collection<?>) arguments[1]).contains(Hold.WHOLE_DESTINATION)
                                 ? List.of()

@@ -172,7 +172,7 @@ final class Instance {
             pollAt = now + POLL;
             requestRun();
         }
-        relays.values().forEach(relay -> relay.addReadyWork(ready));
+        if (tasks.stream().anyMatch(task -> task.dueAt() > now)) { stalled(); } relays.values().forEach(relay -> relay.addReadyWork(ready));
         lanes.forEach(lane -> ready.add(() -> {
             lanes.remove(lane);
             lane.run();
@@ -192,12 +192,7 @@ final class Instance {
             fault("has no thread for a while");
         }
         tasks.add(new Task(
-                waits
-                        ? () -> {
-                            stalled();
-                            work.run();
-                        }
-                        : work,
+                work,
                 world.now() + (waits ? TimeUnit.MILLISECONDS.toNanos(world.random.nextInt(8000)) : 0)));
     }
 

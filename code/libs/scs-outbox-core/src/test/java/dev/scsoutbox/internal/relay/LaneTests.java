@@ -30,7 +30,7 @@ class LaneTests {
     void findsARefusedRecordInFewAttemptsAndHoldsOnlyWhatFollowsItInItsGroup(boolean named, int mostAttempts) {
         List<PageEntry> entries = page(named);
 
-        new Lane(new Page(entries, () -> true, RelayClock.system(), () -> {}), entries, null).send();
+        new Lane(new Page(entries, LaneTests::send, () -> true, RelayClock.system(), () -> {}), entries, null).send();
 
         assertThat(published)
                 .isEqualTo(LongStream.range(0, 1000)
@@ -45,12 +45,14 @@ class LaneTests {
     void sendsNothingWithoutTheLease() {
         List<PageEntry> entries = page(true);
 
-        new Lane(new Page(entries, () -> false, RelayClock.system(), () -> {}), entries, null).send();
+        new Lane(new Page(entries, LaneTests::send, () -> false, RelayClock.system(), () -> {}), entries, null).send();
 
         assertThat(attempts).isZero();
     }
 
-    /** Its broker refuses a whole batch that has the bad record. */
+    private static boolean send(Sender sender, List<PageEntry> run, BooleanSupplier permitted) { sender.send(run.stream().map(PageEntry::delivery).toList(), permitted); return false; }
+
+/** Its broker refuses a whole batch that has the bad record. */
     private List<PageEntry> page(boolean named) {
         Route route = new SimulatedSender.To(
                 new Sender() {

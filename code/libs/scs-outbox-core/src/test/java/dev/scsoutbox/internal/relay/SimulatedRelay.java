@@ -1,5 +1,8 @@
 package dev.scsoutbox.internal.relay;
 
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.Set;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.config.OutboxLock;
@@ -45,8 +48,7 @@ final class SimulatedRelay {
                 instance.settings().scheduler(),
                 clock);
         Map<String, Route> routes = SimulatedSender.routes(world, instance);
-        RelayParts parts = new RelayParts(
-                remote(world.bug.store(store)),
+        OutboxMessageRepository remote = remote(world.bug.store(store)); RelayParts parts = new RelayParts(remote,
                 lease,
                 instance::settings,
                 grouping.strategy(),
@@ -55,8 +57,7 @@ final class SimulatedRelay {
                         new Dispatcher((binder, binding) -> routes.get(binding), "owner"),
                         grouping,
                         destination -> Instant.MIN),
-                workers,
-                signal,
+                workers, new Fences(remote, new SimulatedBooks(), log, clock), signal,
                 new RelayListeners(
                         null,
                         world.random.nextBoolean() ? List.of() : List.of(message -> world.interleave(instance, false)),
@@ -131,7 +132,20 @@ final class SimulatedRelay {
         renewing = false;
     }
 
-    private OutboxMessageRepository remote(OutboxMessageRepository behind) {
+    private final class SimulatedBooks implements Books {
+ @Override public String outboxId() { return "outbox"; }
+ @Override public boolean canUseReceipts() { return true; }
+ @Override public Collection<String> goneForGood(List<String> ids) {
+  return instance.call("look", false, () -> {
+   store.flush();
+   Set<String> pending = store.rows().stream().map(row -> row.message.id()).collect(Collectors.toSet());
+   return ids.stream().filter(id -> !pending.contains(id)).toList();
+  });
+ }
+ @Override public void note(String destination, String missing) { world.require(missing == null, () -> "The broker lacks nothing"); }
+}
+
+private OutboxMessageRepository remote(OutboxMessageRepository behind) {
         return Bug.intercept(
                 behind,
                 (method, arguments, proceed) -> instance.call(method, false, () -> {

@@ -1,5 +1,8 @@
 package dev.scsoutbox.internal.relay;
 
+import java.util.function.Consumer;
+import dev.scsoutbox.internal.binder.Fencing;
+import java.util.Optional;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.Route;
@@ -32,11 +35,19 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
 
     @Override
     public boolean pipelines() {
-        return !binding.equals("blocking");
+        // Two lanes of one page would wait for each other at its fence, which one thread can't do.
+return !binding.equals("blocking") || !world.exactlyOnce.isEmpty();
     }
 
-    @Override
-    public void send(List<Delivery> deliveries, BooleanSupplier permitted) {
+    @Override public Optional<Fencing> fencing(List<Delivery> deliveries) {
+ return Optional.ofNullable(world.exactlyOnce.get(deliveries.get(0).destination())).map(broker -> new SimulatedTransactions.For(broker, this));
+}
+
+@Override
+    public void send(List<Delivery> deliveries, BooleanSupplier permitted) { write(deliveries, permitted, world.ledger::delivered, attempt -> attempt.delivery().acknowledge()); }
+
+/** Takes what to do when a record reaches the broker, and when the answer comes. */
+void write(List<Delivery> deliveries, BooleanSupplier permitted, Consumer<Ledger.Attempt> arrives, Consumer<Ledger.Attempt> answered) {
         world.require(deliveries.size() <= instance.batchSize(), () -> "6: a page is over the batch size");
         SimulatedRelay relay = instance.relayOf(deliveries.get(0).destination());
         int connection = relay.disconnects();
@@ -57,10 +68,7 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
             world.interleave(instance, false);
             if (!world.awaitBroker(instance, attempt.entry().destination, dropped) || dropped.getAsBoolean()) {
                 // What was on the wire may still arrive.
-                if (world.strikes(2) && attempt.entry().defect != Writers.Defect.REFUSED) {
-                    world.ledger.delivered(attempt);
-                }
-                throw unreachable();
+                if (world.strikes(2) && attempt.entry().defect != Writers.Defect.REFUSED) { arrives.accept(attempt); } throw unreachable();
             }
             refused |= attempt.entry().defect == Writers.Defect.REFUSED;
             if (refused && world.bug != Bug.SEND_ON_AFTER_A_REFUSAL) {
@@ -72,8 +80,7 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
                 break;
             }
             if (attempt.entry().defect != Writers.Defect.REFUSED) {
-                deliver(attempt);
-            }
+                deliver(attempt, arrives); answered.accept(attempt); }
         }
         if (refused) {
             throw SendFailure.refused("It is refused");
@@ -85,18 +92,15 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
         throw new UnsupportedOperationException("The instance counts its disconnects");
     }
 
-    private void deliver(Ledger.Attempt attempt) {
+    private void deliver(Ledger.Attempt attempt, Consumer<Ledger.Attempt> arrives) {
         if (world.strikes(50)) {
             world.note(instance.name + " can't reach the broker");
             throw unreachable();
         }
-        world.ledger.delivered(attempt);
-        world.interleave(instance, false);
+        arrives.accept(attempt); world.interleave(instance, false);
         if (world.strikes(40)) {
             instance.fault("loses an acknowledgement");
-            throw unreachable();
-        }
-        attempt.delivery().acknowledge();
+            throw unreachable(); }
     }
 
     private static SendFailure unreachable() {

@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.store.Backlog;
@@ -48,7 +50,11 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     private final NavigableMap<Long, Row> rows = new TreeMap<>();
     private final Map<HoldKey, Hold> holds = new LinkedHashMap<>();
     private final Map<String, Row> dead = new LinkedHashMap<>();
-    private final Set<String> paused = new HashSet<>();
+    /** Deleted since the last write that waited for the disk. */
+private final List<Row> unflushed = new ArrayList<>();
+
+private final Map<Long, StoredMessage> everStored = new HashMap<>();
+private final Set<String> paused = new HashSet<>();
     private final SimulatedLock lock;
     private long positions;
     private String claimant;
@@ -74,7 +80,7 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
                 Instant.now(),
                 message.headers(),
                 message.payload());
-        rows.put(positions, row);
+        everStored.put(positions, row.message); rows.put(positions, row);
         return row;
     }
 
@@ -89,7 +95,7 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
 
     /** Loses the latest messages and gives out their positions again, as a restore does. No transaction may be open. */
     synchronized void goBack(int count) {
-        positions = Math.max(0, positions - count);
+        flush(); positions = Math.max(0, positions - count);
         era++;
         Map<Long, Row> lost = rows.tailMap(positions, false);
         lost.values().forEach(row -> row.undone = true);
@@ -174,8 +180,23 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
         selections.stream()
                 .flatMap(messages -> find(messages).stream())
                 .toList()
-                .forEach(row -> rows.remove(row.message.position()));
-    }
+                .forEach(row -> unflushed.add(rows.remove(row.message.position()))); }
+
+@Override public synchronized void deleteDurably(List<Selection> selections) { delete(selections); flush(); }
+
+synchronized void flush() { unflushed.clear(); }
+
+/** Undoes the deletes that are not on disk, and returns how many. No transaction may be open. */
+synchronized int crash() {
+ int undone = unflushed.size();
+ unflushed.forEach(row -> rows.put(row.message.position(), row));
+ flush();
+ era++;
+ return undone;
+}
+
+/** The messages that had these positions last, whether or not they are still there. */
+List<StoredMessage> everAt(long[] wanted) { return Arrays.stream(wanted).mapToObj(everStored::get).filter(Objects::nonNull).toList(); }
 
     @Override
     public synchronized void claim(String relay) {
@@ -226,7 +247,7 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
         return Optional.of(lock.provider(() -> {}, Supplier::get));
     }
 
-    private void checkClaim(String relay) {
+    private void checkClaim(String relay) { flush();
         if (relay != null && !relay.equals(claimant)) {
             throw new ClaimLostException();
         }

@@ -94,8 +94,9 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public void delete(List<Selection> selections) {
-        queues.delete(selections);
-    }
+        queues.delete(selections, false); }
+
+@Override public void deleteDurably(List<Selection> selections) { queues.delete(selections, true); }
 
     @Override
     public void claim(String claimant) {

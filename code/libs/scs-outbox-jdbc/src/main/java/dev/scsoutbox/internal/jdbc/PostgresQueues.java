@@ -59,7 +59,7 @@ final class PostgresQueues implements Queues {
 
     /** Waiting for the disk would take a quarter of a delete's time, and only a crash of the server can undo it. */
     private static final String FOR_DELETE =
-            ", set_config('synchronous_commit', 'off', true), set_config('work_mem', '16MB', true)";
+            ", set_config('synchronous_commit', '%s', true), set_config('work_mem', '16MB', true)";
 
     private static final String SETTINGS = PostgresDialect.PREPARE
             + ", set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), set_config('enable_material', 'off', true)";
@@ -68,7 +68,7 @@ final class PostgresQueues implements Queues {
     private final String table;
     private final String survey;
     private final String list;
-    private final String delete;
+    private final String quickDelete; private final String durableDelete;
     private volatile Horizon horizon = Horizon.of("");
     private volatile long probedAt = System.nanoTime() - PROBE_INTERVAL;
 
@@ -82,7 +82,7 @@ final class PostgresQueues implements Queues {
                 PROBE.formatted(table, QUEUES, Horizon.PREPARED),
                 LIST.formatted(table, QUEUES, SqlDatabases.SIZE),
                 state.claimQuery());
-        this.delete = SETTINGS + FOR_DELETE + ";" + DELETE.formatted(table);
+        this.quickDelete = SETTINGS + FOR_DELETE.formatted("off") + ";" + DELETE.formatted(table); this.durableDelete = SETTINGS + FOR_DELETE.formatted("on") + ";" + DELETE.formatted(table);
     }
 
     @Override
@@ -121,7 +121,7 @@ final class PostgresQueues implements Queues {
     }
 
     @Override
-    public void delete(List<Selection> selections) {
+    public void delete(List<Selection> selections, boolean durably) {
         List<Selection> part = new ArrayList<>();
         int ids = 0;
         for (Iterator<Selection> left = selections.iterator(); left.hasNext(); ) {
@@ -129,8 +129,7 @@ final class PostgresQueues implements Queues {
             part.add(selection);
             ids += selection.ids().size();
             if (ids >= MAX_IDS || !left.hasNext()) {
-                run(
-                        delete,
+                run(durably ? durableDelete : quickDelete,
                         List.of(
                                 part.stream().map(Selection::destination).toArray(String[]::new),
                                 numbers(part, Selection::heldIn),

@@ -12,5 +12,5 @@ interface Queues {
 
     Listing list(List<Stretch> stretches);
 
-    void delete(List<Selection> messages);
+    void delete(List<Selection> messages, boolean durably);
 }

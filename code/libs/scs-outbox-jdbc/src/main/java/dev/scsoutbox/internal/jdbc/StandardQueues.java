@@ -23,8 +23,8 @@ record StandardQueues(Database database, MessageTable messages, StateTable state
                 state.claimants().stream().findAny().orElse(null)));
     }
 
-    @Override
-    public void delete(List<Selection> selections) {
+    /** These servers flush every commit. */
+@Override public void delete(List<Selection> selections, boolean durably) {
         database.runUnlocked(() -> selections.forEach(messages::delete));
     }
 }

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.kafka;
 
+import java.util.Collection;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.store.Hold;
@@ -36,7 +37,14 @@ final class Burst {
     /** The client logs each split, so a loop must be noticed soon. */
     private static final long WATCH_MILLIS = 20;
 
-    private final PooledProducer producer;
+    /** How a send has ended, unless it threw. After any but the first, some deliveries may be unsent. */
+enum Result { DONE, BATCHES_TOO_LARGE, SHUT_OUT }
+
+/** Gives the record, if any, that a transaction commits together with these deliveries. */
+interface Receipts { Optional<ProducerRecord<byte[], byte[]>> of(Collection<Delivery> sent); }
+
+private final Receipts receipts;
+private final PooledProducer producer;
     private final ScheduledExecutorService watchdog;
     private final Thread caller = Thread.currentThread();
     private final Semaphore outcomes = new Semaphore(0);
@@ -57,15 +65,14 @@ final class Burst {
             PooledProducer producer,
             ScheduledExecutorService watchdog,
             Predicate<Delivery> isObserved,
-            Supplier<Optional<SendFailure>> trouble) {
+            Supplier<Optional<SendFailure>> trouble, Receipts receipts) { this.receipts = receipts;
         this.trouble = trouble;
         this.isObserved = isObserved;
         this.producer = producer;
         this.watchdog = watchdog;
     }
 
-    /** Returns false if the topic accepts only smaller batches. Some deliveries may then be unsent. */
-    boolean send(
+    Result send(
             List<Delivery> deliveries,
             Function<Delivery, ProducerRecord<byte[], byte[]>> records,
             BooleanSupplier permitted) {
@@ -78,14 +85,15 @@ final class Burst {
             watch.cancel(false);
         }
         Exception first = failure.get();
-        // A refusal of a whole batch is given to each of its records. One that is given to a single record is that
+        if (first != null && KafkaFailures.isShutOut(first)) { return Result.SHUT_OUT; }
+// A refusal of a whole batch is given to each of its records. One that is given to a single record is that
         // record's own.
         if (refused.size() == 1 && !batchesTooLarge) {
             refused.forEach(Delivery::fail);
         } else if (first != null && !batchesTooLarge) {
             throw KafkaFailures.classify(first);
         }
-        return !batchesTooLarge;
+        return batchesTooLarge ? Result.BATCHES_TOO_LARGE : Result.DONE;
     }
 
     /**
@@ -95,7 +103,7 @@ final class Burst {
     List<Outcome> observed() {
         Exception first = failure.get();
         boolean counts = first != null
-                && !batchesTooLarge
+                && !KafkaFailures.isShutOut(first) && !batchesTooLarge
                 && (single || KafkaFailures.classify(first).holdsDestination());
         return Stream.concat(
                         observed.stream().filter(outcome -> outcome.delivery().isAcknowledged()),
@@ -189,9 +197,7 @@ final class Burst {
             while (!producer.isBroken() && !outcomes.tryAcquire(expected, WATCH_MILLIS, TimeUnit.MILLISECONDS)) {
                 producer.get().flush();
             }
-            if (producer.endTransaction(failure.get() == null)) {
-                uncommitted.forEach(Delivery::acknowledge);
-            }
+            if (producer.isInTransaction()) { endTransaction(); }
         } catch (InterruptedException | RuntimeException e) {
             failure.compareAndSet(null, e);
             producer.abort();
@@ -206,7 +212,20 @@ final class Burst {
         }
     }
 
-    /**
+    /** The receipt goes last, so that a partition that hangs leaves no transaction open on the topic that all takeovers read. */
+@SuppressWarnings("FutureReturnValueIgnored") // The commit fails if the receipt does.
+private void endTransaction() {
+ if (failure.get() != null || producer.isBroken()) {
+  // The next takeover aborts it.
+  producer.abort();
+  return;
+ }
+ receipts.of(uncommitted).ifPresent(receipt -> producer.get().send(receipt));
+ producer.commit();
+ uncommitted.forEach(Delivery::acknowledge);
+}
+
+/**
      * Ends a send that the client would retry until it expires: one to a partition in trouble, or one that is split in a loop.
      *
      * <p>Up to Kafka 4.1 the client splits a batch that is too large for its topic into batches of the same size, and so

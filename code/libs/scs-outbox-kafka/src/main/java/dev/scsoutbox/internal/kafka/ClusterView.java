@@ -1,4 +1,11 @@
 package dev.scsoutbox.internal.kafka;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.springframework.core.retry.RetryPolicy;
+import org.springframework.core.retry.RetryTemplate;
+import static org.awaitility.Awaitility.await;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.clients.admin.Config;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
@@ -40,7 +47,7 @@ final class ClusterView implements AutoCloseable {
     static final Duration CLOSE_TIMEOUT = Duration.ofMillis(10);
 
     private static final long REFRESH_MILLIS = 1000;
-    private static final int TIMEOUT_MILLIS = 10_000;
+    static final int TIMEOUT_MILLIS = 10_000;
 
     /** A topic is refreshed for this long after its last use. */
     private static final long WATCHED = TimeUnit.SECONDS.toNanos(5);
@@ -50,7 +57,12 @@ final class ClusterView implements AutoCloseable {
     /** How long bad news is believed without asking again. */
     private static final long RECHECK = TimeUnit.MILLISECONDS.toNanos(500);
 
-    private static final class Known {
+    /** A new topic takes a moment to get its leaders. */
+private static final RetryTemplate UNTIL_IT_IS_READY = new RetryTemplate(RetryPolicy.builder().includes(NotReady.class).maxRetries(100).delay(Duration.ofMillis(20)).build());
+
+private static final class NotReady extends RuntimeException {}
+
+private static final class Known {
         final TopicState state;
         final long readAt = System.nanoTime();
         volatile long usedAt;
@@ -118,7 +130,20 @@ final class ClusterView implements AutoCloseable {
         return await(client, describe(client, List.of(topic)).get(0));
     }
 
-    /** Whether a producer's question would create a topic. In doubt it would. */
+    /** Waits a moment for a new topic to have so many partitions that take writes, and returns its state either way. */
+TopicState awaitReady(String topic, int partitions) {
+ try {
+  return UNTIL_IT_IS_READY.invoke(() -> {
+   TopicState state = read(topic);
+   if (state.partitions().size() < partitions || !state.troubles().isEmpty()) { throw new NotReady(); }
+   return state;
+  });
+ } catch (NotReady e) {
+  return recent(topic);
+ }
+}
+
+/** Whether a producer's question would create a topic. In doubt it would. */
     boolean createsTopics() {
         Admin client = admin();
         Node node = await(
@@ -129,15 +154,36 @@ final class ClusterView implements AutoCloseable {
                 .next();
         return await(
                         client,
-                        setting(
-                                client,
-                                new ConfigResource(ConfigResource.Type.BROKER, node.idString()),
+                        setting(client, ConfigResource.Type.BROKER, node.idString(),
                                 "auto.create.topics.enable"))
                 .map(Boolean::parseBoolean)
                 .orElse(true);
     }
 
-    /** Drops the connection. What is known stays. */
+    /** Asks something else on the same connection. The answer is empty if the cluster denies the right to it, and any other failure throws. */
+<T> Optional<T> ask(Function<Admin, KafkaFuture<T>> question) {
+ Admin client = admin();
+ return await(client, askLater(client, question));
+}
+
+/** The same without waiting, where there is a connection. A failure is left for the next question to find. */
+@SuppressWarnings("FutureReturnValueIgnored") // See above.
+<T> void askInPassing(Function<Admin, KafkaFuture<T>> question, Consumer<Optional<T>> answer) {
+ Optional.ofNullable(admin).ifPresent(client -> askLater(client, question).thenAccept(answer));
+}
+
+private static <T> CompletableFuture<Optional<T>> askLater(Admin client, Function<Admin, KafkaFuture<T>> question) {
+ return stage(question.apply(client)).thenApply(Optional::ofNullable).exceptionallyCompose(failure ->
+   NestedExceptionUtils.getMostSpecificCause(failure) instanceof AuthorizationException ? CompletableFuture.completedFuture(Optional.empty()) : CompletableFuture.failedFuture(failure));
+}
+
+/** The question for the settings of a topic or a broker. */
+static Function<Admin, KafkaFuture<Config>> settingsOf(ConfigResource.Type type, String name) {
+ ConfigResource resource = new ConfigResource(type, name);
+ return client -> requireNonNull(client.describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS)).values().get(resource));
+}
+
+/** Drops the connection. What is known stays. */
     void disconnect() {
         Optional.ofNullable(admin).ifPresent(this::drop);
     }
@@ -192,19 +238,14 @@ final class ClusterView implements AutoCloseable {
         return TopicState.isUnderReplicated(topic)
                 ? setting(
                                 client,
-                                new ConfigResource(ConfigResource.Type.TOPIC, topic.name()),
+                                ConfigResource.Type.TOPIC, topic.name(),
                                 TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG)
                         .thenApply(value -> value.map(Integer::parseInt).orElse(1))
                 : CompletableFuture.completedFuture(1);
     }
 
     /** Empty without the right to read it. */
-    private static CompletableFuture<Optional<String>> setting(Admin client, ConfigResource resource, String name) {
-        return stage(client.describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS))
-                        .all())
-                .thenApply(all -> Optional.ofNullable(all.get(resource))
-                        .map(settings -> settings.get(name))
-                        .map(ConfigEntry::value))
+    private static CompletableFuture<Optional<String>> setting(Admin client, ConfigResource.Type type, String resource, String name) { return stage(settingsOf(type, resource).apply(client)).thenApply(settings -> Optional.ofNullable(settings.get(name)).map(ConfigEntry::value))
                 .exceptionally(denied -> Optional.empty());
     }
 

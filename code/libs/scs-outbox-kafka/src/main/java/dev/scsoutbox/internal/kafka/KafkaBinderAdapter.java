@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.kafka;
 
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.binder.BinderAdapter;
 import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.Route;
@@ -21,14 +22,14 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     private final OutboxProperties properties;
     private final KafkaOutboxProperties kafka;
     private final CdcBindings cdc = new CdcBindings();
-    private final ProducerPool producers = new ProducerPool();
+    private final Producers producers = new Producers();
     private final Queue<Runnable> cleanUps = new ConcurrentLinkedQueue<>();
 
     /** Bindings with equal producers share a sender, so their messages to one topic need not wait for each other. */
     private final Map<List<Object>, KafkaSender> senders = new ConcurrentHashMap<>();
 
     /** By the settings with which they connect. */
-    private final Map<Map<String, Object>, ClusterView> clusters = new ConcurrentHashMap<>();
+    private final Map<Map<String, Object>, KafkaCluster> clusters = new ConcurrentHashMap<>();
 
     /** By binder. */
     private final Map<Object, TopicCreator> creators = new ConcurrentHashMap<>();
@@ -36,7 +37,7 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     KafkaBinderAdapter(ApplicationContext context, OutboxProperties properties, KafkaOutboxProperties kafka) {
         this.context = context;
         this.properties = properties;
-        this.kafka = kafka;
+        this.kafka = kafka; if (properties.cdc().enabled() && !kafka.exactlyOnce().isEmpty()) { throw OutboxProperties.Cdc.unsupported("CDC delivers at least once", "Remove scs-outbox.kafka.exactly-once"); }
     }
 
     @Override
@@ -46,7 +47,8 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
 
     @Override
     public Route route(OutputBinding output) {
-        KafkaBinding binding = new KafkaBinding(output, context);
+        OutboxConfigurationException.check(!kafka.lists(output.name()) || kafka.isExactlyOnce(output.destination()), "kafka.exactly-once", output.name(), "that binding's topic, " + output.destination());
+KafkaBinding binding = new KafkaBinding(output, context);
         ProducerSettings settings =
                 new ProducerSettings(binding, properties.bindings().enforceProducerSync());
         if (properties.cdc().capture()) {
@@ -59,12 +61,12 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
                 new KafkaRecords(binding, new RecordBuilder(binding, context), interceptors, kafka.lateSerializers());
         // A custom partitioner might put a retry on another partition, behind a later message.
         boolean pipelines =
-                !records.hasPartitioner() && !binding.producerFactory().transactionCapable();
-        ClusterView cluster = clusters.computeIfAbsent(
-                ClusterView.configFor(settings.config()), config -> new ClusterView(config, producers.watchdog()));
+                !records.hasPartitioner() ;
+        KafkaCluster cluster = clusters.computeIfAbsent(
+                ClusterView.configFor(settings.config()), config -> KafkaCluster.connect(config, kafka.receiptsTopic(), producers.watchdog()));
         Sender sender = senders.computeIfAbsent(
-                List.of(output.binder(), settings.config(), settings.batchSize(), pipelines),
-                key -> new KafkaSender(producers, cluster, binding, settings, pipelines));
+                List.of(output.binder(), settings.config(), settings.batchSize(), pipelines, binding.producerFactory().transactionCapable()),
+                key -> new KafkaSender(producers, cluster, kafka, binding, settings, pipelines));
         return new KafkaRoute(
                 binding,
                 new MessageKeys(binding, context),
@@ -72,17 +74,16 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
                 observers,
                 new Topics(
                         binding,
-                        observers,
-                        cluster,
+                        observers, cluster.view(),
                         creators.computeIfAbsent(output.binder(), binder -> new TopicCreator())),
                 sender,
-                properties.cdc(),
+                properties.cdc(), kafka,
                 ((ConfigurableApplicationContext) context).getBeanFactory());
     }
 
     @Override
     public void close() {
-        clusters.values().forEach(ClusterView::close);
+        clusters.values().forEach(KafkaCluster::close);
         creators.values().forEach(TopicCreator::close);
         producers.close();
         cleanUps.forEach(Runnable::run);

@@ -1,5 +1,8 @@
 package dev.scsoutbox.internal.kafka;
 
+import org.apache.kafka.common.errors.InvalidPidMappingException;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.ProducerFencedException;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.store.Hold.Reason;
 import java.io.IOException;
@@ -33,7 +36,12 @@ final class KafkaFailures {
     /** Where the exceptions of registries' clients keep the HTTP status. */
     private static final List<String> STATUS_PROPERTIES = List.of("status", "statusCode", "responseStatusCode");
 
-    private KafkaFailures() {}
+    /** Another producer has taken the transactional id, or the broker has given up on the transaction or forgotten the id. */
+private static final List<Class<? extends Throwable>> SHUT_OUT = List.of(ProducerFencedException.class, InvalidProducerEpochException.class, InvalidPidMappingException.class);
+
+private KafkaFailures() {}
+
+static boolean isShutOut(Throwable error) { return causes(error).anyMatch(cause -> SHUT_OUT.stream().anyMatch(type -> type.isInstance(cause))); }
 
     static SendFailure classify(Throwable error) {
         Throwable root = NestedExceptionUtils.getMostSpecificCause(error);

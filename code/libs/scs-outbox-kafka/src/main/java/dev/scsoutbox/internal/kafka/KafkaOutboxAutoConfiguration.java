@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.kafka;
 
+import org.springframework.context.annotation.Lazy;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -18,8 +19,7 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 @ImportRuntimeHints(KafkaHints.class)
 public final class KafkaOutboxAutoConfiguration {
 
-    @Bean
-    KafkaBinderAdapter outboxKafkaBinderAdapter(
+    @Bean @Lazy(false) KafkaBinderAdapter outboxKafkaBinderAdapter(
             ApplicationContext context, OutboxProperties properties, KafkaOutboxProperties kafka) {
         return new KafkaBinderAdapter(context, properties, kafka);
     }

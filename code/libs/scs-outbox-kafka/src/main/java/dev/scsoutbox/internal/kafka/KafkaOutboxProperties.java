@@ -11,11 +11,27 @@ import org.springframework.util.ClassUtils;
  * The settings for Kafka.
  *
  * @param lateSerializers Class names of serializers that must not run in the business transaction, besides those whose configuration names a registry.
+ * @param fencing Whether compacted topics are published to in transactions, so that a stale instance can't overwrite newer values.
+ * @param exactlyOnce Topics whose messages a read_committed consumer sees exactly once, or * for all.
+ * @param transactionalIdPrefix What the relay's transactional ids begin with. It must be the same on every instance.
+ * @param receiptsTopic Compacted topic in which each transaction notes what it has published.
  */
 @ConfigurationProperties("scs-outbox.kafka")
-record KafkaOutboxProperties(@DefaultValue List<String> lateSerializers) {
+record KafkaOutboxProperties(@DefaultValue List<String> lateSerializers, @DefaultValue("true") boolean fencing, @DefaultValue List<String> exactlyOnce,
+@DefaultValue("scs-outbox-") String transactionalIdPrefix, @DefaultValue("scs-outbox-receipts") String receiptsTopic) {
 
-    KafkaOutboxProperties {
+private static final String ALL = "*";
+
+boolean isExactlyOnce(String topic) { return !exactlyOnce.isEmpty() && (exactlyOnce.contains(ALL) || lists(topic)); }
+
+boolean lists(String name) { return exactlyOnce.stream().anyMatch(name::equalsIgnoreCase); }
+
+KafkaOutboxProperties {
+exactlyOnce = OutboxProperties.tidy(exactlyOnce);
+transactionalIdPrefix = transactionalIdPrefix.strip();
+receiptsTopic = receiptsTopic.strip();
+for (String topic : exactlyOnce) { OutboxConfigurationException.check(topic.equals(ALL) || RecordLimits.isTopic(topic), "kafka.exactly-once", topic, "whole names of topics, or *"); }
+OutboxConfigurationException.check(RecordLimits.isTopic(receiptsTopic), "kafka.receipts-topic", receiptsTopic, "a topic's name");
         lateSerializers = OutboxProperties.tidy(lateSerializers);
         for (String name : lateSerializers) {
             // A mistyped name would leave the serializer in the transaction.

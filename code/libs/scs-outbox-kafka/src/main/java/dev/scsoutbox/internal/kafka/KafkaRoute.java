@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.kafka;
 
+import dev.scsoutbox.internal.binder.Delivery;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessage;
@@ -40,7 +41,7 @@ final class KafkaRoute implements Route {
     private final Observers observers;
     private final Topics topics;
     private final Sender sender;
-    private final OutboxProperties.Cdc cdc;
+    private final OutboxProperties.Cdc cdc; private final KafkaOutboxProperties settings;
 
     /** Whether the binding connects in another way than its binder does. */
     private final boolean hasCredentials;
@@ -58,15 +59,14 @@ final class KafkaRoute implements Route {
             Observers observers,
             Topics topics,
             Sender sender,
-            OutboxProperties.Cdc cdc,
-            ConfigurableListableBeanFactory beans) {
+            OutboxProperties.Cdc cdc, KafkaOutboxProperties settings, ConfigurableListableBeanFactory beans) {
         this.binding = binding;
         this.keys = keys;
         this.records = records;
         this.observers = observers;
         this.topics = topics;
         this.sender = sender;
-        this.cdc = cdc;
+        this.cdc = cdc; this.settings = settings;
         this.hasCredentials = binding.extension().getConfiguration().keySet().stream()
                 .anyMatch(name -> PatternMatchUtils.simpleMatch(CREDENTIALS, name));
         ProducerProperties properties = binding.output().properties();
@@ -137,7 +137,9 @@ final class KafkaRoute implements Route {
     @Override
     public List<String> needs(BrokerRecord record) {
         List<String> needs = records.needs(record);
-        if (hasCredentials) {
+        // An instance without the setting would publish it at least once.
+if (settings.isExactlyOnce(record.destination())) { needs.add("kafka.exactly-once"); }
+if (hasCredentials) {
             needs.add("the binding's own credentials");
         }
         return needs;
@@ -197,13 +199,12 @@ final class KafkaRoute implements Route {
     @Override
     public String describe() {
         if (sender.pipelines()) {
-            return cdc.enabled() ? "by CDC" : "pipelined";
-        }
-        return "one message at a time per group, because it has "
-                + (records.hasPartitioner() ? "a custom partitioner" : "Kafka transactions");
+            return cdc.enabled() ? "by CDC" : "pipelined" + (settings.isExactlyOnce(ownDestination()) ? ", exactly once" : ""); } return "one message at a time per group, because it has a custom partitioner";
     }
 
-    KafkaRecords records() {
+    static KafkaRoute of(Delivery delivery) { return (KafkaRoute) delivery.route(); }
+
+KafkaRecords records() {
         return records;
     }
 

@@ -30,10 +30,10 @@ final class PooledProducer {
     private final List<ProducerFactory.Listener<byte[], byte[]>> listeners;
     private final String id;
     private final Optional<? extends Metric> splits;
-    private final Slots.@Nullable Slot slot;
+    private final int batchSize; private final boolean transactional;
     private final Set<String> topics = ConcurrentHashMap.newKeySet();
     private final Producer<byte[], byte[]> shown;
-    private boolean initialized;
+    
     private volatile boolean inTransaction;
     private volatile boolean broken;
     private volatile boolean retired;
@@ -41,18 +41,13 @@ final class PooledProducer {
 
     /** Not through the factory, whose wrapper ignores a close and opens a new producer behind a failed one. */
     @SuppressWarnings("unchecked") // It gets the bytes that the serializers have made.
-    PooledProducer(ProducerFactory<?, ?> template, Map<String, Object> settings, int batchSize, Slots slots) {
+    PooledProducer(ProducerFactory<?, ?> template, Map<String, Object> settings, int batchSize, @Nullable String transactionalId) {
         ProducerFactory<byte[], byte[]> factory = (ProducerFactory<byte[], byte[]>) template;
         Map<String, Object> config = new HashMap<>(settings);
         this.id = config.getOrDefault(ProducerConfig.CLIENT_ID_CONFIG, "scs") + "-outbox-" + COUNTER.incrementAndGet();
         config.put(ProducerConfig.CLIENT_ID_CONFIG, id);
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, batchSize);
-        this.slot = factory.transactionCapable() ? slots.take() : null;
-        if (slot != null) {
-            config.put(
-                    ProducerConfig.TRANSACTIONAL_ID_CONFIG,
-                    factory.getTransactionIdPrefix() + "outbox-" + slot.number());
-        }
+        this.batchSize = batchSize; this.transactional = transactionalId != null; if (transactionalId != null) { config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId); config.put(ProducerConfig.ACKS_CONFIG, "all"); config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true); }
         Producer<byte[], byte[]> created =
                 new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
         for (ProducerPostProcessor<byte[], byte[]> postProcessor : factory.getPostProcessors()) {
@@ -70,16 +65,14 @@ final class PooledProducer {
         return topics;
     }
 
-    Producer<byte[], byte[]> get() {
+    int batchSize() { return batchSize; }
+
+Producer<byte[], byte[]> get() {
         return producer;
     }
 
     void beginIfTransactional() {
-        if (slot != null && !inTransaction) {
-            if (!initialized) {
-                producer.initTransactions();
-                initialized = true;
-            }
+        if (transactional && !inTransaction) {
             producer.beginTransaction();
             inTransaction = true;
         }
@@ -89,19 +82,7 @@ final class PooledProducer {
         return inTransaction;
     }
 
-    /** Ends the transaction if there is one, and returns whether Kafka has committed it. */
-    boolean endTransaction(boolean commit) {
-        if (!inTransaction) {
-            return false;
-        }
-        inTransaction = false;
-        if (commit) {
-            producer.commitTransaction();
-        } else {
-            producer.abortTransaction();
-        }
-        return commit;
-    }
+void commit() { inTransaction = false; producer.commitTransaction(); }
 
     /** How often the broker has found a batch too large. */
     long splits() {
@@ -158,9 +139,7 @@ final class PooledProducer {
         abort();
         if (!disposed.getAndSet(true)) {
             listeners.forEach(listener -> listener.producerRemoved(id, shown));
-            if (slot != null) {
-                slot.free();
-            }
+            
         }
     }
 }

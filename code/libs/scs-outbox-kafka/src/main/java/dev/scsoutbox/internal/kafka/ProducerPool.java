@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Lends each send a producer for itself. So closing one after a failure touches no other destination, and the number of
  * producers follows the sender threads, not the destinations.
  */
-final class ProducerPool implements AutoCloseable {
+final class ProducerPool {
 
-    private static final int MAX_IDLE = 24;
+    
 
     /** A producer keeps metrics and metadata for every topic that it has ever sent to. This bounds their sum. */
     private static final int MAX_TOPICS = 3000;
@@ -34,31 +34,29 @@ final class ProducerPool implements AutoCloseable {
 
     private final Deque<Idle> idle = new ArrayDeque<>();
     private final Map<PooledProducer, Kind> lent = new HashMap<>();
-    private final ScheduledThreadPoolExecutor watchdog =
-            new ScheduledThreadPoolExecutor(1, OutboxThreads.named("kafka"));
+    private final int maxIdle;
 
-    private final Slots slots = new Slots();
+ProducerPool(int maxIdle) { this.maxIdle = maxIdle; }
 
-    ProducerPool() {
-        watchdog.setRemoveOnCancelPolicy(true);
-    }
+PooledProducer borrow(Kind kind, String topic, Supplier<PooledProducer> factory) {
+ PooledProducer producer = takeIdle(kind, topic).orElseGet(factory);
+ lend(kind, topic, producer);
+ return producer;
+}
 
-    Slots slots() {
-        return slots;
-    }
+/** Borrows this very one. Returns false if it has been closed. */
+synchronized boolean borrow(PooledProducer producer) {
+ Optional<Idle> found = idle.stream().filter(each -> each.producer().equals(producer)).findAny();
+ found.ifPresent(resting -> { idle.remove(resting); lent.put(producer, resting.kind()); });
+ return found.isPresent();
+}
 
-    ScheduledExecutorService watchdog() {
-        return watchdog;
-    }
+synchronized void lend(Kind kind, String topic, PooledProducer producer) { producer.topics().add(topic); lent.put(producer, kind); }
 
-    PooledProducer borrow(Kind kind, String topic, Supplier<PooledProducer> factory) {
-        PooledProducer producer = takeIdle(kind, topic).orElseGet(factory);
-        producer.topics().add(topic);
-        synchronized (this) {
-            lent.put(producer, kind);
-        }
-        return producer;
-    }
+void discard(PooledProducer producer) {
+ synchronized (this) { idle.removeIf(each -> each.producer().equals(producer)); }
+ producer.dispose();
+}
 
     void giveBack(PooledProducer producer) {
         PooledProducer surplus = producer;
@@ -98,18 +96,14 @@ final class ProducerPool implements AutoCloseable {
         all.forEach(PooledProducer::dispose);
     }
 
-    @Override
-    public void close() {
-        disconnect();
-        watchdog.shutdownNow();
-    }
+
 
     private @Nullable PooledProducer takeSurplus() {
         int topics = Stream.concat(idle.stream().map(Idle::producer), lent.keySet().stream())
                 .mapToInt(each -> each.topics().size())
                 .sum();
         if (topics <= MAX_TOPICS) {
-            return idle.size() > MAX_IDLE ? idle.removeLast().producer() : null;
+            return idle.size() > maxIdle ? idle.removeLast().producer() : null;
         }
         Idle largest = Collections.max(
                 idle, Comparator.comparingInt(each -> each.producer().topics().size()));

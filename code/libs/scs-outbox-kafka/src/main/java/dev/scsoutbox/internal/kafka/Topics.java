@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.kafka;
 
+import java.util.List;
+import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.PrivateChannel;
 import dev.scsoutbox.internal.binder.SendFailure;
@@ -15,12 +17,7 @@ import org.springframework.core.retry.RetryTemplate;
 
 /** Makes sure of a topic before a producer names it. A producer's first question would have the broker create it, with defaults. */
 final class Topics {
-    /** A new topic takes a moment to get its leaders. */
-    private static final RetryTemplate UNTIL_IT_IS_READY = new RetryTemplate(RetryPolicy.builder()
-            .includes(NotReady.class)
-            .maxRetries(100)
-            .delay(Duration.ofMillis(20))
-            .build());
+
 
     private final KafkaBinding binding;
     private final Observers observers;
@@ -28,7 +25,7 @@ final class Topics {
     private final TopicCreator creator;
     private final Set<String> provisioned = ConcurrentHashMap.newKeySet();
 
-    private static final class NotReady extends RuntimeException {}
+
 
     Topics(KafkaBinding binding, Observers observers, ClusterView cluster, TopicCreator creator) {
         this.binding = binding;
@@ -66,7 +63,19 @@ final class Topics {
         return cluster.recent(topic).partitions().size();
     }
 
-    void prepare(Delivery delivery) {
+    /** Takes messages of one destination. Neighbours from one binding have the same needs, unless one goes elsewhere or lacks its binding. */
+static void prepare(List<Delivery> deliveries) {
+ Route prepared = null;
+ for (Delivery delivery : deliveries) {
+  boolean usual = !delivery.isRerouted() && delivery.provisions();
+  if (!usual || !delivery.route().equals(prepared)) {
+   KafkaRoute.of(delivery).topics().prepare(delivery);
+   prepared = usual ? delivery.route() : null;
+  }
+ }
+}
+
+private void prepare(Delivery delivery) {
         String own = bound(delivery);
         if (own == null) {
             if (!cluster.get(delivery.destination()).exists()) {
@@ -100,23 +109,11 @@ final class Topics {
         return ready(topic, 1);
     }
 
-    private TopicState ready(String topic, int partitions) {
-        try {
-            return UNTIL_IT_IS_READY.invoke(() -> {
-                TopicState state = cluster.read(topic);
-                if (state.partitions().size() < partitions || !state.troubles().isEmpty()) {
-                    throw new NotReady();
-                }
-                return state;
-            });
-        } catch (NotReady e) {
-            TopicState state = cluster.recent(topic);
-            if (!state.exists()) {
-                throw missing();
-            }
-            return state;
-        }
-    }
+private TopicState ready(String topic, int partitions) {
+ TopicState state = cluster.awaitReady(topic, partitions);
+ if (!state.exists()) { throw missing(); }
+ return state;
+}
 
     private static SendFailure missing() {
         return SendFailure.of(

@@ -14,16 +14,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of the stored record. A number takes seven bits to a byte, lowest first, and bytes come after their length plus one. */
-final class Fields {
+public final class Fields {
 
     private Fields() {}
 
     /** Writes fields. */
-    static final class Out {
+    public static final class Out {
 
         private final ByteArrayOutputStream buffer = new ByteArrayOutputStream(256);
 
-        Out number(long number) {
+        public Out number(long number) {
             long left = number;
             for (; left >>> 7 != 0; left >>>= 7) {
                 buffer.write((int) (left | 0x80));
@@ -40,7 +40,7 @@ final class Fields {
             return this;
         }
 
-        Out text(@Nullable String text) {
+        public Out text(@Nullable String text) {
             return bytes(text != null ? text.getBytes(UTF_8) : null);
         }
 
@@ -50,15 +50,15 @@ final class Fields {
             return this;
         }
 
-        byte[] toByteArray() {
+        public byte[] toByteArray() {
             return buffer.toByteArray();
         }
     }
 
     /** Reads fields. Whatever the bytes say, it allocates no more than they could fill. */
-    record In(ByteBuffer buffer) {
+    public record In(ByteBuffer buffer) {
 
-        long number() {
+        public long number() {
             long number = 0;
             for (int shift = 0; ; shift += 7) {
                 byte next = buffer.get();
@@ -85,7 +85,7 @@ final class Fields {
             return bytes != null ? new String(bytes, UTF_8) : null;
         }
 
-        String text() {
+        public String text() {
             return requireNonNull(optionalText());
         }
 
