@@ -75,9 +75,11 @@ public interface OutboxMessageRepository {
     void delete(List<Selection> messages);
 
     /** Deletes them so that no crash brings one back. A store must override this if its {@link #delete} doesn't. */
-default void deleteDurably(List<Selection> messages) { delete(messages); }
+    default void deleteDurably(List<Selection> messages) {
+        delete(messages);
+    }
 
-/** Makes this the only relay that can change holds. */
+    /** Makes this the only relay that can change holds. */
     void claim(String relay);
 
     /** Inserts or replaces holds, and sets each selection aside in the group whose number is its key. */

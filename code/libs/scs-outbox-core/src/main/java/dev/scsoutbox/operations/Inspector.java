@@ -1,6 +1,5 @@
 package dev.scsoutbox.operations;
 
-import dev.scsoutbox.internal.store.FencingNotes;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.internal.codec.MessageCodec;
@@ -8,6 +7,7 @@ import dev.scsoutbox.internal.codec.RowContent;
 import dev.scsoutbox.internal.codec.TraceContext;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.serialization.CodecException;
+import dev.scsoutbox.internal.store.FencingNotes;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.Summary;
 import dev.scsoutbox.store.Backlog;
@@ -46,7 +46,9 @@ record Inspector(Outbox outbox, MessageCodec codec, Predicate<String> pausedByPr
                 backlog.isPaused(Backlog.ALL),
                 exact ? counted : Math.max(counted, outbox.store().count(OutboxStatus.EXACT_UP_TO)),
                 outbox.operations().countDead(OutboxStatus.EXACT_UP_TO),
-                destinations, slot, outbox.state().map(state -> new FencingNotes(state).all()).orElse(Map.of()));
+                destinations,
+                slot,
+                outbox.state().map(state -> new FencingNotes(state).all()).orElse(Map.of()));
     }
 
     /** Leaves out a hold whose message has just gone, and goes on so that a short list means the end. */

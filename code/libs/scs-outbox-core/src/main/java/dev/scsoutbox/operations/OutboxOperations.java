@@ -1,6 +1,5 @@
 package dev.scsoutbox.operations;
 
-import java.util.Map;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ErrorText;
@@ -17,6 +16,7 @@ import dev.scsoutbox.store.Backlog;
 import dev.scsoutbox.store.NewMessage;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;

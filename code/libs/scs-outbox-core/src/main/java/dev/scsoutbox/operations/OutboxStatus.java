@@ -1,10 +1,10 @@
 package dev.scsoutbox.operations;
 
-import java.util.Map;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,8 @@ public record OutboxStatus(
         long pending,
         long deadLetters,
         List<Destination> destinations,
-        @Nullable Slot cdc, Map<String, String> fencing) {
+        @Nullable Slot cdc,
+        Map<String, String> fencing) {
 
     /** Counting stops here, so that it stays cheap. */
     public static final int EXACT_UP_TO = 10_000;

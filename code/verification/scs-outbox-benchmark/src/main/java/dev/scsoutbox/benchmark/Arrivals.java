@@ -30,9 +30,11 @@ final class Arrivals implements Consumer<byte[]> {
         seen.set(number);
     }
 
-    int count() { return seen.cardinality(); }
+    int count() {
+        return seen.cardinality();
+    }
 
-void check(long expected, boolean mustBeInOrder) {
+    void check(long expected, boolean mustBeInOrder) {
         Assert.state(
                 seen.cardinality() >= expected,
                 () -> "Only " + seen.cardinality() + " of " + expected + " messages arrived");

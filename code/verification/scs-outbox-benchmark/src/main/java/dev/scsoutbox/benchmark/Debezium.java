@@ -22,7 +22,9 @@ record Debezium(Supplier<ConnectCluster> workers, Mode mode) implements Contende
     /** It works from PostgreSQL's log. Only a connector that has never sent anything reads the table, in storage order. */
     enum Mode {
         LOG,
-        LOG_FOR_LATENCY, LOG_EXACTLY_ONCE, FIRST_SNAPSHOT
+        LOG_FOR_LATENCY,
+        LOG_EXACTLY_ONCE,
+        FIRST_SNAPSHOT
     }
 
     private static final String COLUMNS = "outbox (id, aggregatetype, aggregateid, payload)";
@@ -111,8 +113,10 @@ record Debezium(Supplier<ConnectCluster> workers, Mode mode) implements Contende
                     "262144",
                     "producer.override.linger.ms",
                     forLatency ? "0" : "20"));
-            if (mode == Mode.LOG_EXACTLY_ONCE) { config.put("exactly.once.support", "required"); }
-workers.get().create(name, store.database(), config);
+            if (mode == Mode.LOG_EXACTLY_ONCE) {
+                config.put("exactly.once.support", "required");
+            }
+            workers.get().create(name, store.database(), config);
             slot.awaitStreaming(true);
         }
 

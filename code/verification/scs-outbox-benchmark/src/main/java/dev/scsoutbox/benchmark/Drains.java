@@ -46,9 +46,12 @@ record Drains(Supplier<Sink> sinks) {
             Sample last = samples.get(samples.size() - 1);
             Arrivals arrivals = new Arrivals(workload);
             // A transaction's markers count as messages until they are read.
-int expected = (int) Math.min(last.count(), workload.messages());
-await().pollInSameThread().pollDelay(Duration.ZERO).atMost(MAX_TIME).until(() -> { sink.read(arrivals); return arrivals.count() >= expected; });
-arrivals.check(expected, contender.keepsOrder());
+            int expected = (int) Math.min(last.count(), workload.messages());
+            await().pollInSameThread().pollDelay(Duration.ZERO).atMost(MAX_TIME).until(() -> {
+                sink.read(arrivals);
+                return arrivals.count() >= expected;
+            });
+            arrivals.check(expected, contender.keepsOrder());
             Sample half = samples.stream()
                     .filter(sample -> sample.count() <= last.count() / 2)
                     .reduce((earlier, later) -> later)

@@ -1,11 +1,11 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.stream.Stream;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.SqlServer;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The outbox, perhaps written to by an instance that doesn't hold the lock. */
@@ -14,8 +14,8 @@ record LiveOutbox(boolean fromAnotherInstance, String... more) implements LiveCo
     @Override
     public Live start(Workload workload, Sink sink) {
         SqlStore store = SqlStore.on(SqlServer.POSTGRESQL);
-        List<String> settings =
-                Stream.concat(Stream.of("scs-outbox.publishing.paused=false"), Stream.of(more)).toList();
+        List<String> settings = Stream.concat(Stream.of("scs-outbox.publishing.paused=false"), Stream.of(more))
+                .toList();
         Application first = new Application(store, sink, settings);
         Application second = fromAnotherInstance ? new Application(store, sink, settings) : first;
         // The first message makes its instance the holder, which then stays for as long as there is traffic.

@@ -18,7 +18,9 @@ final class Rows {
 
     private static final String RATE = "messages a second";
     private static final String GROUPING = "scs-outbox.publishing.grouping-strategy=";
-    private static final String EXACTLY_ONCE = "scs-outbox.kafka.exactly-once=*"; private static final List<String> WORKER = List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC"); private static final Supplier<Store> POSTGRES = Rows::postgres;
+    private static final String EXACTLY_ONCE = "scs-outbox.kafka.exactly-once=*";
+    private static final List<String> WORKER = List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC");
+    private static final Supplier<Store> POSTGRES = Rows::postgres;
 
     private final Map<String, Row> rows = new LinkedHashMap<>();
     private final Servers servers;
@@ -29,8 +31,7 @@ final class Rows {
 
     private Rows(Servers servers, double scale) {
         this.servers = servers;
-        this.connect = servers.lazily(
-                () -> new ConnectCluster(servers.kafka(), WORKER).startWorkers(1));
+        this.connect = servers.lazily(() -> new ConnectCluster(servers.kafka(), WORKER).startWorkers(1));
         this.kafka = new Drains(() -> new Topics(servers));
         this.million = Workload.of((int) (1_000_000 * scale));
         this.usual = Workload.of((int) (300_000 * scale));
@@ -73,11 +74,20 @@ final class Rows {
                                 new Outbox(POSTGRES, Duration.ofNanos(1), List.of())),
                         kafka.of("2 ms", million, new Outbox(POSTGRES, Duration.ofMillis(2), List.of())),
                         kafka.of("20 ms", million, new Outbox(POSTGRES, Duration.ofMillis(20), List.of()))));
-        Supplier<ConnectCluster> transactional = servers.lazily(() -> new ConnectCluster(servers.kafka(), WORKER).exactlyOnce().startWorkers(1));
-rows.put("exactly-once", Row.of("a million, each once", RATE,
-  kafka.of("Debezium, exactly once", million, new Debezium(transactional, Debezium.Mode.LOG_EXACTLY_ONCE)),
-  kafka.of("scs-outbox, exactly once", million, new Outbox(POSTGRES, EXACTLY_ONCE)), kafka.of("scs-outbox, by default", million, new Outbox(POSTGRES))));
-Duration far = Duration.ofMillis(20);
+        Supplier<ConnectCluster> transactional = servers.lazily(
+                () -> new ConnectCluster(servers.kafka(), WORKER).exactlyOnce().startWorkers(1));
+        rows.put(
+                "exactly-once",
+                Row.of(
+                        "a million, each once",
+                        RATE,
+                        kafka.of(
+                                "Debezium, exactly once",
+                                million,
+                                new Debezium(transactional, Debezium.Mode.LOG_EXACTLY_ONCE)),
+                        kafka.of("scs-outbox, exactly once", million, new Outbox(POSTGRES, EXACTLY_ONCE)),
+                        kafka.of("scs-outbox, by default", million, new Outbox(POSTGRES))));
+        Duration far = Duration.ofMillis(20);
         Workload sharded = million.withDestinations(8);
         Workload paged = sharded.withMessages(million.messages() / 5);
         List<String> smallPages = List.of("scs-outbox.publishing.batch-size=50");
@@ -225,7 +235,8 @@ Duration far = Duration.ofMillis(20);
                         traffic.latency(
                                 "Debezium, tuned for latency", new Debezium(connect, Debezium.Mode.LOG_FOR_LATENCY)),
                         traffic.latency("scs-outbox, CDC mode", new Cdc(connect, true)),
-                        traffic.latency("scs-outbox", new LiveOutbox(false)), traffic.latency("scs-outbox, exactly once", new LiveOutbox(false, EXACTLY_ONCE)),
+                        traffic.latency("scs-outbox", new LiveOutbox(false)),
+                        traffic.latency("scs-outbox, exactly once", new LiveOutbox(false, EXACTLY_ONCE)),
                         traffic.latency("scs-outbox, not the holder", new LiveOutbox(true))));
         rows.put("latency-far", Steady.atADistance(servers));
         rows.put("old-snapshot", Steady.behindASnapshot(servers, Duration.ofMillis(million.messages() * 6L / 10)));

@@ -44,7 +44,10 @@ final class Troubles {
                                     }
                                     application.fill(Workload.of(1500));
                                     AtomicInteger arrived = new AtomicInteger();
-return millis(application::resume, () -> { topics.read(value -> arrived.incrementAndGet()); return arrived.get() == 3000; });
+                                    return millis(application::resume, () -> {
+                                        topics.read(value -> arrived.incrementAndGet());
+                                        return arrived.get() == 3000;
+                                    });
                                 }
                             }
                         }))

@@ -30,11 +30,13 @@ public final class Chaos {
                 Supplier<Site> sites = () -> Site.on(name);
                 // A short run does everything on the first store, and what depends on the store on the others.
                 Depth depth = !brief ? Depth.LONG : name.equals("postgresql") ? Depth.SHORT : Depth.STORE_ONLY;
-                for (String part : chosen(args, List.of("faults", "limits", "chain", "cdc", "tenants", "exactly-once"))) {
+                for (String part :
+                        chosen(args, List.of("faults", "limits", "chain", "cdc", "tenants", "exactly-once"))) {
                     System.out.printf("%n%s, %s%n", name, part);
                     faults += switch (part) {
                         case "faults" -> new Schedule(sites, depth, new Random(seed), false).run();
-case "exactly-once" -> depth == Depth.LONG ? new Schedule(sites, depth, new Random(seed), true).run() : 0;
+                        case "exactly-once" ->
+                            depth == Depth.LONG ? new Schedule(sites, depth, new Random(seed), true).run() : 0;
                         case "limits" -> new Limits(sites, depth).run();
                         case "cdc" -> name.equals("postgresql") ? new Cdc(depth, new Random(seed)).run() : 0;
                         case "tenants" ->

@@ -43,9 +43,11 @@ final class Cluster implements AutoCloseable {
         return List.copyOf(settings);
     }
 
-    boolean isExactlyOnce() { return settings.contains("scs-outbox.kafka.exactly-once=*"); }
+    boolean isExactlyOnce() {
+        return settings.contains("scs-outbox.kafka.exactly-once=*");
+    }
 
-KafkaBroker broker() {
+    KafkaBroker broker() {
         return broker;
     }
 

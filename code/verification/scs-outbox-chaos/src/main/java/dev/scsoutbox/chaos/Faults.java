@@ -104,20 +104,22 @@ final class Faults {
     }
 
     /** The publisher is killed, so that only its receipt knows what it sent. */
-void freezeEveryInstance(Duration outage) {
- inject("nobody runs for longer than offsets and transactional ids are kept", inFlight, () -> {
-  Instance publisher = publisherInMidDrain();
-  publisher.close();
-  List<Instance> others = cluster.instances().stream().filter(instance -> !instance.equals(publisher)).toList();
-  others.forEach(instance -> instance.process().signal("STOP"));
-  await().pollDelay(outage).until(() -> true);
-  others.forEach(instance -> instance.process().signal("CONT"));
-  cluster.replace(publisher);
-  return "";
- });
-}
+    void freezeEveryInstance(Duration outage) {
+        inject("nobody runs for longer than offsets and transactional ids are kept", inFlight, () -> {
+            Instance publisher = publisherInMidDrain();
+            publisher.close();
+            List<Instance> others = cluster.instances().stream()
+                    .filter(instance -> !instance.equals(publisher))
+                    .toList();
+            others.forEach(instance -> instance.process().signal("STOP"));
+            await().pollDelay(outage).until(() -> true);
+            others.forEach(instance -> instance.process().signal("CONT"));
+            cluster.replace(publisher);
+            return "";
+        });
+    }
 
-void killTheBroker(Duration outage) {
+    void killTheBroker(Duration outage) {
         inject("the broker is killed", inFlight, () -> {
             publisherInMidDrain();
             cluster.broker().kill();

@@ -1,11 +1,11 @@
 package dev.scsoutbox.chaos;
 
-import java.util.stream.Stream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Which faults a store meets, and in which order. */
 record Schedule(Supplier<Site> sites, Depth depth, Random random, boolean exactlyOnce) {
@@ -23,21 +23,29 @@ record Schedule(Supplier<Site> sites, Depth depth, Random random, boolean exactl
             "scs-outbox.publishing.scheduler.lock-at-most-for=4s");
 
     /** Transactions time out soon, so that an outage can outlast them. */
-private static final List<String> EXACTLY_ONCE = List.of("scs-outbox.kafka.exactly-once=*", "kafka.binder.producer-properties.transaction.timeout.ms=8000");
+    private static final List<String> EXACTLY_ONCE =
+            List.of("scs-outbox.kafka.exactly-once=*", "kafka.binder.producer-properties.transaction.timeout.ms=8000");
 
-/** Returns how many faults were injected. */
+    /** Returns how many faults were injected. */
     int run() {
         return (depth == Depth.STORE_ONLY ? 0 : atDefaultSettings()) + briskly();
     }
 
     private Cluster cluster(List<String> settings) {
- Cluster cluster = new Cluster(sites.get(), Stream.concat(settings.stream(), exactlyOnce ? EXACTLY_ONCE.stream() : Stream.empty()).toList());
- cluster.broker().with("transactional.id.expiration.ms", "20000").with("offsets.retention.minutes", "1").with("offsets.retention.check.interval.ms", "1000")
-   .with("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000").with("transaction.remove.expired.transaction.cleanup.interval.ms", "1000");
- return cluster;
-}
+        Cluster cluster = new Cluster(
+                sites.get(),
+                Stream.concat(settings.stream(), exactlyOnce ? EXACTLY_ONCE.stream() : Stream.empty())
+                        .toList());
+        cluster.broker()
+                .with("transactional.id.expiration.ms", "20000")
+                .with("offsets.retention.minutes", "1")
+                .with("offsets.retention.check.interval.ms", "1000")
+                .with("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000")
+                .with("transaction.remove.expired.transaction.cleanup.interval.ms", "1000");
+        return cluster;
+    }
 
-private int atDefaultSettings() {
+    private int atDefaultSettings() {
         System.out.println("At default settings:");
         try (Cluster cluster = cluster(List.of())) {
             Faults faults = new Faults(cluster, random, 1000);
@@ -73,8 +81,10 @@ private int atDefaultSettings() {
             });
             kinds.addAll(
                     List.of(faults::freezeThePublisher, () -> faults.terminateThePublisher(Duration.ofSeconds(8))));
-            if (exactlyOnce) { faults.freezeEveryInstance(Duration.ofSeconds(65)); }
-for (int i = 0; depth == Depth.LONG && !exactlyOnce && i < RANDOM_FAULTS; i++) {
+            if (exactlyOnce) {
+                faults.freezeEveryInstance(Duration.ofSeconds(65));
+            }
+            for (int i = 0; depth == Depth.LONG && !exactlyOnce && i < RANDOM_FAULTS; i++) {
                 kinds.get(random.nextInt(kinds.size())).run();
             }
             return faults.finish();

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -84,7 +85,14 @@ class DocumentationTests extends EndToEnd {
     }
 
     static Stream<String> java() throws IOException {
-        return examples("java");
+        String run = squeezed(Files.readString(Path.of("src/test/java/dev/scsoutbox/tests/TenantExamples.java")));
+        // Those that other tests run need their own surroundings, so one that differs from its class fails to compile
+        // here.
+        return examples("java").filter(example -> !run.contains(squeezed(example)));
+    }
+
+    private static String squeezed(String code) {
+        return StringUtils.trimAllWhitespace(code);
     }
 
     static Stream<String> yaml() throws IOException {

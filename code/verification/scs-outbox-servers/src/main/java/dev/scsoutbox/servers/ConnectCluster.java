@@ -41,7 +41,8 @@ public final class ConnectCluster implements AutoCloseable {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Map<String, Process> workers = new ConcurrentHashMap<>();
     private final KafkaBroker broker;
-    private final List<String> jvmOptions; private boolean exactlyOnce;
+    private final List<String> jvmOptions;
+    private boolean exactlyOnce;
 
     /** Prepares a cluster that has no worker yet. */
     public ConnectCluster(KafkaBroker broker, List<String> jvmOptions) {
@@ -51,9 +52,12 @@ public final class ConnectCluster implements AutoCloseable {
     }
 
     /** Before the workers start: turns on Connect's own exactly-once support. */
-public ConnectCluster exactlyOnce() { exactlyOnce = true; return this; }
+    public ConnectCluster exactlyOnce() {
+        exactlyOnce = true;
+        return this;
+    }
 
-public ConnectCluster startWorkers(int count) {
+    public ConnectCluster startWorkers(int count) {
         Map<String, Process> started = new HashMap<>();
         for (int i = 0; i < count; i++) {
             String address = Loopback.HOST + ":" + Loopback.freePort();
@@ -172,7 +176,13 @@ public ConnectCluster startWorkers(int count) {
                 session.timeout.ms=6000
                 heartbeat.interval.ms=500
                 exactly.once.source.support=%6$s
-                """.formatted(broker.address(), address, group, programs, workspace.directory(), exactlyOnce ? "enabled" : "disabled"));
+                """.formatted(
+                        broker.address(),
+                        address,
+                        group,
+                        programs,
+                        workspace.directory(),
+                        exactlyOnce ? "enabled" : "disabled"));
         List<String> command = new ArrayList<>(List.of(Workspace.JAVA));
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", programs + "/libs/*", "org.apache.kafka.connect.cli.ConnectDistributed", file));

@@ -1,9 +1,5 @@
 package dev.scsoutbox.servers;
 
-import org.apache.kafka.common.acl.AclBinding;
-import org.apache.kafka.common.acl.AclBindingFilter;
-import org.apache.kafka.common.security.plain.PlainLoginModule;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
@@ -16,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -31,8 +28,11 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.jspecify.annotations.Nullable;
@@ -225,23 +225,34 @@ public final class KafkaBroker implements AutoCloseable {
     }
 
     /** Before the start: the second listener knows only the user {@code app}, who has no rights until they are granted. */
-public KafkaBroker withAcls() {
- return with("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer").with("super.users", "User:ANONYMOUS")
-  .with("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,RELAYED:SASL_PLAINTEXT").with("listener.name.relayed.sasl.enabled.mechanisms", "PLAIN")
-  .with("listener.name.relayed.plain.sasl.jaas.config", PlainLoginModule.class.getName() + " required user_app=\"app\";");
-}
+    public KafkaBroker withAcls() {
+        return with("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer")
+                .with("super.users", "User:ANONYMOUS")
+                .with(
+                        "listener.security.protocol.map",
+                        "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,RELAYED:SASL_PLAINTEXT")
+                .with("listener.name.relayed.sasl.enabled.mechanisms", "PLAIN")
+                .with(
+                        "listener.name.relayed.plain.sasl.jaas.config",
+                        PlainLoginModule.class.getName() + " required user_app=\"app\";");
+    }
 
-/** Replaces all rights by these. */
-public void grant(List<AclBinding> rights) {
- administer(admin -> admin.deleteAcls(List.of(AclBindingFilter.ANY)).all().thenApply(deleted -> null));
- administer(admin -> admin.createAcls(rights).all());
- await().ignoreExceptions().untilAsserted(() -> administer(admin -> admin.describeAcls(AclBindingFilter.ANY).values().thenApply(present -> {
-  Assert.state(Set.copyOf(present).equals(Set.copyOf(rights)), "The broker has not caught up");
-  return null;
- })));
-}
+    /** Replaces all rights by these. */
+    public void grant(List<AclBinding> rights) {
+        administer(
+                admin -> admin.deleteAcls(List.of(AclBindingFilter.ANY)).all().thenApply(deleted -> null));
+        administer(admin -> admin.createAcls(rights).all());
+        await().ignoreExceptions()
+                .untilAsserted(() -> administer(admin -> admin.describeAcls(AclBindingFilter.ANY)
+                        .values()
+                        .thenApply(present -> {
+                            Assert.state(
+                                    Set.copyOf(present).equals(Set.copyOf(rights)), "The broker has not caught up");
+                            return null;
+                        })));
+    }
 
-public void deleteTopic(String topic) {
+    public void deleteTopic(String topic) {
         deleteTopics(List.of(topic));
     }
 

@@ -1,5 +1,4 @@
 package dev.scsoutbox.servers;
-import org.apache.kafka.common.IsolationLevel;
 
 import java.time.Duration;
 import java.util.Map;
@@ -10,6 +9,7 @@ import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
@@ -19,9 +19,11 @@ public final class TopicReader implements AutoCloseable {
     private final String[] topics;
     private final KafkaConsumer<byte[], byte[]> consumer;
 
-    public TopicReader(KafkaBroker broker, String... topics) { this(broker, IsolationLevel.READ_COMMITTED, topics); }
+    public TopicReader(KafkaBroker broker, String... topics) {
+        this(broker, IsolationLevel.READ_COMMITTED, topics);
+    }
 
-public TopicReader(KafkaBroker broker, IsolationLevel isolation, String... topics) {
+    public TopicReader(KafkaBroker broker, IsolationLevel isolation, String... topics) {
         this.topics = topics;
         this.consumer = new KafkaConsumer<>(
                 Map.of(

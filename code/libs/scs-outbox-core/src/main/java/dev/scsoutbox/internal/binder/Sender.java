@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.binder;
 
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Hands messages to a broker and waits for its acknowledgements. It is called from several threads. */
@@ -20,8 +20,10 @@ public interface Sender {
     void send(List<Delivery> deliveries, BooleanSupplier permitted);
 
     /** Takes messages of one destination. Where it is to be fenced, they must go through this and not through {@link #send}. It may ask the broker. */
-default Optional<Fencing> fencing(List<Delivery> deliveries) { return Optional.empty(); }
+    default Optional<Fencing> fencing(List<Delivery> deliveries) {
+        return Optional.empty();
+    }
 
-/** Drops its connections without waiting for what is in flight. A later send opens new ones. */
+    /** Drops its connections without waiting for what is in flight. A later send opens new ones. */
     void disconnect();
 }

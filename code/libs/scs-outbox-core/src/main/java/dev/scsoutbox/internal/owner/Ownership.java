@@ -81,9 +81,11 @@ public final class Ownership {
     }
 
     /** The name of this application. */
-public String application() { return name; }
+    public String application() {
+        return name;
+    }
 
-/** How a row says that only this application may publish it. */
+    /** How a row says that only this application may publish it. */
     public String asNeed() {
         return "the owner's name " + LogFormatUtils.formatValue(name, -1, true);
     }

@@ -16,8 +16,6 @@ public final class ThisApplication {
         this.publishes = publishes;
     }
 
-
-
     /** Takes its declared outputs, with their destinations. */
     public void declare(Map<String, String> declared) {
         outputs = declared;

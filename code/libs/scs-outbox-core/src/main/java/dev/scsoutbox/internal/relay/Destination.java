@@ -136,7 +136,13 @@ final class Destination {
         if (!(state instanceof Queued queued)) {
             return;
         }
-        Lease.Claim claim = parts.lease().claim(); Page page = new Page(queued.page(), (sender, run, permitted) -> parts.fences().send(sender, run, claim, permitted), parts.lease()::isValid, parts.clock(), parts.signal()::wake);
+        Lease.Claim claim = parts.lease().claim();
+        Page page = new Page(
+                queued.page(),
+                (sender, run, permitted) -> parts.fences().send(sender, run, claim, permitted),
+                parts.lease()::isValid,
+                parts.clock(),
+                parts.signal()::wake);
         try {
             if (!parts.workers().lanes().start(page, reputation.trust(), parts.signal())) {
                 return;

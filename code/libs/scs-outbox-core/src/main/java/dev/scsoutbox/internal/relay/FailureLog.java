@@ -58,9 +58,11 @@ final class FailureLog {
                                 failure.getMessage() + (trace != null ? " (trace " + trace.traceId() + ")" : "")));
     }
 
-    void fencing(String destination, String text) { warn(destination(destination), text); }
+    void fencing(String destination, String text) {
+        warn(destination(destination), text);
+    }
 
-void parked(Hold hold) {
+    void parked(Hold hold) {
         warn(
                 destination(hold.destination()),
                 "message %s is now a dead letter, and its group goes on"

@@ -53,11 +53,13 @@ final class Fetch {
 
     private final RelayParts parts;
     private final Lease.Claim claim;
-    private final long startedAt; private long bytesLeft = Share.MAX_BYTES;
+    private final long startedAt;
+    private long bytesLeft = Share.MAX_BYTES;
 
     Fetch(RelayParts parts, Lease.Claim claim) {
         this.parts = parts;
-        this.claim = claim; this.startedAt = parts.clock().nanos();
+        this.claim = claim;
+        this.startedAt = parts.clock().nanos();
     }
 
     List<Answer> answer(List<Ask> asks) {
@@ -116,9 +118,9 @@ final class Fetch {
             bytesLeft -= size;
         }
         List<StoredMessage> rows = contentOf(ask.stretch(), listed.subList(0, count));
-        List<PageEntry> messages = parts.reader().read(rows, ask.stretch().heldIn()); messages.forEach(message -> message.readAt(startedAt)); return new Answer(messages,
-                List.copyOf(listed.subList(count, listed.size())),
-                scan);
+        List<PageEntry> messages = parts.reader().read(rows, ask.stretch().heldIn());
+        messages.forEach(message -> message.readAt(startedAt));
+        return new Answer(messages, List.copyOf(listed.subList(count, listed.size())), scan);
     }
 
     private List<StoredMessage> contentOf(Stretch queue, List<Entry> entries) {

@@ -66,7 +66,7 @@ final class Lanes {
             Semaphore from = i == 0 ? own : spare;
             Runnable finish = () -> {
                 from.release();
-                for (RelaySignal waiter : waiters) {
+                for (RelaySignal waiter : List.copyOf(waiters)) {
                     if (waiters.remove(waiter)) {
                         waiter.wake();
                     }

@@ -1,21 +1,22 @@
 package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.binder.Sender;
-import java.util.concurrent.TimeUnit;
 import dev.scsoutbox.store.Selection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
 /** Messages of one destination that are sent and settled together. The relay and the page's lanes share it. */
 final class Page {
     /** What a transaction counts as, which makes pages as large as they may be. The broker holds up the next one until it has finished the last. */
-private static final long TRANSACTION = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long TRANSACTION = TimeUnit.MILLISECONDS.toNanos(20);
 
-private final List<PageEntry> entries;
-    private final Courier courier; private final BooleanSupplier leaseIsValid;
+    private final List<PageEntry> entries;
+    private final Courier courier;
+    private final BooleanSupplier leaseIsValid;
     private final RelayClock clock;
     private final Runnable onProgress;
     private final long bytes;
@@ -29,9 +30,11 @@ private final List<PageEntry> entries;
     private long acknowledged;
 
     /** Hands some of a page to a sender, and returns whether that took a transaction of the broker's. */
-interface Courier { boolean send(Sender sender, List<PageEntry> run, BooleanSupplier permitted); }
+    interface Courier {
+        boolean send(Sender sender, List<PageEntry> run, BooleanSupplier permitted);
+    }
 
-private enum Fate {
+    private enum Fate {
         RUNNING,
         /** Nothing more of it is sent. */
         STOPPED,
@@ -42,8 +45,14 @@ private enum Fate {
     }
 
     /** Takes the entries in order. */
-    Page(List<PageEntry> entries, Courier courier, BooleanSupplier leaseIsValid, RelayClock clock, Runnable onProgress) {
-        this.entries = entries; this.courier = courier;
+    Page(
+            List<PageEntry> entries,
+            Courier courier,
+            BooleanSupplier leaseIsValid,
+            RelayClock clock,
+            Runnable onProgress) {
+        this.entries = entries;
+        this.courier = courier;
         this.leaseIsValid = leaseIsValid;
         this.clock = clock;
         this.onProgress = onProgress;
@@ -112,12 +121,12 @@ private enum Fate {
     }
 
     void send(Sender sender, List<PageEntry> run) {
- if (courier.send(sender, run, this::maySend)) {
-  roundTrip = TRANSACTION;
- } else if (sender.pipelines()) {
-  roundTrip = Math.min(roundTrip, clock.nanos() - lastSend);
- }
-}
+        if (courier.send(sender, run, this::maySend)) {
+            roundTrip = TRANSACTION;
+        } else if (sender.pipelines()) {
+            roundTrip = Math.min(roundTrip, clock.nanos() - lastSend);
+        }
+    }
 
     /** The least time from a last message to its answer. */
     long roundTrip() {

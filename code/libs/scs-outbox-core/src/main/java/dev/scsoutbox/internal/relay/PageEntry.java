@@ -34,7 +34,8 @@ final class PageEntry {
     private final @Nullable Delivery delivery;
     private final @Nullable SendFailure defect;
     private long groupNumber = -1;
-    private boolean taken; private long readAt;
+    private boolean taken;
+    private long readAt;
     private @Nullable SendFailure failure;
 
     PageEntry(StoredMessage row, long heldIn, RowContent content, Group group, Delivery delivery) {
@@ -158,14 +159,21 @@ final class PageEntry {
     }
 
     /** Says that its row has left the outbox since it was read, so that there is nothing to send, to tell or to delete. */
-void vanish() { taken = true; delivery().acknowledge(); }
+    void vanish() {
+        taken = true;
+        delivery().acknowledge();
+    }
 
-/** When the reading that found it began. */
-long readAt() { return readAt; }
+    /** When the reading that found it began. */
+    long readAt() {
+        return readAt;
+    }
 
-void readAt(long time) { readAt = time; }
+    void readAt(long time) {
+        readAt = time;
+    }
 
-void fail(SendFailure cause) {
+    void fail(SendFailure cause) {
         this.failure = cause;
     }
 

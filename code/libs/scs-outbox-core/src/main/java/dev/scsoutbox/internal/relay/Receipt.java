@@ -1,77 +1,101 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.function.BiConsumer;
+import dev.scsoutbox.internal.binder.Delivery;
+import dev.scsoutbox.internal.binder.SendFailure;
+import dev.scsoutbox.internal.codec.Fields;
+import dev.scsoutbox.store.Selection;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Comparator;
-import dev.scsoutbox.internal.binder.Delivery;
-import dev.scsoutbox.internal.codec.Fields;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.scsoutbox.store.Selection;
-import dev.scsoutbox.internal.binder.SendFailure;
 import java.util.UUID;
+import java.util.function.BiConsumer;
+
 /**
  * The messages of a destination that are published, and that may still be in the outbox or come back to it. A message is known by
  * position and id together: a restore gives positions out again, and a replay ids. docs/storage.md gives the format.
  */
 final class Receipt {
 
- private static final int VERSION = 1;
- private static final int UUID_LENGTH = 36;
+    private static final int VERSION = 1;
+    private static final int UUID_LENGTH = 36;
 
- /** By id. */
- private final Map<String, Long> positions = new LinkedHashMap<>();
+    /** By id. */
+    private final Map<String, Long> positions = new LinkedHashMap<>();
 
- static Receipt decode(byte[] bytes) {
-  Receipt receipt = new Receipt();
-  ByteBuffer buffer = ByteBuffer.wrap(bytes);
-  Fields.In in = new Fields.In(buffer);
-  if (buffer.hasRemaining() && in.number() != VERSION) { throw SendFailure.incompatible("the library's version that wrote its receipt"); }
-  for (long position = 0; buffer.hasRemaining(); ) {
-   position += in.number();
-   receipt.positions.put(in.number() == 0 ? new UUID(in.number(), in.number()).toString() : in.text(), position);
-  }
-  return receipt;
- }
+    static Receipt decode(byte[] bytes) {
+        Receipt receipt = new Receipt();
+        ByteBuffer buffer = ByteBuffer.wrap(bytes);
+        Fields.In in = new Fields.In(buffer);
+        if (buffer.hasRemaining() && in.number() != VERSION) {
+            throw SendFailure.incompatible("the library's version that wrote its receipt");
+        }
+        for (long position = 0; buffer.hasRemaining(); ) {
+            position += in.number();
+            receipt.positions.put(
+                    in.number() == 0 ? new UUID(in.number(), in.number()).toString() : in.text(), position);
+        }
+        return receipt;
+    }
 
- /** Encodes it as it will be once these are published too. */
- synchronized byte[] encodeWith(Collection<Delivery> sent) {
-  Fields.Out out = new Fields.Out().number(VERSION);
-  long[] last = {0};
-  BiConsumer<String, Long> write = (id, position) -> {
-   out.number(position - last[0]);
-   last[0] = position;
-   asUuid(id).ifPresentOrElse(uuid -> out.number(0).number(uuid.getMostSignificantBits()).number(uuid.getLeastSignificantBits()), () -> out.number(1).text(id));
-  };
-  positions.forEach(write);
-  sent.stream().sorted(Comparator.comparingLong(Delivery::position)).forEach(delivery -> write.accept(delivery.id(), delivery.position()));
-  return out.toByteArray();
- }
+    /** Encodes it as it will be once these are published too. */
+    synchronized byte[] encodeWith(Collection<Delivery> sent) {
+        Fields.Out out = new Fields.Out().number(VERSION);
+        long[] last = {0};
+        BiConsumer<String, Long> write = (id, position) -> {
+            out.number(position - last[0]);
+            last[0] = position;
+            asUuid(id)
+                    .ifPresentOrElse(
+                            uuid -> out.number(0)
+                                    .number(uuid.getMostSignificantBits())
+                                    .number(uuid.getLeastSignificantBits()),
+                            () -> out.number(1).text(id));
+        };
+        positions.forEach(write);
+        sent.stream()
+                .sorted(Comparator.comparingLong(Delivery::position))
+                .forEach(delivery -> write.accept(delivery.id(), delivery.position()));
+        return out.toByteArray();
+    }
 
- synchronized boolean names(Delivery delivery) { return Objects.equals(positions.get(delivery.id()), delivery.position()); }
+    synchronized boolean names(Delivery delivery) {
+        return Objects.equals(positions.get(delivery.id()), delivery.position());
+    }
 
- synchronized void add(Delivery published) { positions.put(published.id(), published.position()); }
+    synchronized void add(Delivery published) {
+        positions.put(published.id(), published.position());
+    }
 
- synchronized List<String> ids() { return List.copyOf(positions.keySet()); }
+    synchronized List<String> ids() {
+        return List.copyOf(positions.keySet());
+    }
 
- /** Takes ids that are nowhere in the outbox, and that no crash can bring back. */
- synchronized void forget(Collection<String> gone) { gone.forEach(positions::remove); }
+    /** Takes ids that are nowhere in the outbox, and that no crash can bring back. */
+    synchronized void forget(Collection<String> gone) {
+        gone.forEach(positions::remove);
+    }
 
- /** Takes messages that have been deleted durably. */
- synchronized void forget(Selection deleted) {
-  for (int i = 0; i < deleted.positions().length; i++) { positions.remove(deleted.ids().get(i), deleted.positions()[i]); }
- }
+    /** Takes messages that have been deleted durably. */
+    synchronized void forget(Selection deleted) {
+        for (int i = 0; i < deleted.positions().length; i++) {
+            positions.remove(deleted.ids().get(i), deleted.positions()[i]);
+        }
+    }
 
- /** A row that was written by hand may have any id. */
- private static Optional<UUID> asUuid(String id) {
-  try {
-   return Optional.of(id).filter(text -> text.length() == UUID_LENGTH).map(UUID::fromString).filter(uuid -> uuid.toString().equals(id));
-  } catch (IllegalArgumentException e) {
-   return Optional.empty();
-  }
- }
+    /** A row that was written by hand may have any id. */
+    private static Optional<UUID> asUuid(String id) {
+        try {
+            return Optional.of(id)
+                    .filter(text -> text.length() == UUID_LENGTH)
+                    .map(UUID::fromString)
+                    .filter(uuid -> uuid.toString().equals(id));
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
 }

@@ -170,7 +170,10 @@ final class Relay {
         }
         Optional<Surveyor.Survey> survey = surveyor.take();
         survey.ifPresent(latest -> {
-            candidacy.saw(latest.backlog().claimant()); if (!lease.claim().name().equals(latest.backlog().claimant())) { parts.fences().supplant(); }
+            candidacy.saw(latest.backlog().claimant());
+            if (!lease.claim().name().equals(latest.backlog().claimant())) {
+                parts.fences().supplant();
+            }
             surveyor.dueBy(candidacy.nextLook());
         });
         if (survey.filter(destinations::offersWork).isPresent() && isOurs.getAsBoolean()) {

@@ -72,7 +72,8 @@ final class RelayFactory {
                 grouping.strategy(),
                 new MessageReader(
                         codec, new Dispatcher(routes::get, outbox.ownership().asNeed()), grouping, released),
-                workers.forOneRelay(), new Fences(outbox.store(), new Books.Of(outbox), own, clock),
+                workers.forOneRelay(),
+                new Fences(outbox.store(), new Books.Of(outbox), own, clock),
                 new RelaySignal(),
                 new RelayListeners(outbox, interceptors, listeners, own),
                 new Backoff(settings.get(), clock),

@@ -32,7 +32,13 @@ enum Bug {
     NEW_MESSAGES_IGNORE_HOLDS,
     A_STALE_RELAY_MAY_CHANGE_HOLDS,
     ONE_CLAIM_SERVES_ALL_RUNS,
-    HOLDS_ARE_NOT_READ_AGAIN_IN_A_NEW_RUN, A_TAKEOVER_SHUTS_NOBODY_OUT, A_TAKEOVER_READS_NO_RECEIPT, THE_RECEIPT_FOLLOWS_THE_COMMIT, AN_UNKNOWN_OUTCOME_COUNTS_AS_AN_ABORT, A_READING_OUTLIVES_A_TAKEOVER, A_QUICK_DELETE_COUNTS_AS_DURABLE;
+    HOLDS_ARE_NOT_READ_AGAIN_IN_A_NEW_RUN,
+    A_TAKEOVER_SHUTS_NOBODY_OUT,
+    A_TAKEOVER_READS_NO_RECEIPT,
+    THE_RECEIPT_FOLLOWS_THE_COMMIT,
+    AN_UNKNOWN_OUTCOME_COUNTS_AS_AN_ABORT,
+    A_READING_OUTLIVES_A_TAKEOVER,
+    A_QUICK_DELETE_COUNTS_AS_DURABLE;
 
     interface Interceptor {
         Object call(String method, Object[] arguments, Supplier<Object> proceed);
@@ -75,19 +81,25 @@ enum Bug {
                         deferred.add(() -> store.delete(selections));
                         yield null;
                     }
-                    case "load" -> this == A_READING_OUTLIVES_A_TAKEOVER && store.bringsContent ? store.everAt((long[]) arguments[2]) : proceed.get();
-case "deleteDurably" -> { if (this != A_QUICK_DELETE_COUNTS_AS_DURABLE) { yield proceed.get(); } store.delete(((List<?>) arguments[0]).stream().map(Selection.class::cast).toList()); yield null; }
-case "holds" ->
+                    case "load" ->
+                        this == A_READING_OUTLIVES_A_TAKEOVER && store.bringsContent
+                                ? store.everAt((long[]) arguments[2])
+                                : proceed.get();
+                    case "deleteDurably" -> {
+                        if (this != A_QUICK_DELETE_COUNTS_AS_DURABLE) {
+                            yield proceed.get();
+                        }
+                        store.delete(((List<?>) arguments[0])
+                                .stream().map(Selection.class::cast).toList());
+                        yield null;
+                    }
+                    case "holds" ->
                         this == NEW_MESSAGES_IGNORE_HOLDS
                                         && !((Collection<?>) arguments[1]).contains(Hold.WHOLE_DESTINATION)
                                 ? List.of()
                                 : proceed.get();
                     case "hold", "endHolds", "clearHolds" -> {
                         if (this == A_STALE_RELAY_MAY_CHANGE_HOLDS) {
-                            arguments[0] = null;
-                        } else if (this == ONE_CLAIM_SERVES_ALL_RUNS
-                                && String.valueOf(store.backlog().claimant())
-                                        .startsWith(((String) arguments[0]).replaceFirst("/.*", "/"))) {
                             arguments[0] = null;
                         }
                         yield proceed.get();
@@ -96,12 +108,20 @@ case "holds" ->
                 });
     }
 
-    /** Has each destination believe that it has read its holds under the present claim. */
-    void afterStep(Relay relay, Lease lease) {
+    /** Takes the claim from before the step. */
+    void afterStep(Relay relay, Lease lease, Lease.Claim before, long now) {
+        if (this == ONE_CLAIM_SERVES_ALL_RUNS
+                && !before.isLost()
+                && new DirectFieldAccessor(relay).getPropertyValue("handingOver") == null) {
+            new DirectFieldAccessor(lease).setPropertyValue("claim", before);
+        }
         if (this == HOLDS_ARE_NOT_READ_AGAIN_IN_A_NEW_RUN) {
             for (Object destination :
                     ((Map<?, ?>) new DirectFieldAccessor(relay).getPropertyValue("destinations.known")).values()) {
-                new DirectFieldAccessor(destination).setPropertyValue("reviews.lastUnder", lease.claim());
+                DirectFieldAccessor reviews = new DirectFieldAccessor(((Destination) destination).reviews());
+                if (!lease.claim().equals(reviews.getPropertyValue("lastUnder"))) {
+                    reviews.setPropertyValues(Map.of("lastUnder", lease.claim(), "lastAt", now));
+                }
             }
         }
     }

@@ -172,7 +172,10 @@ final class Instance {
             pollAt = now + POLL;
             requestRun();
         }
-        if (tasks.stream().anyMatch(task -> task.dueAt() > now)) { stalled(); } relays.values().forEach(relay -> relay.addReadyWork(ready));
+        if (tasks.stream().anyMatch(task -> task.dueAt() > now)) {
+            stalled();
+        }
+        relays.values().forEach(relay -> relay.addReadyWork(ready));
         lanes.forEach(lane -> ready.add(() -> {
             lanes.remove(lane);
             lane.run();
@@ -191,9 +194,8 @@ final class Instance {
         if (waits) {
             fault("has no thread for a while");
         }
-        tasks.add(new Task(
-                work,
-                world.now() + (waits ? TimeUnit.MILLISECONDS.toNanos(world.random.nextInt(8000)) : 0)));
+        tasks.add(
+                new Task(work, world.now() + (waits ? TimeUnit.MILLISECONDS.toNanos(world.random.nextInt(8000)) : 0)));
     }
 
     private void execute(Runnable lane) {

@@ -50,9 +50,12 @@ class LaneTests {
         assertThat(attempts).isZero();
     }
 
-    private static boolean send(Sender sender, List<PageEntry> run, BooleanSupplier permitted) { sender.send(run.stream().map(PageEntry::delivery).toList(), permitted); return false; }
+    private static boolean send(Sender sender, List<PageEntry> run, BooleanSupplier permitted) {
+        sender.send(run.stream().map(PageEntry::delivery).toList(), permitted);
+        return false;
+    }
 
-/** Its broker refuses a whole batch that has the bad record. */
+    /** Its broker refuses a whole batch that has the bad record. */
     private List<PageEntry> page(boolean named) {
         Route route = new SimulatedSender.To(
                 new Sender() {

@@ -103,7 +103,10 @@ final class Ledger {
                         () -> "3: " + entry + " overtook " + earlier);
             }
         } else {
-            world.require(!world.exactlyOnce.containsKey(entry.destination), () -> "2: " + entry + " was repeated, on a destination that is exactly once"); Attempt previous = entry.deliveries.get(entry.deliveries.size() - 1);
+            world.require(
+                    !world.exactlyOnce.containsKey(entry.destination),
+                    () -> "2: " + entry + " was repeated, on a destination that is exactly once");
+            Attempt previous = entry.deliveries.get(entry.deliveries.size() - 1);
             world.require(
                     attempt.metAFault() || previous.metAFault(), () -> "2: " + entry + " was repeated without a fault");
         }

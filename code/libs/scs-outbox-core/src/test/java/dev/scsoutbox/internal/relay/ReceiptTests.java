@@ -1,44 +1,69 @@
 package dev.scsoutbox.internal.relay;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.scsoutbox.internal.binder.Delivery;
+import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.StoredMessage;
 import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
-import dev.scsoutbox.store.NewMessage;
 import java.util.Random;
-import dev.scsoutbox.store.StoredMessage;
+import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ReceiptTests {
 
- private static Delivery delivery(long position, String id) {
-  return new Delivery(new StoredMessage(position, id, "b", "d", Instant.EPOCH, "", new byte[0]), null, null, id, null, true, () -> false, false);
- }
+    private static Delivery delivery(long position, String id) {
+        return new Delivery(
+                new StoredMessage(position, id, "b", "d", Instant.EPOCH, "", new byte[0]),
+                null,
+                null,
+                id,
+                null,
+                true,
+                () -> false,
+                false);
+    }
 
- @Test void namesExactlyWhatItWasGivenWhateverTheIdsAndPositions() {
-  Random random = new Random(1);
-  List<Delivery> all = Stream.of(NewMessage.newId(), "by hand", NewMessage.newId().toUpperCase(Locale.ROOT), "z".repeat(36), new UUID(-1, 0).toString())
-    .map(id -> delivery(random.nextLong(), id)).toList();
-  Receipt first = new Receipt();
-  all.subList(0, 2).forEach(first::add);
+    @Test
+    void namesExactlyWhatItWasGivenWhateverTheIdsAndPositions() {
+        Random random = new Random(1);
+        List<Delivery> all = Stream.of(
+                        NewMessage.newId(),
+                        "by hand",
+                        NewMessage.newId().toUpperCase(Locale.ROOT),
+                        "z".repeat(36),
+                        new UUID(-1, 0).toString())
+                .map(id -> delivery(random.nextLong(), id))
+                .toList();
+        Receipt first = new Receipt();
+        all.subList(0, 2).forEach(first::add);
 
-  Receipt read = Receipt.decode(first.encodeWith(all.subList(2, 5)));
+        Receipt read = Receipt.decode(first.encodeWith(all.subList(2, 5)));
 
-  assertThat(all).allMatch(read::names).noneMatch(each -> read.names(delivery(each.position() + 1, each.id())) || read.names(delivery(each.position(), "another")));
- }
+        assertThat(all)
+                .allMatch(read::names)
+                .noneMatch(each -> read.names(delivery(each.position() + 1, each.id()))
+                        || read.names(delivery(each.position(), "another")));
+    }
 
- @Test void theLargestFitsKafkasDefaultLimit() {
-  List<Delivery> most = IntStream.range(0, 3 * Share.MAX_ROWS).mapToObj(position -> delivery(50L * position, NewMessage.newId())).toList();
+    @Test
+    void theLargestFitsKafkasDefaultLimit() {
+        List<Delivery> most = IntStream.range(0, 3 * Share.MAX_ROWS)
+                .mapToObj(position -> delivery(50L * position, NewMessage.newId()))
+                .toList();
 
-  assertThat(new Receipt().encodeWith(most).length).isBetween(16 * most.size(), 1_040_000);
- }
+        assertThat(new Receipt().encodeWith(most).length).isBetween(16 * most.size(), 1_040_000);
+    }
 
- @Test void readsTheFirstFormat() {
-  Receipt stored = Receipt.decode(new byte[] {1, 5, 0, 0, 7, 2, 1, 2, 'a'});
+    @Test
+    void readsTheFirstFormat() {
+        Receipt stored = Receipt.decode(new byte[] {1, 5, 0, 0, 7, 2, 1, 2, 'a'});
 
-  assertThat(List.of(delivery(5, new UUID(0, 7).toString()), delivery(7, "a"))).allMatch(stored::names);
- }
+        assertThat(List.of(delivery(5, new UUID(0, 7).toString()), delivery(7, "a")))
+                .allMatch(stored::names);
+    }
 }

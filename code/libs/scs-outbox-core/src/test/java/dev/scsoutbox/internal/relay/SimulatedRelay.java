@@ -1,14 +1,14 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Set;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.config.OutboxLock;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One outbox's relay on one instance: the real one, with turns for its steps and renewals. */
 final class SimulatedRelay {
@@ -48,7 +48,9 @@ final class SimulatedRelay {
                 instance.settings().scheduler(),
                 clock);
         Map<String, Route> routes = SimulatedSender.routes(world, instance);
-        OutboxMessageRepository remote = remote(world.bug.store(store)); RelayParts parts = new RelayParts(remote,
+        OutboxMessageRepository remote = remote(world.bug.store(store));
+        RelayParts parts = new RelayParts(
+                remote,
                 lease,
                 instance::settings,
                 grouping.strategy(),
@@ -57,7 +59,9 @@ final class SimulatedRelay {
                         new Dispatcher((binder, binding) -> routes.get(binding), "owner"),
                         grouping,
                         destination -> Instant.MIN),
-                workers, new Fences(remote, new SimulatedBooks(), log, clock), signal,
+                workers,
+                new Fences(remote, new SimulatedBooks(), log, clock),
+                signal,
                 new RelayListeners(
                         null,
                         world.random.nextBoolean() ? List.of() : List.of(message -> world.interleave(instance, false)),
@@ -112,8 +116,9 @@ final class SimulatedRelay {
 
     private void step() {
         stepping = true;
+        Lease.Claim before = lease.claim();
         stepAt = relay.step();
-        world.bug.afterStep(relay, lease);
+        world.bug.afterStep(relay, lease, before, world.now());
         stepping = false;
     }
 
@@ -133,19 +138,33 @@ final class SimulatedRelay {
     }
 
     private final class SimulatedBooks implements Books {
- @Override public String outboxId() { return "outbox"; }
- @Override public boolean canUseReceipts() { return true; }
- @Override public Collection<String> goneForGood(List<String> ids) {
-  return instance.call("look", false, () -> {
-   store.flush();
-   Set<String> pending = store.rows().stream().map(row -> row.message.id()).collect(Collectors.toSet());
-   return ids.stream().filter(id -> !pending.contains(id)).toList();
-  });
- }
- @Override public void note(String destination, String missing) { world.require(missing == null, () -> "The broker lacks nothing"); }
-}
+        @Override
+        public String outboxId() {
+            return "outbox";
+        }
 
-private OutboxMessageRepository remote(OutboxMessageRepository behind) {
+        @Override
+        public boolean canUseReceipts() {
+            return true;
+        }
+
+        @Override
+        public Collection<String> goneForGood(List<String> ids) {
+            return instance.call("look", false, () -> {
+                store.flush();
+                Set<String> pending =
+                        store.rows().stream().map(row -> row.message.id()).collect(Collectors.toSet());
+                return ids.stream().filter(id -> !pending.contains(id)).toList();
+            });
+        }
+
+        @Override
+        public void note(String destination, String missing) {
+            world.require(missing == null, () -> "The broker lacks nothing");
+        }
+    }
+
+    private OutboxMessageRepository remote(OutboxMessageRepository behind) {
         return Bug.intercept(
                 behind,
                 (method, arguments, proceed) -> instance.call(method, false, () -> {

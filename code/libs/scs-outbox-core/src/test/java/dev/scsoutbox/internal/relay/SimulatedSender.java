@@ -1,9 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.function.Consumer;
-import dev.scsoutbox.internal.binder.Fencing;
-import java.util.Optional;
 import dev.scsoutbox.internal.binder.Delivery;
+import dev.scsoutbox.internal.binder.Fencing;
 import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.SendFailure;
@@ -13,8 +11,10 @@ import dev.scsoutbox.store.Hold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Does to a simulated broker what the real senders are tested to do to real ones. */
@@ -36,18 +36,30 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
     @Override
     public boolean pipelines() {
         // Two lanes of one page would wait for each other at its fence, which one thread can't do.
-return !binding.equals("blocking") || !world.exactlyOnce.isEmpty();
+        return !binding.equals("blocking") || !world.exactlyOnce.isEmpty();
     }
 
-    @Override public Optional<Fencing> fencing(List<Delivery> deliveries) {
- return Optional.ofNullable(world.exactlyOnce.get(deliveries.get(0).destination())).map(broker -> new SimulatedTransactions.For(broker, this));
-}
+    @Override
+    public Optional<Fencing> fencing(List<Delivery> deliveries) {
+        return Optional.ofNullable(world.exactlyOnce.get(deliveries.get(0).destination()))
+                .map(broker -> new SimulatedTransactions.For(broker, this));
+    }
 
-@Override
-    public void send(List<Delivery> deliveries, BooleanSupplier permitted) { write(deliveries, permitted, world.ledger::delivered, attempt -> attempt.delivery().acknowledge()); }
+    @Override
+    public void send(List<Delivery> deliveries, BooleanSupplier permitted) {
+        write(
+                deliveries,
+                permitted,
+                world.ledger::delivered,
+                attempt -> attempt.delivery().acknowledge());
+    }
 
-/** Takes what to do when a record reaches the broker, and when the answer comes. */
-void write(List<Delivery> deliveries, BooleanSupplier permitted, Consumer<Ledger.Attempt> arrives, Consumer<Ledger.Attempt> answered) {
+    /** Takes what to do when a record reaches the broker, and when the answer comes. */
+    void write(
+            List<Delivery> deliveries,
+            BooleanSupplier permitted,
+            Consumer<Ledger.Attempt> arrives,
+            Consumer<Ledger.Attempt> answered) {
         world.require(deliveries.size() <= instance.batchSize(), () -> "6: a page is over the batch size");
         SimulatedRelay relay = instance.relayOf(deliveries.get(0).destination());
         int connection = relay.disconnects();
@@ -68,7 +80,10 @@ void write(List<Delivery> deliveries, BooleanSupplier permitted, Consumer<Ledger
             world.interleave(instance, false);
             if (!world.awaitBroker(instance, attempt.entry().destination, dropped) || dropped.getAsBoolean()) {
                 // What was on the wire may still arrive.
-                if (world.strikes(2) && attempt.entry().defect != Writers.Defect.REFUSED) { arrives.accept(attempt); } throw unreachable();
+                if (world.strikes(2) && attempt.entry().defect != Writers.Defect.REFUSED) {
+                    arrives.accept(attempt);
+                }
+                throw unreachable();
             }
             refused |= attempt.entry().defect == Writers.Defect.REFUSED;
             if (refused && world.bug != Bug.SEND_ON_AFTER_A_REFUSAL) {
@@ -80,7 +95,9 @@ void write(List<Delivery> deliveries, BooleanSupplier permitted, Consumer<Ledger
                 break;
             }
             if (attempt.entry().defect != Writers.Defect.REFUSED) {
-                deliver(attempt, arrives); answered.accept(attempt); }
+                deliver(attempt, arrives);
+                answered.accept(attempt);
+            }
         }
         if (refused) {
             throw SendFailure.refused("It is refused");
@@ -97,10 +114,12 @@ void write(List<Delivery> deliveries, BooleanSupplier permitted, Consumer<Ledger
             world.note(instance.name + " can't reach the broker");
             throw unreachable();
         }
-        arrives.accept(attempt); world.interleave(instance, false);
+        arrives.accept(attempt);
+        world.interleave(instance, false);
         if (world.strikes(40)) {
             instance.fault("loses an acknowledgement");
-            throw unreachable(); }
+            throw unreachable();
+        }
     }
 
     private static SendFailure unreachable() {

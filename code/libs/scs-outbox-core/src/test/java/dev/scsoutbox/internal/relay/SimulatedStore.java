@@ -1,7 +1,5 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.store.Backlog;
@@ -13,9 +11,11 @@ import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import dev.scsoutbox.store.Stretch;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,10 +51,10 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     private final Map<HoldKey, Hold> holds = new LinkedHashMap<>();
     private final Map<String, Row> dead = new LinkedHashMap<>();
     /** Deleted since the last write that waited for the disk. */
-private final List<Row> unflushed = new ArrayList<>();
+    private final List<Row> unflushed = new ArrayList<>();
 
-private final Map<Long, StoredMessage> everStored = new HashMap<>();
-private final Set<String> paused = new HashSet<>();
+    private final Map<Long, StoredMessage> everStored = new HashMap<>();
+    private final Set<String> paused = new HashSet<>();
     private final SimulatedLock lock;
     private long positions;
     private String claimant;
@@ -80,7 +80,8 @@ private final Set<String> paused = new HashSet<>();
                 Instant.now(),
                 message.headers(),
                 message.payload());
-        everStored.put(positions, row.message); rows.put(positions, row);
+        everStored.put(positions, row.message);
+        rows.put(positions, row);
         return row;
     }
 
@@ -95,7 +96,8 @@ private final Set<String> paused = new HashSet<>();
 
     /** Loses the latest messages and gives out their positions again, as a restore does. No transaction may be open. */
     synchronized void goBack(int count) {
-        flush(); positions = Math.max(0, positions - count);
+        flush();
+        positions = Math.max(0, positions - count);
         era++;
         Map<Long, Row> lost = rows.tailMap(positions, false);
         lost.values().forEach(row -> row.undone = true);
@@ -180,23 +182,35 @@ private final Set<String> paused = new HashSet<>();
         selections.stream()
                 .flatMap(messages -> find(messages).stream())
                 .toList()
-                .forEach(row -> unflushed.add(rows.remove(row.message.position()))); }
+                .forEach(row -> unflushed.add(rows.remove(row.message.position())));
+    }
 
-@Override public synchronized void deleteDurably(List<Selection> selections) { delete(selections); flush(); }
+    @Override
+    public synchronized void deleteDurably(List<Selection> selections) {
+        delete(selections);
+        flush();
+    }
 
-synchronized void flush() { unflushed.clear(); }
+    synchronized void flush() {
+        unflushed.clear();
+    }
 
-/** Undoes the deletes that are not on disk, and returns how many. No transaction may be open. */
-synchronized int crash() {
- int undone = unflushed.size();
- unflushed.forEach(row -> rows.put(row.message.position(), row));
- flush();
- era++;
- return undone;
-}
+    /** Undoes the deletes that are not on disk, and returns how many. No transaction may be open. */
+    synchronized int crash() {
+        int undone = unflushed.size();
+        unflushed.forEach(row -> rows.put(row.message.position(), row));
+        flush();
+        era++;
+        return undone;
+    }
 
-/** The messages that had these positions last, whether or not they are still there. */
-List<StoredMessage> everAt(long[] wanted) { return Arrays.stream(wanted).mapToObj(everStored::get).filter(Objects::nonNull).toList(); }
+    /** The messages that had these positions last, whether or not they are still there. */
+    List<StoredMessage> everAt(long[] wanted) {
+        return Arrays.stream(wanted)
+                .mapToObj(everStored::get)
+                .filter(Objects::nonNull)
+                .toList();
+    }
 
     @Override
     public synchronized void claim(String relay) {
@@ -247,7 +261,8 @@ List<StoredMessage> everAt(long[] wanted) { return Arrays.stream(wanted).mapToOb
         return Optional.of(lock.provider(() -> {}, Supplier::get));
     }
 
-    private void checkClaim(String relay) { flush();
+    private void checkClaim(String relay) {
+        flush();
         if (relay != null && !relay.equals(claimant)) {
             throw new ClaimLostException();
         }

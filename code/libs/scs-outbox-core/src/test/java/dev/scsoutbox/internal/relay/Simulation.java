@@ -1,15 +1,15 @@
 package dev.scsoutbox.internal.relay;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.scsoutbox.internal.relay.PublishingProperties.Strategy;
 import dev.scsoutbox.store.Hold;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -37,9 +37,9 @@ final class Simulation {
     final Ledger ledger = new Ledger(this);
     final Writers writers = new Writers(this);
     /** The destinations that are published to in transactions. */
-final Map<String, SimulatedTransactions> exactlyOnce = new HashMap<>();
+    final Map<String, SimulatedTransactions> exactlyOnce = new HashMap<>();
 
-final Bug bug;
+    final Bug bug;
     final boolean afterCommit;
     final boolean scheduled;
 
@@ -72,7 +72,9 @@ final Bug bug;
             store.bringsContent = random.nextBoolean();
             store.knowsWhatIsSettled = random.nextBoolean();
         }
-        pick(List.of(List.<String>of(), List.<String>of(), List.of("b"), DESTINATIONS, DESTINATIONS)).forEach(destination -> exactlyOnce.put(destination, new SimulatedTransactions(this))); this.afterCommit = random.nextBoolean();
+        pick(List.of(List.<String>of(), List.<String>of(), List.of("b"), DESTINATIONS, DESTINATIONS))
+                .forEach(destination -> exactlyOnce.put(destination, new SimulatedTransactions(this)));
+        this.afterCommit = random.nextBoolean();
         this.scheduled = !afterCommit || random.nextBoolean();
         this.strategies =
                 random.nextInt(3) == 0 ? List.of(Strategy.values()) : List.of(pick(List.of(Strategy.values())));
@@ -314,7 +316,10 @@ final Bug bug;
             storeOf(destination).goBack(1 + random.nextInt(20));
             wentBack = true;
             disturbAll("the store goes back in time");
-        } else if (exactlyOnce.size() == DESTINATIONS.size() && strikes(15)) { writers.rollBack(); note("the store crashes, and undoes " + storeOf(destination).crash() + " deletes"); } else if (random.nextInt(12) == 0) {
+        } else if (exactlyOnce.size() == DESTINATIONS.size() && strikes(15)) {
+            writers.rollBack();
+            note("the store crashes, and undoes " + storeOf(destination).crash() + " deletes");
+        } else if (random.nextInt(12) == 0) {
             operate(instance, destination);
         } else {
             writers.act();

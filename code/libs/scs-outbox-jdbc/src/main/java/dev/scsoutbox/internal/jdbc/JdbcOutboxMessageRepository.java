@@ -94,9 +94,13 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public void delete(List<Selection> selections) {
-        queues.delete(selections, false); }
+        queues.delete(selections, false);
+    }
 
-@Override public void deleteDurably(List<Selection> selections) { queues.delete(selections, true); }
+    @Override
+    public void deleteDurably(List<Selection> selections) {
+        queues.delete(selections, true);
+    }
 
     @Override
     public void claim(String claimant) {

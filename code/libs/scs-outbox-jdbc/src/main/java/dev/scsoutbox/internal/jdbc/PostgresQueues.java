@@ -68,7 +68,8 @@ final class PostgresQueues implements Queues {
     private final String table;
     private final String survey;
     private final String list;
-    private final String quickDelete; private final String durableDelete;
+    private final String quickDelete;
+    private final String durableDelete;
     private volatile Horizon horizon = Horizon.of("");
     private volatile long probedAt = System.nanoTime() - PROBE_INTERVAL;
 
@@ -82,7 +83,8 @@ final class PostgresQueues implements Queues {
                 PROBE.formatted(table, QUEUES, Horizon.PREPARED),
                 LIST.formatted(table, QUEUES, SqlDatabases.SIZE),
                 state.claimQuery());
-        this.quickDelete = SETTINGS + FOR_DELETE.formatted("off") + ";" + DELETE.formatted(table); this.durableDelete = SETTINGS + FOR_DELETE.formatted("on") + ";" + DELETE.formatted(table);
+        this.quickDelete = SETTINGS + FOR_DELETE.formatted("off") + ";" + DELETE.formatted(table);
+        this.durableDelete = SETTINGS + FOR_DELETE.formatted("on") + ";" + DELETE.formatted(table);
     }
 
     @Override
@@ -129,7 +131,8 @@ final class PostgresQueues implements Queues {
             part.add(selection);
             ids += selection.ids().size();
             if (ids >= MAX_IDS || !left.hasNext()) {
-                run(durably ? durableDelete : quickDelete,
+                run(
+                        durably ? durableDelete : quickDelete,
                         List.of(
                                 part.stream().map(Selection::destination).toArray(String[]::new),
                                 numbers(part, Selection::heldIn),

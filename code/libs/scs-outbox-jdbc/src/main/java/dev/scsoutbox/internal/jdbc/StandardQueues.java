@@ -24,7 +24,8 @@ record StandardQueues(Database database, MessageTable messages, StateTable state
     }
 
     /** These servers flush every commit. */
-@Override public void delete(List<Selection> selections, boolean durably) {
+    @Override
+    public void delete(List<Selection> selections, boolean durably) {
         database.runUnlocked(() -> selections.forEach(messages::delete));
     }
 }

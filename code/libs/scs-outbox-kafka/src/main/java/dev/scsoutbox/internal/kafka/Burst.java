@@ -1,9 +1,9 @@
 package dev.scsoutbox.internal.kafka;
 
-import java.util.Collection;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.store.Hold;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,13 +38,19 @@ final class Burst {
     private static final long WATCH_MILLIS = 20;
 
     /** How a send has ended, unless it threw. After any but the first, some deliveries may be unsent. */
-enum Result { DONE, BATCHES_TOO_LARGE, SHUT_OUT }
+    enum Result {
+        DONE,
+        BATCHES_TOO_LARGE,
+        SHUT_OUT
+    }
 
-/** Gives the record, if any, that a transaction commits together with these deliveries. */
-interface Receipts { Optional<ProducerRecord<byte[], byte[]>> of(Collection<Delivery> sent); }
+    /** Gives the record, if any, that a transaction commits together with these deliveries. */
+    interface Receipts {
+        Optional<ProducerRecord<byte[], byte[]>> of(Collection<Delivery> sent);
+    }
 
-private final Receipts receipts;
-private final PooledProducer producer;
+    private final Receipts receipts;
+    private final PooledProducer producer;
     private final ScheduledExecutorService watchdog;
     private final Thread caller = Thread.currentThread();
     private final Semaphore outcomes = new Semaphore(0);
@@ -65,7 +71,9 @@ private final PooledProducer producer;
             PooledProducer producer,
             ScheduledExecutorService watchdog,
             Predicate<Delivery> isObserved,
-            Supplier<Optional<SendFailure>> trouble, Receipts receipts) { this.receipts = receipts;
+            Supplier<Optional<SendFailure>> trouble,
+            Receipts receipts) {
+        this.receipts = receipts;
         this.trouble = trouble;
         this.isObserved = isObserved;
         this.producer = producer;
@@ -85,8 +93,10 @@ private final PooledProducer producer;
             watch.cancel(false);
         }
         Exception first = failure.get();
-        if (first != null && KafkaFailures.isShutOut(first)) { return Result.SHUT_OUT; }
-// A refusal of a whole batch is given to each of its records. One that is given to a single record is that
+        if (first != null && KafkaFailures.isShutOut(first)) {
+            return Result.SHUT_OUT;
+        }
+        // A refusal of a whole batch is given to each of its records. One that is given to a single record is that
         // record's own.
         if (refused.size() == 1 && !batchesTooLarge) {
             refused.forEach(Delivery::fail);
@@ -103,7 +113,8 @@ private final PooledProducer producer;
     List<Outcome> observed() {
         Exception first = failure.get();
         boolean counts = first != null
-                && !KafkaFailures.isShutOut(first) && !batchesTooLarge
+                && !KafkaFailures.isShutOut(first)
+                && !batchesTooLarge
                 && (single || KafkaFailures.classify(first).holdsDestination());
         return Stream.concat(
                         observed.stream().filter(outcome -> outcome.delivery().isAcknowledged()),
@@ -197,7 +208,9 @@ private final PooledProducer producer;
             while (!producer.isBroken() && !outcomes.tryAcquire(expected, WATCH_MILLIS, TimeUnit.MILLISECONDS)) {
                 producer.get().flush();
             }
-            if (producer.isInTransaction()) { endTransaction(); }
+            if (producer.isInTransaction()) {
+                endTransaction();
+            }
         } catch (InterruptedException | RuntimeException e) {
             failure.compareAndSet(null, e);
             producer.abort();
@@ -213,19 +226,19 @@ private final PooledProducer producer;
     }
 
     /** The receipt goes last, so that a partition that hangs leaves no transaction open on the topic that all takeovers read. */
-@SuppressWarnings("FutureReturnValueIgnored") // The commit fails if the receipt does.
-private void endTransaction() {
- if (failure.get() != null || producer.isBroken()) {
-  // The next takeover aborts it.
-  producer.abort();
-  return;
- }
- receipts.of(uncommitted).ifPresent(receipt -> producer.get().send(receipt));
- producer.commit();
- uncommitted.forEach(Delivery::acknowledge);
-}
+    @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if the receipt does.
+    private void endTransaction() {
+        if (failure.get() != null || producer.isBroken()) {
+            // The next takeover aborts it.
+            producer.abort();
+            return;
+        }
+        receipts.of(uncommitted).ifPresent(receipt -> producer.get().send(receipt));
+        producer.commit();
+        uncommitted.forEach(Delivery::acknowledge);
+    }
 
-/**
+    /**
      * Ends a send that the client would retry until it expires: one to a partition in trouble, or one that is split in a loop.
      *
      * <p>Up to Kafka 4.1 the client splits a batch that is too large for its topic into batches of the same size, and so

@@ -1,50 +1,57 @@
 package dev.scsoutbox.internal.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
-import java.util.concurrent.atomic.AtomicReference;
-import org.springframework.util.ConcurrentLruCache;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
-import java.util.function.Function;
-import org.apache.kafka.common.KafkaFuture;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.Uuid;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.springframework.util.ConcurrentLruCache;
+
 /** Knows which topics are compacted. It waits for the cluster only the first time, and afterwards asks again in passing. */
 final class CleanupPolicies {
 
- private static final long REFRESH = TimeUnit.SECONDS.toNanos(10);
+    private static final long REFRESH = TimeUnit.SECONDS.toNanos(10);
 
- /** A topic that was made again has another id. */
- private record Key(String topic, Uuid id) {}
+    /** A topic that was made again has another id. */
+    private record Key(String topic, Uuid id) {}
 
- private record Known(Optional<String> policy, long readAt) {}
+    private record Known(Optional<String> policy, long readAt) {}
 
- private final ClusterView cluster;
- private final ConcurrentLruCache<Key, AtomicReference<Known>> known;
+    private final ClusterView cluster;
+    private final ConcurrentLruCache<Key, AtomicReference<Known>> known;
 
- CleanupPolicies(ClusterView cluster) {
-  this.cluster = cluster;
-  this.known = new ConcurrentLruCache<>(10_000, key -> new AtomicReference<>(of(cluster.ask(question(key)))));
- }
+    CleanupPolicies(ClusterView cluster) {
+        this.cluster = cluster;
+        this.known = new ConcurrentLruCache<>(10_000, key -> new AtomicReference<>(of(cluster.ask(question(key)))));
+    }
 
- /** Takes a topic that exists. It is empty without the right to read the topic's configuration. */
- Optional<String> of(String topic, TopicState state) {
-  Key key = new Key(topic, state.id());
-  AtomicReference<Known> entry = known.get(key);
-  Known last = requireNonNull(entry.get());
-  if (System.nanoTime() - last.readAt() > REFRESH && entry.compareAndSet(last, new Known(last.policy(), System.nanoTime()))) {
-   cluster.askInPassing(question(key), answer -> entry.set(of(answer)));
-  }
-  return last.policy();
- }
+    /** Takes a topic that exists. It is empty without the right to read the topic's configuration. */
+    Optional<String> of(String topic, TopicState state) {
+        Key key = new Key(topic, state.id());
+        AtomicReference<Known> entry = known.get(key);
+        Known last = requireNonNull(entry.get());
+        if (System.nanoTime() - last.readAt() > REFRESH
+                && entry.compareAndSet(last, new Known(last.policy(), System.nanoTime()))) {
+            cluster.askInPassing(question(key), answer -> entry.set(of(answer)));
+        }
+        return last.policy();
+    }
 
- private static Function<Admin, KafkaFuture<Config>> question(Key key) { return ClusterView.settingsOf(ConfigResource.Type.TOPIC, key.topic()); }
+    private static Function<Admin, KafkaFuture<Config>> question(Key key) {
+        return ClusterView.settingsOf(ConfigResource.Type.TOPIC, key.topic());
+    }
 
- private static Known of(Optional<Config> settings) {
-  return new Known(settings.map(all -> all.get(TopicConfig.CLEANUP_POLICY_CONFIG)).map(ConfigEntry::value), System.nanoTime());
- }
+    private static Known of(Optional<Config> settings) {
+        return new Known(
+                settings.map(all -> all.get(TopicConfig.CLEANUP_POLICY_CONFIG)).map(ConfigEntry::value),
+                System.nanoTime());
+    }
 }

@@ -1,11 +1,4 @@
 package dev.scsoutbox.internal.kafka;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import org.springframework.core.retry.RetryPolicy;
-import org.springframework.core.retry.RetryTemplate;
-import static org.awaitility.Awaitility.await;
-import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.clients.admin.Config;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
@@ -21,8 +14,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
@@ -34,10 +30,13 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.retry.RetryPolicy;
+import org.springframework.core.retry.RetryTemplate;
 
 /**
  * The one view of a cluster's topics that all the relay's producers go by. Their own metadata would disagree while partitions are
@@ -58,11 +57,15 @@ final class ClusterView implements AutoCloseable {
     private static final long RECHECK = TimeUnit.MILLISECONDS.toNanos(500);
 
     /** A new topic takes a moment to get its leaders. */
-private static final RetryTemplate UNTIL_IT_IS_READY = new RetryTemplate(RetryPolicy.builder().includes(NotReady.class).maxRetries(100).delay(Duration.ofMillis(20)).build());
+    private static final RetryTemplate UNTIL_IT_IS_READY = new RetryTemplate(RetryPolicy.builder()
+            .includes(NotReady.class)
+            .maxRetries(100)
+            .delay(Duration.ofMillis(20))
+            .build());
 
-private static final class NotReady extends RuntimeException {}
+    private static final class NotReady extends RuntimeException {}
 
-private static final class Known {
+    private static final class Known {
         final TopicState state;
         final long readAt = System.nanoTime();
         volatile long usedAt;
@@ -131,19 +134,21 @@ private static final class Known {
     }
 
     /** Waits a moment for a new topic to have so many partitions that take writes, and returns its state either way. */
-TopicState awaitReady(String topic, int partitions) {
- try {
-  return UNTIL_IT_IS_READY.invoke(() -> {
-   TopicState state = read(topic);
-   if (state.partitions().size() < partitions || !state.troubles().isEmpty()) { throw new NotReady(); }
-   return state;
-  });
- } catch (NotReady e) {
-  return recent(topic);
- }
-}
+    TopicState awaitReady(String topic, int partitions) {
+        try {
+            return UNTIL_IT_IS_READY.invoke(() -> {
+                TopicState state = read(topic);
+                if (state.partitions().size() < partitions || !state.troubles().isEmpty()) {
+                    throw new NotReady();
+                }
+                return state;
+            });
+        } catch (NotReady e) {
+            return recent(topic);
+        }
+    }
 
-/** Whether a producer's question would create a topic. In doubt it would. */
+    /** Whether a producer's question would create a topic. In doubt it would. */
     boolean createsTopics() {
         Admin client = admin();
         Node node = await(
@@ -152,38 +157,43 @@ TopicState awaitReady(String topic, int partitions) {
                                 .nodes()))
                 .iterator()
                 .next();
-        return await(
-                        client,
-                        setting(client, ConfigResource.Type.BROKER, node.idString(),
-                                "auto.create.topics.enable"))
+        return await(client, setting(client, ConfigResource.Type.BROKER, node.idString(), "auto.create.topics.enable"))
                 .map(Boolean::parseBoolean)
                 .orElse(true);
     }
 
     /** Asks something else on the same connection. The answer is empty if the cluster denies the right to it, and any other failure throws. */
-<T> Optional<T> ask(Function<Admin, KafkaFuture<T>> question) {
- Admin client = admin();
- return await(client, askLater(client, question));
-}
+    <T> Optional<T> ask(Function<Admin, KafkaFuture<T>> question) {
+        Admin client = admin();
+        return await(client, askLater(client, question));
+    }
 
-/** The same without waiting, where there is a connection. A failure is left for the next question to find. */
-@SuppressWarnings("FutureReturnValueIgnored") // See above.
-<T> void askInPassing(Function<Admin, KafkaFuture<T>> question, Consumer<Optional<T>> answer) {
- Optional.ofNullable(admin).ifPresent(client -> askLater(client, question).thenAccept(answer));
-}
+    /** The same without waiting, where there is a connection. A failure is left for the next question to find. */
+    @SuppressWarnings("FutureReturnValueIgnored") // See above.
+    <T> void askInPassing(Function<Admin, KafkaFuture<T>> question, Consumer<Optional<T>> answer) {
+        Optional.ofNullable(admin)
+                .ifPresent(client -> askLater(client, question).thenAccept(answer));
+    }
 
-private static <T> CompletableFuture<Optional<T>> askLater(Admin client, Function<Admin, KafkaFuture<T>> question) {
- return stage(question.apply(client)).thenApply(Optional::ofNullable).exceptionallyCompose(failure ->
-   NestedExceptionUtils.getMostSpecificCause(failure) instanceof AuthorizationException ? CompletableFuture.completedFuture(Optional.empty()) : CompletableFuture.failedFuture(failure));
-}
+    private static <T> CompletableFuture<Optional<T>> askLater(Admin client, Function<Admin, KafkaFuture<T>> question) {
+        return stage(question.apply(client))
+                .thenApply(Optional::ofNullable)
+                .exceptionallyCompose(
+                        failure -> NestedExceptionUtils.getMostSpecificCause(failure) instanceof AuthorizationException
+                                ? CompletableFuture.completedFuture(Optional.empty())
+                                : CompletableFuture.failedFuture(failure));
+    }
 
-/** The question for the settings of a topic or a broker. */
-static Function<Admin, KafkaFuture<Config>> settingsOf(ConfigResource.Type type, String name) {
- ConfigResource resource = new ConfigResource(type, name);
- return client -> requireNonNull(client.describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS)).values().get(resource));
-}
+    /** The question for the settings of a topic or a broker. */
+    static Function<Admin, KafkaFuture<Config>> settingsOf(ConfigResource.Type type, String name) {
+        ConfigResource resource = new ConfigResource(type, name);
+        return client -> requireNonNull(
+                client.describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS))
+                        .values()
+                        .get(resource));
+    }
 
-/** Drops the connection. What is known stays. */
+    /** Drops the connection. What is known stays. */
     void disconnect() {
         Optional.ofNullable(admin).ifPresent(this::drop);
     }
@@ -236,16 +246,16 @@ static Function<Admin, KafkaFuture<Config>> settingsOf(ConfigResource.Type type,
 
     private static CompletableFuture<Integer> minInSync(Admin client, TopicDescription topic) {
         return TopicState.isUnderReplicated(topic)
-                ? setting(
-                                client,
-                                ConfigResource.Type.TOPIC, topic.name(),
-                                TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG)
+                ? setting(client, ConfigResource.Type.TOPIC, topic.name(), TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG)
                         .thenApply(value -> value.map(Integer::parseInt).orElse(1))
                 : CompletableFuture.completedFuture(1);
     }
 
     /** Empty without the right to read it. */
-    private static CompletableFuture<Optional<String>> setting(Admin client, ConfigResource.Type type, String resource, String name) { return stage(settingsOf(type, resource).apply(client)).thenApply(settings -> Optional.ofNullable(settings.get(name)).map(ConfigEntry::value))
+    private static CompletableFuture<Optional<String>> setting(
+            Admin client, ConfigResource.Type type, String resource, String name) {
+        return stage(settingsOf(type, resource).apply(client))
+                .thenApply(settings -> Optional.ofNullable(settings.get(name)).map(ConfigEntry::value))
                 .exceptionally(denied -> Optional.empty());
     }
 

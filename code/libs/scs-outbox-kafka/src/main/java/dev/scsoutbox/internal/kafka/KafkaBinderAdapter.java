@@ -1,10 +1,10 @@
 package dev.scsoutbox.internal.kafka;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.binder.BinderAdapter;
 import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.Sender;
+import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,11 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     KafkaBinderAdapter(ApplicationContext context, OutboxProperties properties, KafkaOutboxProperties kafka) {
         this.context = context;
         this.properties = properties;
-        this.kafka = kafka; if (properties.cdc().enabled() && !kafka.exactlyOnce().isEmpty()) { throw OutboxProperties.Cdc.unsupported("CDC delivers at least once", "Remove scs-outbox.kafka.exactly-once"); }
+        this.kafka = kafka;
+        if (properties.cdc().enabled() && !kafka.exactlyOnce().isEmpty()) {
+            throw OutboxProperties.Cdc.unsupported(
+                    "CDC delivers at least once", "Remove scs-outbox.kafka.exactly-once");
+        }
     }
 
     @Override
@@ -47,8 +51,12 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
 
     @Override
     public Route route(OutputBinding output) {
-        OutboxConfigurationException.check(!kafka.lists(output.name()) || kafka.isExactlyOnce(output.destination()), "kafka.exactly-once", output.name(), "that binding's topic, " + output.destination());
-KafkaBinding binding = new KafkaBinding(output, context);
+        OutboxConfigurationException.check(
+                !kafka.lists(output.name()) || kafka.isExactlyOnce(output.destination()),
+                "kafka.exactly-once",
+                output.name(),
+                "that binding's topic, " + output.destination());
+        KafkaBinding binding = new KafkaBinding(output, context);
         ProducerSettings settings =
                 new ProducerSettings(binding, properties.bindings().enforceProducerSync());
         if (properties.cdc().capture()) {
@@ -60,12 +68,17 @@ KafkaBinding binding = new KafkaBinding(output, context);
         KafkaRecords records =
                 new KafkaRecords(binding, new RecordBuilder(binding, context), interceptors, kafka.lateSerializers());
         // A custom partitioner might put a retry on another partition, behind a later message.
-        boolean pipelines =
-                !records.hasPartitioner() ;
+        boolean pipelines = !records.hasPartitioner();
         KafkaCluster cluster = clusters.computeIfAbsent(
-                ClusterView.configFor(settings.config()), config -> KafkaCluster.connect(config, kafka.receiptsTopic(), producers.watchdog()));
+                ClusterView.configFor(settings.config()),
+                config -> KafkaCluster.connect(config, kafka.receiptsTopic(), producers.watchdog()));
         Sender sender = senders.computeIfAbsent(
-                List.of(output.binder(), settings.config(), settings.batchSize(), pipelines, binding.producerFactory().transactionCapable()),
+                List.of(
+                        output.binder(),
+                        settings.config(),
+                        settings.batchSize(),
+                        pipelines,
+                        binding.producerFactory().transactionCapable()),
                 key -> new KafkaSender(producers, cluster, kafka, binding, settings, pipelines));
         return new KafkaRoute(
                 binding,
@@ -74,10 +87,12 @@ KafkaBinding binding = new KafkaBinding(output, context);
                 observers,
                 new Topics(
                         binding,
-                        observers, cluster.view(),
+                        observers,
+                        cluster.view(),
                         creators.computeIfAbsent(output.binder(), binder -> new TopicCreator())),
                 sender,
-                properties.cdc(), kafka,
+                properties.cdc(),
+                kafka,
                 ((ConfigurableApplicationContext) context).getBeanFactory());
     }
 

@@ -1,8 +1,5 @@
 package dev.scsoutbox.internal.kafka;
 
-import org.apache.kafka.common.errors.InvalidPidMappingException;
-import org.apache.kafka.common.errors.InvalidProducerEpochException;
-import org.apache.kafka.common.errors.ProducerFencedException;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.store.Hold.Reason;
 import java.io.IOException;
@@ -12,8 +9,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.InvalidPidMappingException;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.springframework.beans.BeanWrapper;
@@ -37,11 +37,14 @@ final class KafkaFailures {
     private static final List<String> STATUS_PROPERTIES = List.of("status", "statusCode", "responseStatusCode");
 
     /** Another producer has taken the transactional id, or the broker has given up on the transaction or forgotten the id. */
-private static final List<Class<? extends Throwable>> SHUT_OUT = List.of(ProducerFencedException.class, InvalidProducerEpochException.class, InvalidPidMappingException.class);
+    private static final List<Class<? extends Throwable>> SHUT_OUT = List.of(
+            ProducerFencedException.class, InvalidProducerEpochException.class, InvalidPidMappingException.class);
 
-private KafkaFailures() {}
+    private KafkaFailures() {}
 
-static boolean isShutOut(Throwable error) { return causes(error).anyMatch(cause -> SHUT_OUT.stream().anyMatch(type -> type.isInstance(cause))); }
+    static boolean isShutOut(Throwable error) {
+        return causes(error).anyMatch(cause -> SHUT_OUT.stream().anyMatch(type -> type.isInstance(cause)));
+    }
 
     static SendFailure classify(Throwable error) {
         Throwable root = NestedExceptionUtils.getMostSpecificCause(error);

@@ -1,6 +1,5 @@
 package dev.scsoutbox.internal.kafka;
 
-import org.springframework.context.annotation.Lazy;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -10,6 +9,7 @@ import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Lazy;
 
 /** Wires the Kafka senders, where the application has the Kafka binder. */
 @AutoConfiguration
@@ -19,7 +19,9 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 @ImportRuntimeHints(KafkaHints.class)
 public final class KafkaOutboxAutoConfiguration {
 
-    @Bean @Lazy(false) KafkaBinderAdapter outboxKafkaBinderAdapter(
+    @Bean
+    @Lazy(false)
+    KafkaBinderAdapter outboxKafkaBinderAdapter(
             ApplicationContext context, OutboxProperties properties, KafkaOutboxProperties kafka) {
         return new KafkaBinderAdapter(context, properties, kafka);
     }

@@ -17,21 +17,36 @@ import org.springframework.util.ClassUtils;
  * @param receiptsTopic Compacted topic in which each transaction notes what it has published.
  */
 @ConfigurationProperties("scs-outbox.kafka")
-record KafkaOutboxProperties(@DefaultValue List<String> lateSerializers, @DefaultValue("true") boolean fencing, @DefaultValue List<String> exactlyOnce,
-@DefaultValue("scs-outbox-") String transactionalIdPrefix, @DefaultValue("scs-outbox-receipts") String receiptsTopic) {
+record KafkaOutboxProperties(
+        @DefaultValue List<String> lateSerializers,
+        @DefaultValue("true") boolean fencing,
+        @DefaultValue List<String> exactlyOnce,
+        @DefaultValue("scs-outbox-") String transactionalIdPrefix,
+        @DefaultValue("scs-outbox-receipts") String receiptsTopic) {
 
-private static final String ALL = "*";
+    private static final String ALL = "*";
 
-boolean isExactlyOnce(String topic) { return !exactlyOnce.isEmpty() && (exactlyOnce.contains(ALL) || lists(topic)); }
+    boolean isExactlyOnce(String topic) {
+        return !exactlyOnce.isEmpty() && (exactlyOnce.contains(ALL) || lists(topic));
+    }
 
-boolean lists(String name) { return exactlyOnce.stream().anyMatch(name::equalsIgnoreCase); }
+    boolean lists(String name) {
+        return exactlyOnce.stream().anyMatch(name::equalsIgnoreCase);
+    }
 
-KafkaOutboxProperties {
-exactlyOnce = OutboxProperties.tidy(exactlyOnce);
-transactionalIdPrefix = transactionalIdPrefix.strip();
-receiptsTopic = receiptsTopic.strip();
-for (String topic : exactlyOnce) { OutboxConfigurationException.check(topic.equals(ALL) || RecordLimits.isTopic(topic), "kafka.exactly-once", topic, "whole names of topics, or *"); }
-OutboxConfigurationException.check(RecordLimits.isTopic(receiptsTopic), "kafka.receipts-topic", receiptsTopic, "a topic's name");
+    KafkaOutboxProperties {
+        exactlyOnce = OutboxProperties.tidy(exactlyOnce);
+        transactionalIdPrefix = transactionalIdPrefix.strip();
+        receiptsTopic = receiptsTopic.strip();
+        for (String topic : exactlyOnce) {
+            OutboxConfigurationException.check(
+                    topic.equals(ALL) || RecordLimits.isTopic(topic),
+                    "kafka.exactly-once",
+                    topic,
+                    "whole names of topics, or *");
+        }
+        OutboxConfigurationException.check(
+                RecordLimits.isTopic(receiptsTopic), "kafka.receipts-topic", receiptsTopic, "a topic's name");
         lateSerializers = OutboxProperties.tidy(lateSerializers);
         for (String name : lateSerializers) {
             // A mistyped name would leave the serializer in the transaction.

@@ -1,9 +1,9 @@
 package dev.scsoutbox.internal.kafka;
 
-import dev.scsoutbox.internal.binder.Delivery;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.Leeway;
 import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.Route;
@@ -41,7 +41,8 @@ final class KafkaRoute implements Route {
     private final Observers observers;
     private final Topics topics;
     private final Sender sender;
-    private final OutboxProperties.Cdc cdc; private final KafkaOutboxProperties settings;
+    private final OutboxProperties.Cdc cdc;
+    private final KafkaOutboxProperties settings;
 
     /** Whether the binding connects in another way than its binder does. */
     private final boolean hasCredentials;
@@ -59,14 +60,17 @@ final class KafkaRoute implements Route {
             Observers observers,
             Topics topics,
             Sender sender,
-            OutboxProperties.Cdc cdc, KafkaOutboxProperties settings, ConfigurableListableBeanFactory beans) {
+            OutboxProperties.Cdc cdc,
+            KafkaOutboxProperties settings,
+            ConfigurableListableBeanFactory beans) {
         this.binding = binding;
         this.keys = keys;
         this.records = records;
         this.observers = observers;
         this.topics = topics;
         this.sender = sender;
-        this.cdc = cdc; this.settings = settings;
+        this.cdc = cdc;
+        this.settings = settings;
         this.hasCredentials = binding.extension().getConfiguration().keySet().stream()
                 .anyMatch(name -> PatternMatchUtils.simpleMatch(CREDENTIALS, name));
         ProducerProperties properties = binding.output().properties();
@@ -138,8 +142,10 @@ final class KafkaRoute implements Route {
     public List<String> needs(BrokerRecord record) {
         List<String> needs = records.needs(record);
         // An instance without the setting would publish it at least once.
-if (settings.isExactlyOnce(record.destination())) { needs.add("kafka.exactly-once"); }
-if (hasCredentials) {
+        if (settings.isExactlyOnce(record.destination())) {
+            needs.add("kafka.exactly-once");
+        }
+        if (hasCredentials) {
             needs.add("the binding's own credentials");
         }
         return needs;
@@ -199,12 +205,18 @@ if (hasCredentials) {
     @Override
     public String describe() {
         if (sender.pipelines()) {
-            return cdc.enabled() ? "by CDC" : "pipelined" + (settings.isExactlyOnce(ownDestination()) ? ", exactly once" : ""); } return "one message at a time per group, because it has a custom partitioner";
+            return cdc.enabled()
+                    ? "by CDC"
+                    : "pipelined" + (settings.isExactlyOnce(ownDestination()) ? ", exactly once" : "");
+        }
+        return "one message at a time per group, because it has a custom partitioner";
     }
 
-    static KafkaRoute of(Delivery delivery) { return (KafkaRoute) delivery.route(); }
+    static KafkaRoute of(Delivery delivery) {
+        return (KafkaRoute) delivery.route();
+    }
 
-KafkaRecords records() {
+    KafkaRecords records() {
         return records;
     }
 

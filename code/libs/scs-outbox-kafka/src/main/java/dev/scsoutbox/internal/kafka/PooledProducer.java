@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -30,10 +31,12 @@ final class PooledProducer {
     private final List<ProducerFactory.Listener<byte[], byte[]>> listeners;
     private final String id;
     private final Optional<? extends Metric> splits;
-    private final int batchSize; private final boolean transactional;
+    private final int batchSize;
+    private final boolean transactional;
     private final Set<String> topics = ConcurrentHashMap.newKeySet();
     private final Producer<byte[], byte[]> shown;
-    
+
+    private long committedAt = System.nanoTime();
     private volatile boolean inTransaction;
     private volatile boolean broken;
     private volatile boolean retired;
@@ -41,13 +44,23 @@ final class PooledProducer {
 
     /** Not through the factory, whose wrapper ignores a close and opens a new producer behind a failed one. */
     @SuppressWarnings("unchecked") // It gets the bytes that the serializers have made.
-    PooledProducer(ProducerFactory<?, ?> template, Map<String, Object> settings, int batchSize, @Nullable String transactionalId) {
+    PooledProducer(
+            ProducerFactory<?, ?> template,
+            Map<String, Object> settings,
+            int batchSize,
+            @Nullable String transactionalId) {
         ProducerFactory<byte[], byte[]> factory = (ProducerFactory<byte[], byte[]>) template;
         Map<String, Object> config = new HashMap<>(settings);
         this.id = config.getOrDefault(ProducerConfig.CLIENT_ID_CONFIG, "scs") + "-outbox-" + COUNTER.incrementAndGet();
         config.put(ProducerConfig.CLIENT_ID_CONFIG, id);
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, batchSize);
-        this.batchSize = batchSize; this.transactional = transactionalId != null; if (transactionalId != null) { config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId); config.put(ProducerConfig.ACKS_CONFIG, "all"); config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true); }
+        this.batchSize = batchSize;
+        this.transactional = transactionalId != null;
+        if (transactionalId != null) {
+            config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId);
+            config.put(ProducerConfig.ACKS_CONFIG, "all");
+            config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
+        }
         Producer<byte[], byte[]> created =
                 new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
         for (ProducerPostProcessor<byte[], byte[]> postProcessor : factory.getPostProcessors()) {
@@ -65,14 +78,17 @@ final class PooledProducer {
         return topics;
     }
 
-    int batchSize() { return batchSize; }
+    int batchSize() {
+        return batchSize;
+    }
 
-Producer<byte[], byte[]> get() {
+    Producer<byte[], byte[]> get() {
         return producer;
     }
 
     void beginIfTransactional() {
         if (transactional && !inTransaction) {
+            LockSupport.parkNanos(committedAt + Long.getLong("rest", 0) * 1000000 - System.nanoTime());
             producer.beginTransaction();
             inTransaction = true;
         }
@@ -82,7 +98,11 @@ Producer<byte[], byte[]> get() {
         return inTransaction;
     }
 
-void commit() { inTransaction = false; producer.commitTransaction(); }
+    void commit() {
+        inTransaction = false;
+        producer.commitTransaction();
+        committedAt = System.nanoTime();
+    }
 
     /** How often the broker has found a batch too large. */
     long splits() {
@@ -139,7 +159,6 @@ void commit() { inTransaction = false; producer.commitTransaction(); }
         abort();
         if (!disposed.getAndSet(true)) {
             listeners.forEach(listener -> listener.producerRemoved(id, shown));
-            
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.scsoutbox.internal.kafka;
 
 import dev.scsoutbox.internal.binder.Sender;
-import dev.scsoutbox.internal.config.OutboxThreads;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
@@ -10,8 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * producers follows the sender threads, not the destinations.
  */
 final class ProducerPool {
-
-    
 
     /** A producer keeps metrics and metadata for every topic that it has ever sent to. This bounds their sum. */
     private static final int MAX_TOPICS = 3000;
@@ -36,27 +31,38 @@ final class ProducerPool {
     private final Map<PooledProducer, Kind> lent = new HashMap<>();
     private final int maxIdle;
 
-ProducerPool(int maxIdle) { this.maxIdle = maxIdle; }
+    ProducerPool(int maxIdle) {
+        this.maxIdle = maxIdle;
+    }
 
-PooledProducer borrow(Kind kind, String topic, Supplier<PooledProducer> factory) {
- PooledProducer producer = takeIdle(kind, topic).orElseGet(factory);
- lend(kind, topic, producer);
- return producer;
-}
+    PooledProducer borrow(Kind kind, String topic, Supplier<PooledProducer> factory) {
+        PooledProducer producer = takeIdle(kind, topic).orElseGet(factory);
+        lend(kind, topic, producer);
+        return producer;
+    }
 
-/** Borrows this very one. Returns false if it has been closed. */
-synchronized boolean borrow(PooledProducer producer) {
- Optional<Idle> found = idle.stream().filter(each -> each.producer().equals(producer)).findAny();
- found.ifPresent(resting -> { idle.remove(resting); lent.put(producer, resting.kind()); });
- return found.isPresent();
-}
+    /** Borrows this very one. Returns false if it has been closed. */
+    synchronized boolean borrow(PooledProducer producer) {
+        Optional<Idle> found =
+                idle.stream().filter(each -> each.producer().equals(producer)).findAny();
+        found.ifPresent(resting -> {
+            idle.remove(resting);
+            lent.put(producer, resting.kind());
+        });
+        return found.isPresent();
+    }
 
-synchronized void lend(Kind kind, String topic, PooledProducer producer) { producer.topics().add(topic); lent.put(producer, kind); }
+    synchronized void lend(Kind kind, String topic, PooledProducer producer) {
+        producer.topics().add(topic);
+        lent.put(producer, kind);
+    }
 
-void discard(PooledProducer producer) {
- synchronized (this) { idle.removeIf(each -> each.producer().equals(producer)); }
- producer.dispose();
-}
+    void discard(PooledProducer producer) {
+        synchronized (this) {
+            idle.removeIf(each -> each.producer().equals(producer));
+        }
+        producer.dispose();
+    }
 
     void giveBack(PooledProducer producer) {
         PooledProducer surplus = producer;
@@ -95,8 +101,6 @@ void discard(PooledProducer producer) {
         }
         all.forEach(PooledProducer::dispose);
     }
-
-
 
     private @Nullable PooledProducer takeSurplus() {
         int topics = Stream.concat(idle.stream().map(Idle::producer), lent.keySet().stream())

@@ -2,21 +2,33 @@ package dev.scsoutbox.internal.kafka;
 
 import dev.scsoutbox.internal.config.OutboxThreads;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+
 /** The relay's producers for all clusters, and the thread that watches their sends. */
-record Producers(ProducerPool plain, ProducerPool transactional, ScheduledThreadPoolExecutor watchdog) implements AutoCloseable {
+record Producers(ProducerPool plain, ProducerPool transactional, ScheduledThreadPoolExecutor watchdog)
+        implements AutoCloseable {
 
- private static final int MAX_IDLE = 24;
+    private static final int MAX_IDLE = 24;
 
- /** Each serves one topic of one outbox, and a new one must take its transactional id over. */
- private static final int MAX_IDLE_TRANSACTIONAL = 64;
+    /** Each serves one topic of one outbox, and a new one must take its transactional id over. */
+    private static final int MAX_IDLE_TRANSACTIONAL = 64;
 
- Producers() {
-  this(new ProducerPool(MAX_IDLE), new ProducerPool(MAX_IDLE_TRANSACTIONAL), new ScheduledThreadPoolExecutor(1, OutboxThreads.named("kafka")));
-  watchdog.setRemoveOnCancelPolicy(true);
- }
+    Producers() {
+        this(
+                new ProducerPool(MAX_IDLE),
+                new ProducerPool(MAX_IDLE_TRANSACTIONAL),
+                new ScheduledThreadPoolExecutor(1, OutboxThreads.named("kafka")));
+        watchdog.setRemoveOnCancelPolicy(true);
+    }
 
- /** Closes every producer, those in use too. */
- void disconnect() { plain.disconnect(); transactional.disconnect(); }
+    /** Closes every producer, those in use too. */
+    void disconnect() {
+        plain.disconnect();
+        transactional.disconnect();
+    }
 
- @Override public void close() { disconnect(); watchdog.shutdownNow(); }
+    @Override
+    public void close() {
+        disconnect();
+        watchdog.shutdownNow();
+    }
 }

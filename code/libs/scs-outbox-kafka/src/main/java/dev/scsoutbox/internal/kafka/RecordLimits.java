@@ -29,9 +29,12 @@ final class RecordLimits {
                 .strip());
     }
 
-    static boolean isTopic(String name) { return TOPIC.matcher(name).matches(); }
+    static boolean isTopic(String name) {
+        return TOPIC.matcher(name).matches();
+    }
 
-static void checkTopic(String topic) { if (!isTopic(topic)) {
+    static void checkTopic(String topic) {
+        if (!isTopic(topic)) {
             throw SendFailure.refused(
                     "Its topic's name is invalid. Use up to 249 letters, digits, dots, underscores and hyphens.");
         }

@@ -1,31 +1,25 @@
 package dev.scsoutbox.internal.kafka;
 
-import java.util.List;
-import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.PrivateChannel;
+import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.store.Hold;
-import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaBinderConfigurationProperties;
-import org.springframework.core.retry.RetryPolicy;
-import org.springframework.core.retry.RetryTemplate;
 
 /** Makes sure of a topic before a producer names it. A producer's first question would have the broker create it, with defaults. */
 final class Topics {
-
 
     private final KafkaBinding binding;
     private final Observers observers;
     private final ClusterView cluster;
     private final TopicCreator creator;
     private final Set<String> provisioned = ConcurrentHashMap.newKeySet();
-
-
 
     Topics(KafkaBinding binding, Observers observers, ClusterView cluster, TopicCreator creator) {
         this.binding = binding;
@@ -64,18 +58,18 @@ final class Topics {
     }
 
     /** Takes messages of one destination. Neighbours from one binding have the same needs, unless one goes elsewhere or lacks its binding. */
-static void prepare(List<Delivery> deliveries) {
- Route prepared = null;
- for (Delivery delivery : deliveries) {
-  boolean usual = !delivery.isRerouted() && delivery.provisions();
-  if (!usual || !delivery.route().equals(prepared)) {
-   KafkaRoute.of(delivery).topics().prepare(delivery);
-   prepared = usual ? delivery.route() : null;
-  }
- }
-}
+    static void prepare(List<Delivery> deliveries) {
+        Route prepared = null;
+        for (Delivery delivery : deliveries) {
+            boolean usual = !delivery.isRerouted() && delivery.provisions();
+            if (!usual || !delivery.route().equals(prepared)) {
+                KafkaRoute.of(delivery).topics().prepare(delivery);
+                prepared = usual ? delivery.route() : null;
+            }
+        }
+    }
 
-private void prepare(Delivery delivery) {
+    private void prepare(Delivery delivery) {
         String own = bound(delivery);
         if (own == null) {
             if (!cluster.get(delivery.destination()).exists()) {
@@ -109,11 +103,13 @@ private void prepare(Delivery delivery) {
         return ready(topic, 1);
     }
 
-private TopicState ready(String topic, int partitions) {
- TopicState state = cluster.awaitReady(topic, partitions);
- if (!state.exists()) { throw missing(); }
- return state;
-}
+    private TopicState ready(String topic, int partitions) {
+        TopicState state = cluster.awaitReady(topic, partitions);
+        if (!state.exists()) {
+            throw missing();
+        }
+        return state;
+    }
 
     private static SendFailure missing() {
         return SendFailure.of(

@@ -1,59 +1,88 @@
 package dev.scsoutbox.internal.kafka;
 
-import java.util.Collection;
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import dev.scsoutbox.internal.binder.Fencing;
-import java.util.List;
-import org.apache.kafka.clients.admin.ListTopicsOptions;
 import dev.scsoutbox.internal.binder.SendFailure;
+import java.util.Collection;
+import java.util.List;
 import java.util.stream.Stream;
-import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+
 /**
  * Finds out whether a cluster is set up so that it can have no transactions. Left to itself, a producer would only hear for
  * ever that the coordinator is not available.
  */
 final class TransactionSupport {
 
- private static final String LOG = "__transaction_state";
- private static final String REPLICAS = "transaction.state.log.replication.factor";
+    private static final String LOG = "__transaction_state";
+    private static final String REPLICAS = "transaction.state.log.replication.factor";
 
- private final ClusterView cluster;
- private volatile boolean proved;
+    private final ClusterView cluster;
+    private volatile boolean proved;
 
- TransactionSupport(ClusterView cluster) { this.cluster = cluster; }
+    TransactionSupport(ClusterView cluster) {
+        this.cluster = cluster;
+    }
 
- /** Throws {@link Fencing.Unavailable} if it can't. In doubt it can, since a broker that is down must not turn fencing off. */
- void require(TopicState destination) {
-  if (proved) { return; }
-  Collection<Node> live = cluster.ask(admin -> admin.describeCluster(options()).nodes()).orElse(List.of());
-  int needed = live.stream().findAny().flatMap(node -> cluster.ask(ClusterView.settingsOf(ConfigResource.Type.BROKER, node.idString())))
-    .map(settings -> settings.get(REPLICAS)).map(setting -> Integer.parseInt(setting.value())).orElse(0);
-  if (needed > live.size() && hasNoLog()) {
-   long brokers = Stream.of(live, registered(), destination.partitions().stream().flatMap(partition -> Stream.of(partition.replicas())).toList())
-     .flatMap(Collection::stream).mapToInt(Node::id).distinct().count();
-   if (needed > brokers) {
-    throw new Fencing.Unavailable("the cluster can have no transactions: its %s is %d, and it has %d brokers".formatted(REPLICAS, needed, brokers));
-   }
-  }
-  proved = true;
- }
+    /** Throws {@link Fencing.Unavailable} if it can't. In doubt it can, since a broker that is down must not turn fencing off. */
+    void require(TopicState destination) {
+        if (proved) {
+            return;
+        }
+        Collection<Node> live =
+                cluster.ask(admin -> admin.describeCluster(options()).nodes()).orElse(List.of());
+        int needed = live.stream()
+                .findAny()
+                .flatMap(node -> cluster.ask(ClusterView.settingsOf(ConfigResource.Type.BROKER, node.idString())))
+                .map(settings -> settings.get(REPLICAS))
+                .map(setting -> Integer.parseInt(setting.value()))
+                .orElse(0);
+        if (needed > live.size() && hasNoLog()) {
+            long brokers = Stream.of(
+                            live,
+                            registered(),
+                            destination.partitions().stream()
+                                    .flatMap(partition -> Stream.of(partition.replicas()))
+                                    .toList())
+                    .flatMap(Collection::stream)
+                    .mapToInt(Node::id)
+                    .distinct()
+                    .count();
+            if (needed > brokers) {
+                throw new Fencing.Unavailable(
+                        "the cluster can have no transactions: its %s is %d, and it has %d brokers"
+                                .formatted(REPLICAS, needed, brokers));
+            }
+        }
+        proved = true;
+    }
 
- private boolean hasNoLog() {
-  return cluster.ask(admin -> admin.listTopics(new ListTopicsOptions().listInternal(true).timeoutMs(ClusterView.TIMEOUT_MILLIS)).names())
-    .filter(names -> !names.contains(LOG)).isPresent();
- }
+    private boolean hasNoLog() {
+        return cluster.ask(admin -> admin.listTopics(
+                                new ListTopicsOptions().listInternal(true).timeoutMs(ClusterView.TIMEOUT_MILLIS))
+                        .names())
+                .filter(names -> !names.contains(LOG))
+                .isPresent();
+    }
 
- /** With those that are down. A cluster before Kafka 4.0 doesn't tell. */
- private Collection<Node> registered() {
-  try {
-   return cluster.ask(admin -> admin.describeCluster(options().includeFencedBrokers(true)).nodes()).orElse(List.of());
-  } catch (SendFailure e) {
-   if (!e.errorClass().equals(UnsupportedVersionException.class.getName())) { throw e; }
-   return List.of();
-  }
- }
+    /** With those that are down. A cluster before Kafka 4.0 doesn't tell. */
+    private Collection<Node> registered() {
+        try {
+            return cluster.ask(admin -> admin.describeCluster(options().includeFencedBrokers(true))
+                            .nodes())
+                    .orElse(List.of());
+        } catch (SendFailure e) {
+            if (!e.errorClass().equals(UnsupportedVersionException.class.getName())) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
 
- private static DescribeClusterOptions options() { return new DescribeClusterOptions().timeoutMs(ClusterView.TIMEOUT_MILLIS); }
+    private static DescribeClusterOptions options() {
+        return new DescribeClusterOptions().timeoutMs(ClusterView.TIMEOUT_MILLIS);
+    }
 }
