@@ -63,7 +63,7 @@ record Traffic(Servers servers) {
             }
             arrivals.check(workload.messages(), contender.keepsOrder());
             Collections.sort(latencies);
-            System.out.printf("(median %.1f) ", latencies.get(latencies.size() / 2) / 1e6);
+
             return latencies.get(latencies.size() * 99 / 100) / 1e6;
         });
     }

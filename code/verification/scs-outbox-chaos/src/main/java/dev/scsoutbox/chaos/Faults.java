@@ -245,7 +245,10 @@ final class Faults {
         long lines =
                 cluster.instances().stream().mapToLong(Instance::logLines).max().orElseThrow();
         Assert.state(slowest < 3000, () -> "A business transaction took " + slowest + " ms");
-        Assert.state(lines <= MAX_LOG_LINES, () -> "An instance logged " + lines + " lines");
+        // In transactions each destination has a producer, and Kafka's client logs seven lines when one closes.
+        Assert.state(
+                lines <= (cluster.isExactlyOnce() ? 2 : 1) * MAX_LOG_LINES,
+                () -> "An instance logged " + lines + " lines");
         return "slowest commit %d ms, at most %d log lines".formatted(slowest, lines);
     }
 

@@ -3,7 +3,6 @@ package dev.scsoutbox.internal.relay;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.Fencing;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.store.Hold;
@@ -35,6 +34,7 @@ final class Fence {
     private final RelayClock clock;
     private final ReentrantLock turn = new ReentrantLock();
     private volatile Receipt receipt = new Receipt();
+    private volatile @Nullable String receiptReadUnder;
     private volatile boolean keepsReceipts;
     private volatile boolean supplanted;
     private @Nullable Open open;
@@ -93,8 +93,12 @@ final class Fence {
         return keepsReceipts;
     }
 
-    void deletedDurably(Selection messages) {
-        receipt.forget(messages);
+    /** Takes the store's claimant after the delete. If that is another relay, it may have moved the rows out of the delete's way. */
+    void deletedDurably(Selection messages, @Nullable String claimant) {
+        Receipt current = receipt;
+        if (claimant != null && claimant.equals(receiptReadUnder)) {
+            current.forget(messages);
+        }
     }
 
     /** Another instance has had the lease, and has probably shut the session out. The next send need not find that out by failing. */
@@ -128,6 +132,7 @@ final class Fence {
                 Receipt inherited = receipts ? Receipt.decode(session.readReceipt()) : new Receipt();
                 inherited.forget(books.goneForGood(inherited.ids()));
                 receipt = inherited;
+                receiptReadUnder = claim.name();
                 keepsReceipts = receipts;
                 takenOverAt = clock.nanos();
                 knownUnder = claim;
@@ -144,11 +149,13 @@ final class Fence {
     }
 
     private boolean sendIn(Fencing.Session session, List<PageEntry> run, Lease.Claim claim, BooleanSupplier permitted) {
-        List<Delivery> unsent = sift(run, claim);
+        List<PageEntry> unsent = sift(run, claim);
         Lease.Claim before = knownUnder;
         knownUnder = null;
         try {
-            if (unsent.isEmpty() || session.send(unsent, permitted, receipt::encodeWith)) {
+            if (unsent.isEmpty()
+                    || session.send(
+                            unsent.stream().map(PageEntry::delivery).toList(), permitted, receipt::encodeWith)) {
                 knownUnder = before;
                 return true;
             }
@@ -161,14 +168,21 @@ final class Fence {
             throw e;
         } finally {
             if (keepsReceipts) {
-                unsent.stream().filter(Delivery::isAcknowledged).forEach(receipt::add);
+                unsent.stream()
+                        .filter(PageEntry::isAcknowledged)
+                        .forEach(entry -> receipt.add(entry.delivery(), entry.heldIn()));
             }
         }
     }
 
     /** Settles the messages that an earlier transaction has published, and returns the others. */
-    private List<Delivery> sift(List<PageEntry> run, Lease.Claim claim) {
-        run.stream().map(PageEntry::delivery).filter(receipt::names).forEach(Delivery::acknowledge);
+    private List<PageEntry> sift(List<PageEntry> run, Lease.Claim claim) {
+        for (PageEntry entry : run) {
+            if (receipt.names(entry.delivery())) {
+                receipt.add(entry.delivery(), entry.heldIn());
+                entry.delivery().acknowledge();
+            }
+        }
         List<PageEntry> doubtful = run.stream()
                 .filter(entry -> !entry.isAcknowledged() && entry.readAt() <= takenOverAt)
                 .toList();
@@ -184,10 +198,7 @@ final class Fence {
                     .filter(entry -> !entry.id().equals(pending.get(entry.position())))
                     .forEach(PageEntry::vanish);
         }
-        return run.stream()
-                .filter(entry -> !entry.isAcknowledged())
-                .map(PageEntry::delivery)
-                .toList();
+        return run.stream().filter(entry -> !entry.isAcknowledged()).toList();
     }
 
     private void checkClaim(Lease.Claim claim) {

@@ -47,7 +47,8 @@ final class Fences {
             return;
         }
         store.deleteDurably(messages);
-        messages.forEach(selection -> find(selection).ifPresent(fence -> fence.deletedDurably(selection)));
+        String claimant = store.list(List.of()).claimant();
+        messages.forEach(selection -> find(selection).ifPresent(fence -> fence.deletedDurably(selection, claimant)));
     }
 
     /** Says that another instance has claimed the outbox. */

@@ -7,6 +7,7 @@ import dev.scsoutbox.store.Selection;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,9 @@ final class Receipt {
 
     /** By id. */
     private final Map<String, Long> positions = new LinkedHashMap<>();
+
+    /** By id, the queue in which this publisher has found each message that it has sent or settled. */
+    private final Map<String, Long> queues = new HashMap<>();
 
     static Receipt decode(byte[] bytes) {
         Receipt receipt = new Receipt();
@@ -67,7 +71,8 @@ final class Receipt {
         return Objects.equals(positions.get(delivery.id()), delivery.position());
     }
 
-    synchronized void add(Delivery published) {
+    synchronized void add(Delivery published, long heldIn) {
+        queues.put(published.id(), heldIn);
         positions.put(published.id(), published.position());
     }
 
@@ -80,10 +85,13 @@ final class Receipt {
         gone.forEach(positions::remove);
     }
 
-    /** Takes messages that have been deleted durably. */
+    /** Takes a durable delete. One that an earlier run left over may have missed its row, which another relay had moved to another queue. */
     synchronized void forget(Selection deleted) {
         for (int i = 0; i < deleted.positions().length; i++) {
-            positions.remove(deleted.ids().get(i), deleted.positions()[i]);
+            String id = deleted.ids().get(i);
+            if (Objects.equals(queues.get(id), deleted.heldIn()) && positions.remove(id, deleted.positions()[i])) {
+                queues.remove(id);
+            }
         }
     }
 

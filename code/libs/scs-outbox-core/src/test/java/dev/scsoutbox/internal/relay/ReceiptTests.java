@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import java.time.Instant;
 import java.util.List;
@@ -40,7 +41,7 @@ class ReceiptTests {
                 .map(id -> delivery(random.nextLong(), id))
                 .toList();
         Receipt first = new Receipt();
-        all.subList(0, 2).forEach(first::add);
+        all.subList(0, 2).forEach(each -> first.add(each, Selection.NOT_HELD));
 
         Receipt read = Receipt.decode(first.encodeWith(all.subList(2, 5)));
 
@@ -65,5 +66,23 @@ class ReceiptTests {
 
         assertThat(List.of(delivery(5, new UUID(0, 7).toString()), delivery(7, "a")))
                 .allMatch(stored::names);
+    }
+
+    @Test
+    void dropsAMessageOnlyForADeleteFromTheQueueWhereItWasLastFound() {
+        Delivery moved = delivery(5, "a");
+        Receipt receipt = Receipt.decode(new Receipt().encodeWith(List.of(moved)));
+        Selection leftOver = new Selection("d", Selection.NOT_HELD, new long[] {5}, List.of("a"));
+
+        receipt.add(moved, 7);
+        receipt.forget(leftOver);
+        assertThat(receipt.names(moved)).isTrue();
+
+        Receipt inherited = Receipt.decode(receipt.encodeWith(List.of()));
+        inherited.forget(leftOver);
+        assertThat(inherited.names(moved)).isTrue();
+
+        receipt.forget(new Selection("d", 7, new long[] {5}, List.of("a")));
+        assertThat(receipt.names(moved)).isFalse();
     }
 }

@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -36,7 +35,6 @@ final class PooledProducer {
     private final Set<String> topics = ConcurrentHashMap.newKeySet();
     private final Producer<byte[], byte[]> shown;
 
-    private long committedAt = System.nanoTime();
     private volatile boolean inTransaction;
     private volatile boolean broken;
     private volatile boolean retired;
@@ -88,7 +86,7 @@ final class PooledProducer {
 
     void beginIfTransactional() {
         if (transactional && !inTransaction) {
-            LockSupport.parkNanos(committedAt + Long.getLong("rest", 0) * 1000000 - System.nanoTime());
+
             producer.beginTransaction();
             inTransaction = true;
         }
@@ -101,7 +99,6 @@ final class PooledProducer {
     void commit() {
         inTransaction = false;
         producer.commitTransaction();
-        committedAt = System.nanoTime();
     }
 
     /** How often the broker has found a batch too large. */
