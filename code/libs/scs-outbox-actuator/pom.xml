@@ -34,5 +34,11 @@
       <artifactId>spring-web</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>com.google.javascript</groupId>
+      <artifactId>closure-compiler</artifactId>
+      <version>v20240317</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param nextAttempt when it is tried again
  * @param errorClass the class of the exception; the log has more. For {@code incompatible}, what the instance lacks
  * @param traceId the trace of its send, if it has one
+ * @param advice the cause and its cure, in words
  */
 public record HeldMessage(
         String id,
@@ -25,4 +26,5 @@ public record HeldMessage(
         Instant heldSince,
         Instant nextAttempt,
         String errorClass,
-        @Nullable String traceId) {}
+        @Nullable String traceId,
+        Advice advice) {}

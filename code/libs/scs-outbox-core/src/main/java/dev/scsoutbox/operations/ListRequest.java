@@ -15,11 +15,14 @@ public record ListRequest(
     /** The first hundred of all destinations. */
     public static final ListRequest FIRST = new ListRequest(null, null, 100);
 
+    static final int MAX_LIMIT = 1000;
+
+    /** Throws an {@link OperationException} for a bad argument. */
     public ListRequest {
         destination = destination != null ? Arguments.destination(destination) : null;
         after = after != null ? Arguments.id("after", after) : null;
-        if (limit < 1 || limit > 1000) {
-            throw OperationException.badArgument("limit", "a number from 1 to 1000");
+        if (limit < 1 || limit > MAX_LIMIT) {
+            throw OperationException.badArgument("limit", "a number from 1 to " + MAX_LIMIT);
         }
     }
 }

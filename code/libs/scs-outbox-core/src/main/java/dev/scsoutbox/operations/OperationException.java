@@ -26,8 +26,8 @@ public final class OperationException extends RuntimeException {
         return new OperationException(Kind.BAD_ARGUMENT, argument, argument + " must be " + expected + ".");
     }
 
-    static OperationException unknown(String argument) {
-        return new OperationException(Kind.UNKNOWN, argument, "No message has this " + argument + ".");
+    static OperationException unknown(String argument, String why) {
+        return new OperationException(Kind.UNKNOWN, argument, why);
     }
 
     /** Its text says why. */

@@ -11,6 +11,7 @@ import dev.scsoutbox.internal.operations.Readings;
 import dev.scsoutbox.internal.outbox.OutboxTasks;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
+import dev.scsoutbox.internal.owner.ThisApplication;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.ArchiveReader;
 import java.time.Duration;
@@ -29,24 +30,33 @@ final class OutboxOperationsAutoConfiguration {
     @Bean
     OutboxOperations outboxOperations(
             Outboxes outboxes,
+            ThisApplication application,
             MessageCodec codec,
             ObjectProvider<PerOutbox<? extends ArchiveReader>> archives,
             ObjectProvider<LocalRelay> relay,
             ObjectProvider<ChangeLog> log,
             OutboxProperties properties) {
         return new OutboxOperations(
-                outboxes,
-                null,
-                codec,
-                archives.getIfAvailable(),
-                new CdcMode(properties.cdc(), log.getIfAvailable()),
-                relay::getIfAvailable);
+                new Installation(
+                        outboxes,
+                        application,
+                        codec,
+                        archives.getIfAvailable(),
+                        new CdcMode(properties.cdc(), log.getIfAvailable()),
+                        relay::getIfAvailable),
+                null);
     }
 
     @Bean
     Readings<OutboxStatus> outboxStatusReadings(Outboxes outboxes, OutboxOperations operations, Background background) {
         return new Readings<>(
                 outboxes, outbox -> operations.of(outbox.name()).status(), Duration.ofSeconds(2), background);
+    }
+
+    @Bean
+    @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.OFF)
+    OutboxTasks<ActivityReporter> outboxActivityReporters(Outboxes outboxes, LocalRelay relay, Background background) {
+        return new OutboxTasks<>(outboxes, outbox -> new ActivityReporter(outbox, relay, background));
     }
 
     @Bean

@@ -11,16 +11,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state of the whole outbox.
  *
+ * @param time the store's time at this reading
+ * @param otherOwner the application that the outbox belongs to, if that is another. All else is then empty
  * @param lockHolder the instance that holds the lock, or held it last
+ * @param publisher the instance that has been publishing within the last few seconds, if one has
  * @param allPaused whether an operator has paused {@code *}
  * @param pending how many messages wait; estimated if a destination has more than {@link #EXACT_UP_TO}
  * @param deadLetters how many are parked; estimated above that number too
- * @param destinations those that have messages or are paused, by name
+ * @param destinations by name: those that are declared, paused or have messages, and those that have had any within a day
  * @param cdc the connector's replication slot, where CDC publishes
  * @param fencing for each destination that should be fenced and is not, or not fully, what the broker lacks
  */
 public record OutboxStatus(
+        Instant time,
+        @Nullable String otherOwner,
         @Nullable String lockHolder,
+        @Nullable String publisher,
         boolean allPaused,
         long pending,
         long deadLetters,
@@ -38,8 +44,11 @@ public record OutboxStatus(
      * @param pending how many messages wait, up to {@link #EXACT_UP_TO}
      * @param more whether there are more than that
      * @param oldestAgeSeconds the age of the oldest, by the store's clock
+     * @param ratePerSecond how many messages the relay has published a second, on average over about the last ten
      * @param heldGroups how many of its groups wait for a message that failed
+     * @param nextAttempt when the next of those is due to be tried
      * @param paused whether an operator, or this instance's properties, have paused it
+     * @param pausedBy which of them. If several have, it is the first in the order of {@link PausedBy}
      * @param unreachableSince when the present outage began, if there is one
      * @param missing what the instance that last tried lacks for some of its messages, if anything
      */
@@ -48,10 +57,26 @@ public record OutboxStatus(
             long pending,
             boolean more,
             double oldestAgeSeconds,
+            double ratePerSecond,
             long heldGroups,
+            @Nullable Instant nextAttempt,
             boolean paused,
+            @Nullable PausedBy pausedBy,
             @Nullable Instant unreachableSince,
             @Nullable String missing) {}
+
+    /** What has paused a destination. */
+    public enum PausedBy {
+        /** An operator has paused it by its name. */
+        @JsonProperty("operator")
+        OPERATOR,
+        /** An operator has paused all destinations. */
+        @JsonProperty("all")
+        ALL,
+        /** A property of the instance that answers. */
+        @JsonProperty("property")
+        PROPERTY
+    }
 
     /**
      * The state of CDC's replication slot.

@@ -23,6 +23,7 @@ public record Replay(
 
     private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
 
+    /** Throws an {@link OperationException} for a bad argument. */
     public Replay {
         destination = Arguments.destination(destination);
         if (from.isBefore(Instant.EPOCH)) {
@@ -37,9 +38,13 @@ public record Replay(
      * What a call did.
      *
      * @param matched how many messages it found
-     * @param replayed how many it copied. It skips one whose id is pending or dead
+     * @param replayed how many it copied
+     * @param skipped how many it left out, or in a dry run would, because their id is pending or dead
      * @param after where to go on, if there are more
      */
     public record Result(
-            int matched, int replayed, @Nullable String after) {}
+            int matched,
+            int replayed,
+            int skipped,
+            @Nullable String after) {}
 }

@@ -1,7 +1,9 @@
 package dev.scsoutbox.operations;
 
 import dev.scsoutbox.internal.store.ArchiveReader;
+import dev.scsoutbox.internal.store.Chunks;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.store.NewMessage;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,7 +15,7 @@ import java.util.stream.Collectors;
 import org.springframework.util.unit.DataSize;
 
 /** Copies from the archive in transactions of a few megabytes each. */
-record Replayer(ArchiveReader archive, OperationsStore store) {
+record Replayer(ArchiveReader archive, OperationsStore store, Repairs repairs) {
 
     private static final int MAX_MESSAGES = 10_000;
     private static final int BATCH_ROWS = 500;
@@ -34,29 +36,36 @@ record Replayer(ArchiveReader archive, OperationsStore store) {
         List<ArchiveReader.Entry> entries = listed.subList(0, Math.min(listed.size(), MAX_MESSAGES));
         String after =
                 listed.size() > MAX_MESSAGES ? entries.get(MAX_MESSAGES - 1).position() + "@" + began : null;
+        if (request.dryRun()) {
+            return new Replay.Result(entries.size(), 0, request.newIds() ? 0 : countTaken(entries), after);
+        }
+
         int replayed = 0;
-        if (!request.dryRun()) {
-            List<String> batch = new ArrayList<>();
-            long bytes = 0;
-            for (ArchiveReader.Entry entry : entries) {
-                batch.add(entry.id());
-                bytes += entry.size();
-                if (batch.size() == BATCH_ROWS
-                        || bytes >= BATCH_BYTES
-                        || entry.equals(entries.get(entries.size() - 1))) {
-                    replayed += copy(batch, request.newIds());
-                    batch.clear();
-                    bytes = 0;
-                }
+        List<String> batch = new ArrayList<>();
+        long bytes = 0;
+        for (ArchiveReader.Entry entry : entries) {
+            batch.add(entry.id());
+            bytes += entry.size();
+            if (batch.size() == BATCH_ROWS || bytes >= BATCH_BYTES || entry.equals(entries.get(entries.size() - 1))) {
+                replayed += copy(batch, request.newIds());
+                batch.clear();
+                bytes = 0;
             }
         }
-        return new Replay.Result(entries.size(), replayed, after);
+        return new Replay.Result(entries.size(), replayed, entries.size() - replayed, after);
+    }
+
+    private int countTaken(List<ArchiveReader.Entry> entries) {
+        return Chunks.of(entries.stream().map(ArchiveReader.Entry::id).toList(), BATCH_ROWS).stream()
+                .mapToInt(ids ->
+                        store.findPending(ids).size() + store.findDead(ids).size())
+                .sum();
     }
 
     private int copy(List<String> ids, boolean newIds) {
         Map<String, NewMessage> loaded =
                 archive.load(ids).stream().collect(Collectors.toMap(NewMessage::id, message -> message));
-        return store.append(ids.stream()
+        return repairs.append(ids.stream()
                 .map(loaded::get)
                 .filter(Objects::nonNull)
                 .map(old -> newIds

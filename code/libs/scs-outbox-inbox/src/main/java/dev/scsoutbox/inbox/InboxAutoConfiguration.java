@@ -6,7 +6,7 @@ import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.jdbc.SqlSource;
 import dev.scsoutbox.internal.jdbc.TableName;
-import dev.scsoutbox.internal.mongodb.MongoDatabases;
+import dev.scsoutbox.internal.mongodb.MongoCollections;
 import dev.scsoutbox.internal.mongodb.MongoSource;
 import dev.scsoutbox.internal.operations.Expiry;
 import dev.scsoutbox.internal.outbox.Outboxes;
@@ -107,7 +107,7 @@ final class InboxAutoConfiguration {
         @Bean
         PerOutbox<InboxStore> mongoInboxStores(
                 Outboxes outboxes, MongoSource source, InboxProperties properties, TransactionTracker transactions) {
-            String name = MongoDatabases.collectionName(
+            String name = MongoCollections.collectionName(
                     "inbox.mongodb", properties.mongodb().collectionName());
             return outboxes.each(outbox -> MongoInboxStore.open(source.databasesOf(outbox), name, transactions));
         }

@@ -1,11 +1,10 @@
 package dev.scsoutbox.inbox;
 
-import dev.scsoutbox.internal.store.Erasable;
 import java.time.Instant;
 import java.util.List;
 
 /** Where the ids of processed messages are kept. */
-interface InboxStore extends Erasable {
+interface InboxStore {
 
     /**
      * Stores at least one key in the current transaction, none twice, and returns those that weren't there already. While another

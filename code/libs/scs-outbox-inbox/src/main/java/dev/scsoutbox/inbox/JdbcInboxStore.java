@@ -3,6 +3,7 @@ package dev.scsoutbox.inbox;
 import dev.scsoutbox.internal.jdbc.AbsentRows;
 import dev.scsoutbox.internal.jdbc.Column;
 import dev.scsoutbox.internal.jdbc.SqlDatabases;
+import dev.scsoutbox.internal.jdbc.SqlRows;
 import dev.scsoutbox.internal.jdbc.TableName;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.time.Instant;
@@ -38,11 +39,6 @@ record JdbcInboxStore(SqlDatabases databases, InboxTables tables, AbsentRows<Inb
         return inEachTable(table -> deleteBefore(table, time, limit));
     }
 
-    @Override
-    public void eraseAll() {
-        inEachTable(table -> databases.update("DELETE FROM " + table));
-    }
-
     /** A table that fails doesn't keep the others from their turn. */
     private int inEachTable(ToIntFunction<String> change) {
         int changed = 0;
@@ -62,13 +58,17 @@ record JdbcInboxStore(SqlDatabases databases, InboxTables tables, AbsentRows<Inb
     }
 
     private int deleteBefore(String table, Instant time, int limit) {
-        List<Instant> oldest = databases.query(
-                "SELECT RECEIVED_AT FROM " + table + " WHERE RECEIVED_AT < ? ORDER BY RECEIVED_AT "
-                        + databases.limit(limit),
-                (row, number) -> SqlDatabases.time(row, 1),
-                time);
+        List<Instant> oldest = databases
+                .relay()
+                .query(
+                        "SELECT RECEIVED_AT FROM " + table + " WHERE RECEIVED_AT < ? ORDER BY RECEIVED_AT "
+                                + databases.relay().limit(limit),
+                        (row, number) -> SqlRows.time(row, 1),
+                        time);
         return oldest.isEmpty()
                 ? 0
-                : databases.update("DELETE FROM " + table + " WHERE RECEIVED_AT <= ?", oldest.get(oldest.size() - 1));
+                : databases
+                        .relay()
+                        .update("DELETE FROM " + table + " WHERE RECEIVED_AT <= ?", oldest.get(oldest.size() - 1));
     }
 }

@@ -6,6 +6,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
+import dev.scsoutbox.internal.mongodb.MongoCollections;
 import dev.scsoutbox.internal.mongodb.MongoDatabases;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.time.Instant;
@@ -44,11 +45,6 @@ record MongoInboxStore(MongoDatabases databases, String name, TransactionTracker
 
     @Override
     public int deleteBefore(Instant time, int limit) {
-        return MongoDatabases.deleteSome(databases.collection(name), Filters.lt(RECEIVED_AT, time), limit);
-    }
-
-    @Override
-    public void eraseAll() {
-        databases.collection(name).deleteMany(Filters.empty());
+        return MongoCollections.deleteSome(databases.collection(name), Filters.lt(RECEIVED_AT, time), limit);
     }
 }

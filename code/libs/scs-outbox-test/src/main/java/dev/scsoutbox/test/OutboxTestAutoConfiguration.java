@@ -3,13 +3,13 @@ package dev.scsoutbox.test;
 import dev.scsoutbox.internal.capture.PayloadReader;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.internal.operations.Expiry;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.relay.LocalRelay;
-import dev.scsoutbox.internal.store.Erasable;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
+import java.util.List;
 import java.util.Optional;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.ApplicationListener;
@@ -40,15 +40,8 @@ final class OutboxTestAutoConfiguration {
             TransactionTracker transactions,
             MessageCodec codec,
             @Qualifier("integrationArgumentResolverMessageConverter") MessageConverter converter,
-            ObjectProvider<PerOutbox<? extends Erasable>> tables) {
-        return new OutboxTester(
-                outboxes,
-                null,
-                relay,
-                transactions,
-                codec,
-                converter,
-                tables.stream().toList());
+            List<Expiry> expiries) {
+        return new OutboxTester(outboxes, null, relay, transactions, codec, converter, expiries);
     }
 
     /** A relay that is running wakes itself to retry, and whenever an operation asks. */

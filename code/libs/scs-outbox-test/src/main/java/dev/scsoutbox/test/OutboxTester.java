@@ -4,21 +4,25 @@ import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.codec.RowContent;
+import dev.scsoutbox.internal.operations.Expiry;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.Outboxes;
-import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.relay.LocalRelay;
-import dev.scsoutbox.internal.store.Erasable;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.Pauses;
+import dev.scsoutbox.internal.store.PlainOperationsStore;
 import dev.scsoutbox.internal.transaction.Batch;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import dev.scsoutbox.store.Backlog;
 import dev.scsoutbox.store.Hold;
 import dev.scsoutbox.store.NewMessage;
+import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +36,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 public final class OutboxTester {
 
     private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Instant END_OF_TIME = Instant.parse("9999-06-01T00:00:00Z");
 
     private final Outboxes outboxes;
     private final @Nullable String chosen;
@@ -39,7 +44,7 @@ public final class OutboxTester {
     private final TransactionTracker transactions;
     private final MessageCodec codec;
     private final MessageConverter converter;
-    private final List<PerOutbox<? extends Erasable>> tables;
+    private final List<Expiry> expiries;
 
     OutboxTester(
             Outboxes outboxes,
@@ -48,19 +53,19 @@ public final class OutboxTester {
             TransactionTracker transactions,
             MessageCodec codec,
             MessageConverter converter,
-            List<PerOutbox<? extends Erasable>> tables) {
+            List<Expiry> expiries) {
         this.outboxes = outboxes;
         this.chosen = chosen;
         this.relay = relay;
         this.transactions = transactions;
         this.codec = codec;
         this.converter = converter;
-        this.tables = tables;
+        this.expiries = expiries;
     }
 
     /** Returns a tester whose {@link #pending} and {@link #payloads} show one outbox among several. This one shows all, one after another. */
     public OutboxTester of(String outbox) {
-        return new OutboxTester(outboxes, outbox, relay, transactions, codec, converter, tables);
+        return new OutboxTester(outboxes, outbox, relay, transactions, codec, converter, expiries);
     }
 
     /** Returns a binding's messages in order, with those that the current transaction has sent. It needs no broker. */
@@ -120,9 +125,8 @@ public final class OutboxTester {
 
     /** Publishes every message twice, with the same id, to show that a consumer is idempotent. */
     public void publishAllTwice() {
-        Map<Outbox, List<StoredMessage>> all = outboxes.all().stream()
-                .collect(Collectors.toMap(
-                        outbox -> outbox, outbox -> outbox.operations().readAll(false)));
+        Map<Outbox, List<StoredMessage>> all =
+                outboxes.all().stream().collect(Collectors.toMap(outbox -> outbox, outbox -> committed(outbox)));
         publishAll();
         all.forEach((outbox, rows) -> outbox.store()
                 .saveAndCommit(rows.stream()
@@ -135,9 +139,26 @@ public final class OutboxTester {
     /** Empties the outbox, the dead letters, the stored pauses, the archive and the inbox. */
     public void reset() {
         for (Outbox outbox : outboxes.all()) {
-            tables.forEach(table -> table.of(outbox).eraseAll());
-            outbox.operations().eraseAll();
+            OutboxMessageRepository store = outbox.store();
+            Backlog backlog = store.backlog();
+            backlog.held().forEach(destination -> store.clearHolds(null, destination));
+            outbox.state().map(Pauses::new).ifPresent(pauses -> backlog.paused().forEach(pauses::resume));
+            for (List<StoredMessage> rows = committed(outbox); !rows.isEmpty(); rows = committed(outbox)) {
+                store.delete(rows.stream().collect(Collectors.groupingBy(StoredMessage::destination)).values().stream()
+                        .map(some -> Selection.of(Selection.NOT_HELD, some))
+                        .toList());
+            }
+            for (Expiry expiry : expiries) {
+                int deleted;
+                do {
+                    deleted = expiry.deleteSome().applyAsInt(outbox, END_OF_TIME);
+                } while (deleted > 0);
+            }
         }
+    }
+
+    private static List<StoredMessage> committed(Outbox outbox) {
+        return new PlainOperationsStore(outbox.store()).readCommitted();
     }
 
     private List<Outbox> shown() {
@@ -155,7 +176,7 @@ public final class OutboxTester {
         boolean inTransaction = outboxes.areSeveral()
                 ? batch.isPresent() && outbox.store().checkTransaction().isEmpty()
                 : TransactionSynchronizationManager.isActualTransactionActive();
-        return outbox.operations().readAll(inTransaction);
+        return inTransaction ? outbox.operations().readAsTheCaller() : committed(outbox);
     }
 
     private boolean isDrained(Outbox outbox) {

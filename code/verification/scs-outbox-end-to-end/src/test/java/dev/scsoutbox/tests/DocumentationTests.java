@@ -46,6 +46,8 @@ class DocumentationTests extends EndToEnd {
             import dev.scsoutbox.inbox.Inbox;
             import dev.scsoutbox.test.*;
             import java.util.function.*;
+            import java.nio.charset.StandardCharsets;
+            import tools.jackson.databind.ObjectMapper;
             import org.junit.jupiter.api.*;
             import org.springframework.beans.factory.annotation.Autowired;
             import org.springframework.boot.test.context.SpringBootTest;

@@ -1,11 +1,13 @@
 package dev.scsoutbox.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.servers.KafkaBroker;
+import dev.scsoutbox.servers.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +26,7 @@ import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.messaging.support.MessageBuilder;
+import org.springframework.util.StreamUtils;
 import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -74,7 +77,7 @@ class EndpointTests extends EndToEnd {
                 .containsPattern("outbox_messages_oldest_age_seconds [1-9]");
 
         assertThat(post(other, "park", Map.of("id", id, "reason", "too large")).getBody())
-                .isEqualTo("{\"count\":1}");
+                .contains("\"count\":1");
         assertThat(drained(topic)).containsExactly("0", "2");
         assertThat(json(other, OUTBOX + "/dead-letters?destination=" + topic)
                         .at("/0/reason")
@@ -94,6 +97,54 @@ class EndpointTests extends EndToEnd {
     }
 
     @Test
+    void saysWhatAPauseReallyDidAndShowsOneThatIsForgotten() {
+        App app = app().withActuator()
+                .with(
+                        WRITABLE,
+                        "scs-outbox.publishing.paused-destinations=" + topic,
+                        "scs-outbox.metrics.enabled=true",
+                        "scs-outbox.metrics.max-destinations=1",
+                        "management.endpoint.health.show-details=always")
+                .start();
+        BiFunction<String, String, String> say =
+                (action, name) -> post(app, action, Map.of("destination", name)).getBody();
+
+        assertThat(say.apply("pause", topic.toUpperCase(Locale.ROOT)))
+                .contains("nothing is paused", "one called " + topic);
+        assertThat(say.apply("pause", topic + ",b")).contains("nothing is paused");
+        assertThat(say.apply("retry", "nowhere")).contains("\"count\":0", "No destination of this name is known");
+        assertThat(say.apply("pause", "future")).contains("stops nothing yet");
+        assertThat(say.apply("pause", topic)).contains("Paused on every instance");
+        assertThat(say.apply("resume", topic)).contains("The pause is lifted", "paused-destinations pauses it");
+
+        app.commit("out", keyed("hunter2", "0"));
+        await().untilAsserted(() -> assertThat(app.get("/actuator/prometheus").getBody())
+                .contains(
+                        "outbox_destinations_paused 2.0",
+                        "outbox_destination_pending{destination=\"" + topic + "\"} 1.0")
+                .doesNotContain("future"));
+        assertThat(json(app, "/actuator/health/outbox").at("/details/state").asString())
+                .isEqualTo("paused");
+        assertThat(post(app, "find", Map.of("destination", topic, "keyBase64", "aHVudGVyMg=="))
+                        .getBody())
+                .contains("\"pending\"", "\"paused\":true")
+                .doesNotContain("hunter2", "aHVudGVyMg");
+    }
+
+    @Test
+    void theAlertRulesPassTheirUnitTests() throws IOException, InterruptedException {
+        Process promtool = new ProcessBuilder(
+                        Workspace.programs("promtool").resolve("promtool").toString(),
+                        "test",
+                        "rules",
+                        "src/test/resources/alerts.yaml")
+                .redirectErrorStream(true)
+                .start();
+        String said = StreamUtils.copyToString(promtool.getInputStream(), UTF_8);
+        assertThat(promtool.waitFor()).as(said).isZero();
+    }
+
+    @Test
     void isHiddenAndThenReadOnlyByDefault() {
         App hidden = app().withActuator()
                 .with("management.endpoints.web.exposure.include=health")
@@ -103,7 +154,7 @@ class EndpointTests extends EndToEnd {
                 .containsOnly(404);
 
         App app = app().withActuator().start();
-        for (String action : List.of("pause", "resume", "retry", "park", "requeue", "replay")) {
+        for (String action : List.of("erase", "pause", "resume", "retry", "park", "requeue", "replay")) {
             assertThat(post(app, action, Map.of("destination", topic))
                             .getStatusCode()
                             .value())
@@ -113,7 +164,8 @@ class EndpointTests extends EndToEnd {
                         .getStatusCode()
                         .value())
                 .isEqualTo(405);
-        assertThat(json(app, OUTBOX).path("destinations")).isEmpty();
+        assertThat(json(app, OUTBOX).path("destinations").findValuesAsString("name"))
+                .containsExactly(topic);
     }
 
     @Test
@@ -172,6 +224,13 @@ class EndpointTests extends EndToEnd {
         assertAnswer(
                 400, "from", replayWith.apply("from", "2020-01-01T00:00:00"), replayWith.apply("from", "yesterday"));
         assertAnswer(400, "to", replayWith.apply("to", "2019-01-01T00:00:00Z"));
+        assertAnswer(400, "dryrun", replayWith.apply("dryrun", "false"));
+        assertAnswer(400, "limt", app.get(OUTBOX + "/held?limt=5"));
+        assertAnswer(
+                400,
+                "key",
+                post(app, "find", Map.of("destination", topic)),
+                post(app, "erase", Map.of("destination", topic, "key", "")));
         assertAnswer(400, "dryRun", replayWith.apply("dryRun", "perhaps"));
         assertAnswer(
                 404, "id", app.get(OUTBOX + "/messages/" + UUID.randomUUID()), delete(app, "/dead-letters/nothing"));

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** {@link OutboxOperations}, which each store implements. */
-abstract class OperationsSuite extends ArchiveSuite {
+abstract class OperationsSuite extends SearchSuite {
 
     private static final String BY_KEY = "scs-outbox.publishing.grouping-strategy=KAFKA_MESSAGE_KEY";
     private static final String ARCHIVE = "scs-outbox.publishing.archive.enabled=true";
@@ -141,9 +141,8 @@ abstract class OperationsSuite extends ArchiveSuite {
         assertThat(List.of(operations.pause("*"), operations.pause(topic), operations.pause(topic)))
                 .containsExactly(true, true, false);
         writer.commit("out", "0");
-        assertThatThrownBy(() -> operations.resume(topic)).hasMessageContaining("Resume *");
-        assertThat(operations.resume("*")).isEqualTo(2);
-        operations.pause(topic);
+        assertThatThrownBy(() -> operations.resume(other)).hasMessageContaining("Resume *");
+        assertThat(operations.resume("*")).isOne();
 
         App relay =
                 app().with("scs-outbox.publishing.paused-destinations=fixed").start();
@@ -175,11 +174,11 @@ abstract class OperationsSuite extends ArchiveSuite {
         Instant to = from.plusSeconds(3600);
 
         assertThat(operations.replay(new Replay(topic, Instant.EPOCH, from, false, null, true)))
-                .isEqualTo(new Replay.Result(1, 0, null));
+                .isEqualTo(new Replay.Result(1, 0, 0, null));
         operations.pause(topic);
         app.refresh("scs-outbox.publishing.paused", "true");
         assertThat(operations.replay(new Replay(topic, from, to, false, null, false)))
-                .isEqualTo(new Replay.Result(600, 600, null));
+                .isEqualTo(new Replay.Result(600, 600, 0, null));
         assertThat(operations
                         .replay(new Replay(topic, from, to, false, null, false))
                         .replayed())

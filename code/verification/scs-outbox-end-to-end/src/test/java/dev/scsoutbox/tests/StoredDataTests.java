@@ -12,8 +12,10 @@ import dev.scsoutbox.fixtures.MongoStore;
 import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.inbox.Inbox;
 import dev.scsoutbox.operations.DeadLetter;
+import dev.scsoutbox.operations.Erasure;
 import dev.scsoutbox.operations.HeldMessage;
 import dev.scsoutbox.operations.ListRequest;
+import dev.scsoutbox.operations.MessageKey;
 import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.operations.Replay;
 import dev.scsoutbox.servers.Technology;
@@ -104,6 +106,8 @@ class StoredDataTests extends EndToEnd {
                 .containsExactly("too large");
         assertThat(app.bean(Inbox.class).once("stock", "seen", () -> {})).isFalse();
 
+        assertThat(Stream.of("a", "b", "c").map(key -> operations.erase(MessageKey.of(TOPIC, key), true)))
+                .containsExactly(new Erasure(1, 0, 0), new Erasure(0, 1, 0), new Erasure(0, 0, 3));
         assertThat(operations.requeueAll(TOPIC)).isOne();
         assertThat(operations
                         .replay(new Replay(
@@ -132,6 +136,8 @@ class StoredDataTests extends EndToEnd {
         assertThat(header(records.get(2), "spring_json_header_types"))
                 .contains("java.lang.Long", "java.util.UUID", "java.time.LocalDate");
         assertThat(records.get(3).key()).containsExactly(0, -1);
+        assertThat(operations.erase(MessageKey.of(TOPIC, "a"), false).archived())
+                .isOne();
     }
 
     @ParameterizedTest

@@ -1,7 +1,9 @@
 package dev.scsoutbox.internal.actuator;
 
 import dev.scsoutbox.operations.DeadLetter;
+import dev.scsoutbox.operations.Erasure;
 import dev.scsoutbox.operations.HeldMessage;
+import dev.scsoutbox.operations.KeyHistory;
 import dev.scsoutbox.operations.MessageDetails;
 import dev.scsoutbox.operations.OutboxStatus;
 import dev.scsoutbox.operations.Replay;
@@ -16,11 +18,14 @@ class EndpointHints implements RuntimeHintsRegistrar {
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-        hints.resources().registerPattern("dev/scsoutbox/internal/actuator/page.*");
+        hints.resources().registerPattern("dev/scsoutbox/internal/actuator/page/*");
         new BindingReflectionHintsRegistrar()
                 .registerReflectionHints(
                         hints.reflection(),
-                        Overview.Entry.class,
+                        Verdict.class,
+                        Outcome.class,
+                        KeyHistory.class,
+                        Erasure.class,
                         OutboxStatus.class,
                         HeldMessage.class,
                         DeadLetter.class,

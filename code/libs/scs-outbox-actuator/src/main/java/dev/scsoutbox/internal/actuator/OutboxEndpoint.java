@@ -2,14 +2,13 @@ package dev.scsoutbox.internal.actuator;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.scsoutbox.operations.ListRequest;
+import dev.scsoutbox.operations.Erasure;
 import dev.scsoutbox.operations.OperationException;
 import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.operations.Replay;
 import java.security.Principal;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -24,7 +23,7 @@ import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
 import org.springframework.core.log.LogFormatUtils;
 
-/** {@link OutboxOperations} over HTTP. Arguments arrive as text, so that a bad one can be named in the answer. */
+/** {@link OutboxOperations} over HTTP. */
 @WebEndpoint(id = OutboxEndpoint.ID, defaultAccess = Access.READ_ONLY)
 class OutboxEndpoint {
 
@@ -32,6 +31,7 @@ class OutboxEndpoint {
 
     private static final Log logger = LogFactory.getLog(OutboxEndpoint.class);
     private static final String DEAD_LETTERS = "dead-letters";
+    private static final int CONFLICT = 409;
 
     private final OutboxOperations all;
     private final Overview overview;
@@ -42,104 +42,114 @@ class OutboxEndpoint {
     }
 
     @ReadOperation
-    WebEndpointResponse<Object> status(@Nullable String outbox) {
-        return answer(() -> of(outbox).status());
+    WebEndpointResponse<Object> status(Request request) {
+        return answer(() -> of(request.allowing()).status());
     }
 
     @ReadOperation
-    WebEndpointResponse<Object> list(
-            @Selector String list,
-            @Nullable String outbox,
-            @Nullable String destination,
-            @Nullable String after,
-            @Nullable String limit) {
-        Supplier<ListRequest> request =
-                () -> new ListRequest(destination, after, Parse.number("limit", limit, ListRequest.FIRST.limit()));
-        return answer(() -> switch (list) {
+    WebEndpointResponse<Object> list(@Selector String path, Request request) {
+        return answer(() -> switch (path) {
             case "outboxes" -> overview.all();
-            case "held" -> of(outbox).held(request.get());
-            case DEAD_LETTERS -> of(outbox).deadLetters(request.get());
+            case "state" -> verdict(request.allowing());
+            case "held" -> of(request).held(request.list());
+            case DEAD_LETTERS -> of(request).deadLetters(request.list());
             default -> null;
         });
     }
 
     @ReadOperation
-    WebEndpointResponse<Object> message(@Selector String list, @Selector String id, @Nullable String outbox) {
-        return answer(() -> list.equals("messages") ? of(outbox).message(id) : null);
+    WebEndpointResponse<Object> message(@Selector String path, @Selector String item, Request request) {
+        return answer(() -> path.equals("messages") ? of(request.allowing()).message(item) : null);
     }
 
     /** Having arguments in its body makes Boot insist on a JSON content type, which a cross-site form can't send. */
     @WriteOperation
-    WebEndpointResponse<Object> act(
-            SecurityContext security,
-            @Selector String action,
-            @Nullable String outbox,
-            @Nullable String id,
-            @Nullable String destination,
-            @Nullable String reason,
-            @Nullable String from,
-            @Nullable String to,
-            @Nullable String newIds,
-            @Nullable String after,
-            @Nullable String dryRun) {
-        Supplier<String> where = () -> Parse.required("destination", destination);
+    WebEndpointResponse<Object> act(SecurityContext security, @Selector String path, Request request) {
         return answer(() -> {
-            OutboxOperations operations = of(outbox);
-            if (action.equals("replay")) {
-                Replay.Result result = operations.replay(new Replay(
-                        where.get(),
-                        Parse.time("from", from),
-                        Parse.time("to", to),
-                        Parse.flag("newIds", newIds, false),
-                        after,
-                        Parse.flag("dryRun", dryRun, true)));
-                audit(security, action, outbox, where.get(), result.replayed());
-                return result;
-            }
-            Integer count = switch (action) {
-                case "retry" ->
-                    Parse.isById(id, destination) ? one(id, operations::retry) : operations.retryAll(where.get());
-                case "requeue" ->
-                    Parse.isById(id, destination) ? one(id, operations::requeue) : operations.requeueAll(where.get());
-                case "park" ->
-                    one(id, held -> operations.park(held, requireNonNullElse(reason, "Parked by an operator")));
-                case "release" -> operations.release(where.get());
-                case "pause" -> operations.pause(where.get()) ? 1 : 0;
-                case "resume" -> operations.resume(where.get());
+            Outcome outcome = switch (path) {
+                case "retry" -> changes(request).retry(request);
+                case "requeue" -> changes(request).requeue(request);
+                case "park" -> changes(request).park(request);
+                case "release" -> changes(request).release(request);
+                case "pause" -> changes(request).pause(request);
+                case "resume" -> changes(request).resume(request);
                 default -> null;
             };
-            return count == null ? null : audit(security, action, outbox, id != null ? id : where.get(), count);
+            if (outcome != null) {
+                audit(security, path, request, request.optional("id"), outcome.count());
+                return outcome;
+            }
+            return switch (path) {
+                case "find" ->
+                    of(request.allowing("destination", "key", "keyBase64")).find(request.key());
+                case "erase" -> erase(security, request.allowing("destination", "key", "keyBase64", "dryRun"));
+                case "replay" ->
+                    replay(security, request.allowing("destination", "from", "to", "newIds", "after", "dryRun"));
+                default -> null;
+            };
         });
     }
 
     @DeleteOperation
     WebEndpointResponse<Object> delete(
-            SecurityContext security, @Selector String list, @Selector String id, @Nullable String outbox) {
-        return answer(() -> list.equals(DEAD_LETTERS)
-                ? audit(security, "delete", outbox, id, one(id, of(outbox)::deleteDeadLetter))
-                : null);
+            SecurityContext security, @Selector String path, @Selector String item, Request request) {
+        return answer(() -> {
+            if (!path.equals(DEAD_LETTERS)) {
+                return null;
+            }
+            Outcome outcome = changes(request.allowing()).delete(item);
+            audit(security, "delete", request, item, outcome.count());
+            return outcome;
+        });
     }
 
-    private OutboxOperations of(@Nullable String outbox) {
+    private Erasure erase(SecurityContext security, Request request) {
+        boolean dryRun = request.flag("dryRun", true);
+        Erasure erasure = of(request).erase(request.key(), dryRun);
+        audit(security, "erase", request, null, dryRun ? 0 : erasure.archived() + erasure.dead());
+        return erasure;
+    }
+
+    private Replay.Result replay(SecurityContext security, Request request) {
+        Replay.Result result = of(request)
+                .replay(new Replay(
+                        request.required("destination"),
+                        request.time("from"),
+                        request.time("to"),
+                        request.flag("newIds", false),
+                        request.optional("after"),
+                        request.flag("dryRun", true)));
+        audit(security, "replay", request, null, result.replayed());
+        return result;
+    }
+
+    private OutboxOperations of(Request request) {
+        String outbox = request.optional("outbox");
         return outbox != null ? all.of(outbox) : all;
     }
 
-    private static int one(@Nullable String id, Consumer<String> operation) {
-        operation.accept(Parse.required("id", id));
-        return 1;
+    private Verdict verdict(Request request) {
+        return overview.of(
+                requireNonNullElse(request.optional("outbox"), all.outboxes().get(0)),
+                of(request).status());
     }
 
-    private static Map<String, Integer> audit(
-            SecurityContext security, String action, @Nullable String outbox, String subject, int count) {
+    private Changes changes(Request request) {
+        return new Changes(of(request), () -> verdict(request));
+    }
+
+    /** Without an id, the change was to the request's destination. */
+    private static void audit(
+            SecurityContext security, String action, Request request, @Nullable String id, long count) {
         Principal principal = security.getPrincipal();
+        String outbox = request.optional("outbox");
         logger.info("%s did %s on %s, with a count of %d"
                 .formatted(
                         principal != null ? LogFormatUtils.formatValue(principal.getName(), true) : "An anonymous user",
                         action,
-                        LogFormatUtils.formatValue(subject, -1, true)
+                        LogFormatUtils.formatValue(id != null ? id : request.required("destination"), -1, true)
                                 + (outbox != null ? " in outbox " + LogFormatUtils.formatValue(outbox, true) : ""),
                         count));
-        return Map.of("count", count);
     }
 
     /** A null result stands for a path that doesn't exist. */
@@ -159,7 +169,7 @@ class OutboxEndpoint {
                     switch (e.kind()) {
                         case BAD_ARGUMENT -> WebEndpointResponse.STATUS_BAD_REQUEST;
                         case UNKNOWN -> WebEndpointResponse.STATUS_NOT_FOUND;
-                        case WRONG_STATE -> 409;
+                        case WRONG_STATE -> CONFLICT;
                     });
         }
     }

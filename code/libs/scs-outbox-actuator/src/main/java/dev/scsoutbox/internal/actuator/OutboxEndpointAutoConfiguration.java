@@ -32,6 +32,11 @@ public final class OutboxEndpointAutoConfiguration {
     }
 
     @Bean
+    Request.Collector outboxRequestCollector() {
+        return new Request.Collector();
+    }
+
+    @Bean
     @ConditionalOnAvailableEndpoint
     OutboxPageEndpoint outboxPageEndpoint(
             ObjectProvider<PathMappedEndpoints> paths, ObjectProvider<EndpointAccessResolver> access) {

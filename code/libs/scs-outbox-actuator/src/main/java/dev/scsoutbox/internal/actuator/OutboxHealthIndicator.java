@@ -17,7 +17,7 @@ record OutboxHealthIndicator(Overview overview) implements HealthIndicator {
 
     @Override
     public Health health() {
-        List<Overview.Entry> all = overview.all();
+        List<Verdict> all = overview.all();
         if (all.size() == 1 && !overview.outboxes().areSeveral()) {
             return ofOne(all.get(0));
         }
@@ -42,9 +42,10 @@ record OutboxHealthIndicator(Overview overview) implements HealthIndicator {
                 .build();
     }
 
-    private static Health ofOne(Overview.Entry outbox) {
+    private static Health ofOne(Verdict outbox) {
         Health.Builder health =
                 outbox.problem() != null ? Health.status(DEGRADED).withDetail("reason", outbox.problem()) : Health.up();
+        health.withDetail("state", outbox.state().label());
         OutboxStatus status = outbox.status();
         if (status == null) {
             return health.build();

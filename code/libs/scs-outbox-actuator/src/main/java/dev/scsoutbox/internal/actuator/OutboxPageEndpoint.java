@@ -33,8 +33,9 @@ class OutboxPageEndpoint {
 
     static final String ID = "outboxui";
 
-    private static final Map<String, MimeType> ASSETS = Map.of(
-            "page.css", MimeType.valueOf("text/css"), "page.js", MimeType.valueOf("text/javascript;charset=UTF-8"));
+    /** By the file's extension. */
+    private static final Map<String, MimeType> ASSETS =
+            Map.of("css", MimeType.valueOf("text/css"), "js", MimeType.valueOf("text/javascript;charset=UTF-8"));
 
     private final Supplier<PathMappedEndpoints> paths;
     private final Supplier<EndpointAccessResolver> access;
@@ -65,8 +66,8 @@ class OutboxPageEndpoint {
 
     @ReadOperation(produces = {"text/css", "text/javascript"})
     WebEndpointResponse<Resource> asset(@Selector String name) {
-        MimeType type = ASSETS.get(name);
-        return type != null
+        MimeType type = name.matches("[a-z]+\\.[a-z]+") ? ASSETS.get(StringUtils.getFilenameExtension(name)) : null;
+        return type != null && resource(name).exists()
                 ? new WebEndpointResponse<>(resource(name), type)
                 : new WebEndpointResponse<>(WebEndpointResponse.STATUS_NOT_FOUND);
     }
@@ -87,6 +88,6 @@ class OutboxPageEndpoint {
     }
 
     private static Resource resource(String name) {
-        return new ClassPathResource(name, OutboxPageEndpoint.class);
+        return new ClassPathResource("page/" + name, OutboxPageEndpoint.class);
     }
 }

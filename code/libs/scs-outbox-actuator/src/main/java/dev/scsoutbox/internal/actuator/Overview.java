@@ -1,53 +1,35 @@
 package dev.scsoutbox.internal.actuator;
 
 import dev.scsoutbox.internal.operations.Readings;
-import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.operations.OutboxStatus;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** How each outbox is doing, from readings that are at most 10 seconds old. Health and the endpoint both go by it. */
+/** Gives each outbox its verdict. */
 record Overview(Outboxes outboxes, Readings<OutboxStatus> readings, Duration maxAge) {
 
-    /**
-     * One outbox.
-     *
-     * @param problem what is wrong with it, if anything
-     * @param status null if its database can't be read
-     */
-    record Entry(
-            String name, @Nullable String problem, @Nullable OutboxStatus status) {}
-
-    /** By name. */
-    List<Entry> all() {
+    /** By name, from readings that are at most 10 seconds old. It waits for no store for more than a second. */
+    List<Verdict> all() {
         return Stream.concat(
-                        outboxes.all().stream().map(this::entryOf),
+                        outboxes.all().stream()
+                                .map(outbox -> readings.of(outbox)
+                                        .map(status -> of(outbox.name(), status))
+                                        .orElseGet(
+                                                () -> Verdict.unreadable(outbox.name(), "The store can't be read."))),
                         outboxes.problems().entrySet().stream()
-                                .map(closed -> new Entry(closed.getKey(), closed.getValue(), null)))
-                .sorted(Comparator.comparing(Entry::name))
+                                .map(closed -> Verdict.unreadable(closed.getKey(), closed.getValue())))
+                .sorted(Comparator.comparing(Verdict::name))
                 .toList();
     }
 
-    private Entry entryOf(Outbox outbox) {
-        OutboxStatus status = readings.of(outbox).orElse(null);
-        return new Entry(
-                outbox.name(),
-                status == null ? "The store can't be read." : problemOf(status).orElse(null),
-                status);
-    }
-
-    private Optional<String> problemOf(OutboxStatus status) {
-        return Optional.ofNullable(status.cdc())
-                .map(OutboxStatus.Slot::problem)
-                .or(() -> status.furthestBehind()
-                        .filter(destination -> destination.oldestAgeSeconds() * 1000 > maxAge.toMillis())
-                        .map(late -> "A message for %s has waited %d seconds."
-                                        .formatted(late.name(), (long) late.oldestAgeSeconds())
-                                + (late.missing() != null ? " It needs an instance that has " + late.missing() : "")));
+    Verdict of(String name, OutboxStatus status) {
+        return Verdict.of(
+                name,
+                status,
+                maxAge,
+                outboxes.all().stream().allMatch(outbox -> outbox.state().isPresent()));
     }
 }

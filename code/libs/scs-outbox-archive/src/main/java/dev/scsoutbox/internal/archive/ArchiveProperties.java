@@ -1,7 +1,9 @@
 package dev.scsoutbox.internal.archive;
 
 import dev.scsoutbox.internal.config.Amounts;
+import dev.scsoutbox.internal.config.OutboxProperties;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.ConstructorBinding;
@@ -14,12 +16,14 @@ import org.springframework.util.StringUtils;
  * @param enabled Whether to keep a copy of each published message.
  * @param jsonPayloadEnabled Whether to also store a readable JSON form of each payload.
  * @param retention How long an archived message is kept. If not set, for ever.
+ * @param excludedDestinations Topics or exchanges whose messages are not archived.
  */
 @ConfigurationProperties("scs-outbox.publishing.archive")
 record ArchiveProperties(
         boolean enabled,
         boolean jsonPayloadEnabled,
-        @Nullable Duration retention) {
+        @Nullable Duration retention,
+        List<String> excludedDestinations) {
 
     static final String RETENTION = "publishing.archive.retention";
 
@@ -27,10 +31,17 @@ record ArchiveProperties(
     ArchiveProperties(
             @DefaultValue("false") boolean enabled,
             @DefaultValue("false") boolean jsonPayloadEnabled,
-            @Nullable String retention) {
+            @Nullable String retention,
+            @DefaultValue List<String> excludedDestinations) {
         this(
                 enabled,
                 jsonPayloadEnabled,
-                StringUtils.hasText(retention) ? Amounts.retention(RETENTION, retention) : null);
+                StringUtils.hasText(retention) ? Amounts.retention(RETENTION, retention) : null,
+                OutboxProperties.tidy(excludedDestinations));
+    }
+
+    /** In any letter case, since a slip must not archive what was meant to stay out. */
+    boolean excludes(String destination) {
+        return excludedDestinations.stream().anyMatch(destination::equalsIgnoreCase);
     }
 }

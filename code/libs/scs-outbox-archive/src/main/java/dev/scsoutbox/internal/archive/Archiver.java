@@ -3,13 +3,17 @@ package dev.scsoutbox.internal.archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.internal.binder.Delivery;
+import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.relay.PublishedMessage;
 import dev.scsoutbox.internal.relay.RelayListener;
+import dev.scsoutbox.store.StoredMessage;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.DuplicateKeyException;
@@ -24,15 +28,26 @@ final class Archiver implements RelayListener {
     private final PerOutbox<Semaphore> writers = new PerOutbox<>(outbox -> new Semaphore(2, true));
 
     private final PerOutbox<ArchiveStore> stores;
+    private final MessageCodec codec;
+    private final Predicate<String> excluded;
     private final Function<OutboxMessage, @Nullable String> jsonForms;
 
-    Archiver(PerOutbox<ArchiveStore> stores, Function<OutboxMessage, @Nullable String> jsonForms) {
+    Archiver(
+            PerOutbox<ArchiveStore> stores,
+            MessageCodec codec,
+            Predicate<String> excluded,
+            Function<OutboxMessage, @Nullable String> jsonForms) {
         this.stores = stores;
+        this.codec = codec;
+        this.excluded = excluded;
         this.jsonForms = jsonForms;
     }
 
     @Override
     public void published(Outbox outbox, List<PublishedMessage> published) {
+        if (excluded.test(published.get(0).stored().destination())) {
+            return;
+        }
         List<ArchivedMessage> messages = published.stream().map(this::describe).toList();
         writers.of(outbox).acquireUninterruptibly();
         try {
@@ -82,7 +97,16 @@ final class Archiver implements RelayListener {
             contentType =
                     text.substring(0, Math.min(text.length(), MAX_CONTENT_TYPE)).replace('\0', '\uFFFD');
         }
+        StoredMessage stored = published.stored();
+        Delivery delivery = published.delivery();
+        boolean placed = delivery.offset() >= 0;
         return new ArchivedMessage(
-                published.stored(), contentType, published.engine(), jsonForms.apply(published.message()));
+                stored,
+                Archive.keyHash(stored.destination(), codec.searchKey(stored.headers())),
+                placed ? Long.valueOf(delivery.partition()) : null,
+                placed ? Long.valueOf(delivery.offset()) : null,
+                contentType,
+                published.engine(),
+                jsonForms.apply(published.message()));
     }
 }

@@ -23,6 +23,8 @@ public final class Delivery {
     private final boolean rerouted;
     private @Nullable BrokerRecord record;
     private Map<String, String> traceHeaders = Map.of();
+    private int partition = BrokerRecord.UNSET;
+    private long offset = BrokerRecord.UNSET;
     private volatile boolean acknowledged;
     private volatile @Nullable SendFailure failure;
 
@@ -133,6 +135,22 @@ public final class Delivery {
     /** Says that the broker has stored the message durably, so that it may leave the outbox. */
     public void acknowledge() {
         acknowledged = true;
+    }
+
+    /** Says where the broker has put the message. It comes before the acknowledgement. */
+    public void place(int partition, long offset) {
+        this.partition = partition;
+        this.offset = offset;
+    }
+
+    /** {@link BrokerRecord#UNSET} if the broker has none. */
+    public int partition() {
+        return partition;
+    }
+
+    /** {@link BrokerRecord#UNSET} if the broker has none. */
+    public long offset() {
+        return offset;
     }
 
     public boolean isAcknowledged() {

@@ -40,6 +40,11 @@ public final class SendFailure extends RuntimeException implements ErrorText.Dis
         return new SendFailure(Reason.REFUSED, why, PushedBack.class);
     }
 
+    /** For a message that no queue is bound for. */
+    public static SendFailure unroutable(String why) {
+        return new SendFailure(Reason.REFUSED, why, Unroutable.class);
+    }
+
     /** For a message that this instance would not publish as it was sent. A hold keeps what is missing in place of a class's name. */
     public static SendFailure incompatible(String missing) {
         return new SendFailure(Reason.INCOMPATIBLE, "It waits for an instance that has " + missing, missing);
@@ -65,6 +70,9 @@ public final class SendFailure extends RuntimeException implements ErrorText.Dis
 
     /** The error class of {@link #pushedBack}. */
     public interface PushedBack {}
+
+    /** The error class of {@link #unroutable}. */
+    public interface Unroutable {}
 
     private SendFailure(Reason reason, String text, Class<?> errorClass) {
         this(reason, text, errorClass.getName());

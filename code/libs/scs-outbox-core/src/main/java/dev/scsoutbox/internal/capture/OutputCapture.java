@@ -69,9 +69,11 @@ final class OutputCapture implements SmartInitializingSingleton {
                 .flatMap(Optional::stream)
                 .toList();
         context.getBean(ThisApplication.class)
-                .declare(declared.stream()
-                        .map(Route::binding)
-                        .collect(Collectors.toMap(OutputBinding::name, OutputBinding::destination)));
+                .declare(
+                        declared.stream()
+                                .map(Route::binding)
+                                .collect(Collectors.toMap(OutputBinding::name, OutputBinding::destination)),
+                        declared.stream().map(Route::ownDestination).collect(Collectors.toSet()));
         Outboxes outboxes = context.getBean(Outboxes.class);
         // Among several, one that belongs to another application refuses only its own sends.
         if (!outboxes.areSeveral()) {

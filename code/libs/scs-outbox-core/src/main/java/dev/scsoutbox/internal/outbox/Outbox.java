@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.owner.Ownership;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.internal.store.SharedState;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +63,10 @@ public final class Outbox {
 
     public OperationsStore operations() {
         return storage.operations();
+    }
+
+    public Repairs repairs() {
+        return storage.repairs();
     }
 
     public Optional<SharedState> state() {

@@ -13,6 +13,7 @@ record OwnStore(OutboxMessageRepository store) implements OutboxSource {
 
     @Override
     public Storage open(Target target) {
-        return new Storage(store, new PlainOperationsStore(store), null, store);
+        PlainOperationsStore operations = new PlainOperationsStore(store);
+        return new Storage(store, operations, operations, null, store);
     }
 }

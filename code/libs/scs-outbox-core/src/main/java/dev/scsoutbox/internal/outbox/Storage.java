@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.outbox;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.store.OperationsStore;
+import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.internal.store.SharedState;
 import org.jspecify.annotations.Nullable;
 
@@ -14,5 +15,6 @@ import org.jspecify.annotations.Nullable;
 public record Storage(
         OutboxMessageRepository store,
         OperationsStore operations,
+        Repairs repairs,
         @Nullable SharedState state,
         Object databases) {}

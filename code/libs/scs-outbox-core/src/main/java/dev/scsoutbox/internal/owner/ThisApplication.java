@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.owner;
 
 import dev.scsoutbox.internal.store.SharedState;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What this application brings to the question of who owns an outbox. */
@@ -10,15 +11,22 @@ public final class ThisApplication {
     private final String name;
     private final boolean publishes;
     private volatile Map<String, String> outputs = Map.of();
+    private volatile Set<String> destinations = Set.of();
 
     ThisApplication(String name, boolean publishes) {
         this.name = name;
         this.publishes = publishes;
     }
 
-    /** Takes its declared outputs, with their destinations. */
-    public void declare(Map<String, String> declared) {
+    /** Takes its declared outputs with their destinations, and those destinations by the names that their brokers have for them. */
+    public void declare(Map<String, String> declared, Set<String> onBrokers) {
         outputs = declared;
+        destinations = onBrokers;
+    }
+
+    /** The topics and exchanges of its declared outputs. */
+    public Set<String> destinations() {
+        return destinations;
     }
 
     public Ownership ownershipOf(@Nullable SharedState state) {

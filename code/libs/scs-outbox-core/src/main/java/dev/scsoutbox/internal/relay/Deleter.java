@@ -45,6 +45,7 @@ final class Deleter {
         if (!all.isEmpty()) {
             deleting = new Deleting(counts, parts.start(parts.workers().store(), claim -> {
                 parts.fences().delete(all);
+                parts.listeners().tally().add(all);
                 return all;
             }));
         }

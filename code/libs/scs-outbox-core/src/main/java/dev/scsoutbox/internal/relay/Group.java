@@ -1,9 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.internal.codec.GroupKeys;
 import dev.scsoutbox.store.Hold;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -22,15 +20,7 @@ final class Group {
     /** The group's name in the store. Two groups that share a number merely wait for each other. */
     @SuppressWarnings("ReferenceEquality") // Keyless messages have an empty key too.
     long number() {
-        if (this == WHOLE_DESTINATION) {
-            return Hold.WHOLE_DESTINATION;
-        }
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(key);
-            return Math.max(1, ByteBuffer.wrap(digest).getLong() >>> 1);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256", e);
-        }
+        return this == WHOLE_DESTINATION ? Hold.WHOLE_DESTINATION : GroupKeys.number(key);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.outbox.Outbox;
+import java.util.List;
 import org.springframework.context.Lifecycle;
 
 /** This instance's relays, if it publishes. */
@@ -14,4 +15,10 @@ public interface LocalRelay extends Lifecycle {
 
     /** Has it look at the store now. */
     void wake(Outbox outbox);
+
+    /** This instance's host, and a name that tells it from others there. */
+    String instance();
+
+    /** Takes what it has counted since the last call, for at most so many destinations. */
+    List<Tally.Count> takePublished(Outbox outbox, int limit);
 }

@@ -120,7 +120,7 @@ final class PageEntry {
     }
 
     PublishedMessage published() {
-        return new PublishedMessage(row, engine, delivery()::message);
+        return new PublishedMessage(row, engine, delivery());
     }
 
     /** Computed on first use, which a page without failures or holds never makes. */

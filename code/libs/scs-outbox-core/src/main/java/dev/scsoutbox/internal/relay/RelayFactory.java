@@ -56,6 +56,10 @@ final class RelayFactory {
         this.background = background;
     }
 
+    String instance() {
+        return instance;
+    }
+
     RelayTask create(Outbox outbox) {
         FailureLog own = log.withSuffix(outbox.suffix());
         Function<String, Instant> released = destination -> outbox.state()
@@ -75,9 +79,9 @@ final class RelayFactory {
                 workers.forOneRelay(),
                 new Fences(outbox.store(), new Books.Of(outbox), own, clock),
                 new RelaySignal(),
-                new RelayListeners(outbox, interceptors, listeners, own),
+                new RelayListeners(outbox, interceptors, listeners, new Tally(), own),
                 new Backoff(settings.get(), clock),
-                new Parking(settings.get().retry().maxAttempts(), outbox.operations()),
+                new Parking(settings.get().retry().maxAttempts(), outbox.repairs()),
                 own,
                 clock);
         return new RelayTask(

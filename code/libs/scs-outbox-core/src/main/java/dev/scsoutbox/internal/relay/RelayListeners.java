@@ -14,6 +14,7 @@ record RelayListeners(
         Outbox outbox,
         List<OutboxMessagePublisherInterceptor> interceptors,
         List<RelayListener> listeners,
+        Tally tally,
         FailureLog log) {
 
     boolean areAny() {

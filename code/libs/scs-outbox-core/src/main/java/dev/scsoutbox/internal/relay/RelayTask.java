@@ -84,6 +84,10 @@ final class RelayTask implements OutboxTask {
         return parts.signal();
     }
 
+    Tally tally() {
+        return parts.listeners().tally();
+    }
+
     boolean isActive() {
         return parts.lease().isValid();
     }

@@ -8,6 +8,7 @@ import dev.scsoutbox.internal.outbox.OutboxTasks;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
@@ -20,12 +21,14 @@ final class Relays extends OutboxTasks<RelayTask> implements LocalRelay {
 
     private final Supplier<PublishingProperties> settings;
     private final Background background;
+    private final String instance;
     private final Random random = new Random();
     private volatile @Nullable Future<?> balancing;
 
     Relays(Outboxes outboxes, RelayFactory factory, Supplier<PublishingProperties> settings, Background background) {
         super(outboxes, factory::create);
         this.settings = settings;
+        this.instance = factory.instance();
         this.background = background;
     }
 
@@ -65,6 +68,16 @@ final class Relays extends OutboxTasks<RelayTask> implements LocalRelay {
     @Override
     public void wake(Outbox outbox) {
         of(outbox).ifPresent(relay -> relay.signal().requestRun());
+    }
+
+    @Override
+    public String instance() {
+        return instance;
+    }
+
+    @Override
+    public List<Tally.Count> takePublished(Outbox outbox, int limit) {
+        return of(outbox).map(relay -> relay.tally().take(limit)).orElse(List.of());
     }
 
     private void balance(Duration round) {

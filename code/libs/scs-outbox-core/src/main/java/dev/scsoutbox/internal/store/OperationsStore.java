@@ -1,29 +1,39 @@
 package dev.scsoutbox.internal.store;
 
 import dev.scsoutbox.store.Hold;
-import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.StoredMessage;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code OutboxOperations} needs of a store.  */
-public interface OperationsStore extends Repairs, Erasable {
+/** What {@code OutboxOperations} asks a store, and how it deletes dead letters. */
+public interface OperationsStore {
 
     /**
      * One destination's messages.
      *
      * @param pending how many, up to the limit
      * @param oldest when the oldest was stored, by the store's clock
-     * @param heldGroups how many holds it has
-     * @param missing what one of its holds says that an instance lacks
      */
-    record Queue(
-            long pending,
-            @Nullable Instant oldest,
-            long heldGroups,
-            @Nullable String missing) {}
+    record Queue(long pending, @Nullable Instant oldest) {}
+
+    /**
+     * A destination's holds that have one reason, and are either of groups or of the whole destination.
+     *
+     * @param errorClass that of any one of them
+     * @param since the earliest among them
+     * @param nextAttempt the earliest among them
+     */
+    record HoldCount(
+            String destination,
+            boolean whole,
+            Hold.Reason reason,
+            String errorClass,
+            Instant since,
+            Instant nextAttempt,
+            long count) {}
 
     /** A dead letter, with what its hold said. */
     record Dead(Summary message, Instant parkedAt, String reason, String errorClass, int attempts) {}
@@ -31,18 +41,24 @@ public interface OperationsStore extends Repairs, Erasable {
     /** The store's time. */
     Instant now();
 
-    /** Costs no more for a long queue than for one at the limit. */
-    Queue queue(String destination, int countUpTo);
+    /** By destination. A long queue costs no more than one at the limit. */
+    Map<String, Queue> queues(List<String> destinations, int countUpTo);
+
+    /** Leaves out a hold whose message has been parked or deleted, and that only waits for the relay to end it. */
+    List<HoldCount> countHolds();
 
     /** Lists holds by the id of their message. */
     List<Hold> listHolds(@Nullable String destination, String afterId, int limit);
 
     List<Summary> findPending(List<String> ids);
 
-    Optional<Dead> findDead(String id);
+    List<Dead> findDead(List<String> ids);
 
     /** Lists dead letters by id. */
     List<Dead> listDead(@Nullable String destination, String afterId, int limit);
+
+    /** Shows all of a destination's messages to a reader, and keeps only a few in memory. */
+    void scan(Shelf shelf, String destination, Consumer<Summary> reader);
 
     /** In the order that they had in the outbox. */
     List<String> deadIds(String destination);
@@ -50,14 +66,11 @@ public interface OperationsStore extends Repairs, Erasable {
     /** Exactly up to the limit, and by an estimate above it. */
     long countDead(int exactUpTo);
 
-    boolean deleteDead(String id);
+    int deleteDead(List<String> ids);
 
     /** Deletes some of those parked before this time, and returns how many. */
     int deleteDeadBefore(Instant time, int limit);
 
-    /** Atomically adds to the back of the outbox those whose ids are neither pending nor dead. Returns how many. */
-    int append(List<NewMessage> messages);
-
-    /** For tests: every pending message, by position, as the caller's own transaction sees them or else as far as they are committed. */
-    List<StoredMessage> readAll(boolean asTheCaller);
+    /** Every pending message by position, as the caller's open transaction sees them. Only a store can read on that connection. */
+    List<StoredMessage> readAsTheCaller();
 }

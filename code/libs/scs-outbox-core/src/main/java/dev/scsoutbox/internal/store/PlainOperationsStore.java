@@ -13,15 +13,15 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What operations can do through the public interface alone, for a store of the application's own: show, retry and empty it. */
-public record PlainOperationsStore(OutboxMessageRepository store) implements OperationsStore {
+/** What operations can do through the public interface alone, for a store of the application's own: show and retry. */
+public record PlainOperationsStore(OutboxMessageRepository store) implements OperationsStore, Repairs {
     /** The most holds, and messages of a queue, that it looks at. */
     private static final int LIMIT = 10_000;
 
@@ -31,22 +31,36 @@ public record PlainOperationsStore(OutboxMessageRepository store) implements Ope
     }
 
     @Override
-    public OperationsStore.Queue queue(String destination, int countUpTo) {
-        List<Hold> holds = holds(destination);
-        List<Stretch> queues = queues(destination, holds, countUpTo);
-        Listing listing = store.list(queues);
-        return new OperationsStore.Queue(
-                listing.stretches().stream().mapToLong(List::size).sum(),
-                load(queues, listing, 1)
-                        .map(StoredMessage::capturedAt)
-                        .min(Comparator.naturalOrder())
-                        .orElse(null),
-                holds.size(),
-                holds.stream()
-                        .filter(hold -> hold.reason() == Hold.Reason.INCOMPATIBLE)
-                        .map(Hold::errorClass)
-                        .findAny()
-                        .orElse(null));
+    public Map<String, OperationsStore.Queue> queues(List<String> destinations, int countUpTo) {
+        return destinations.stream().collect(Collectors.toMap(name -> name, name -> {
+            List<Stretch> queues = queues(name, holds(name), countUpTo);
+            Listing listing = store.list(queues);
+            return new OperationsStore.Queue(
+                    listing.stretches().stream().mapToLong(List::size).sum(),
+                    load(queues, listing, 1)
+                            .map(StoredMessage::capturedAt)
+                            .min(Comparator.naturalOrder())
+                            .orElse(null));
+        }));
+    }
+
+    @Override
+    public List<OperationsStore.HoldCount> countHolds() {
+        return listHolds(null, "", LIMIT).stream()
+                .map(hold -> new OperationsStore.HoldCount(
+                        hold.destination(),
+                        hold.group() == Hold.WHOLE_DESTINATION,
+                        hold.reason(),
+                        hold.errorClass(),
+                        hold.since(),
+                        hold.nextAttempt(),
+                        1))
+                .toList();
+    }
+
+    @Override
+    public void scan(Shelf shelf, String destination, Consumer<Summary> reader) {
+        throw lacks("search by key");
     }
 
     @Override
@@ -70,7 +84,8 @@ public record PlainOperationsStore(OutboxMessageRepository store) implements Ope
                         row.destination(),
                         row.capturedAt(),
                         row.headers(),
-                        (long) row.headers().length() + row.payload().length))
+                        (long) row.headers().length() + row.payload().length,
+                        Selection.NOT_HELD))
                 .toList();
     }
 
@@ -93,22 +108,16 @@ public record PlainOperationsStore(OutboxMessageRepository store) implements Ope
         return due.size();
     }
 
-    /** It shows only what has committed. */
     @Override
-    public List<StoredMessage> readAll(boolean asTheCaller) {
+    public List<StoredMessage> readAsTheCaller() {
+        return readCommitted();
+    }
+
+    /** The first messages of every queue, by position. */
+    public List<StoredMessage> readCommitted() {
         return first(LIMIT)
                 .sorted(Comparator.comparingLong(StoredMessage::position))
                 .toList();
-    }
-
-    @Override
-    public void eraseAll() {
-        store.backlog().held().forEach(destination -> store.clearHolds(null, destination));
-        for (List<StoredMessage> rows = readAll(false); !rows.isEmpty(); rows = readAll(false)) {
-            store.delete(rows.stream().collect(Collectors.groupingBy(StoredMessage::destination)).values().stream()
-                    .map(some -> Selection.of(Selection.NOT_HELD, some))
-                    .toList());
-        }
     }
 
     @Override
@@ -117,8 +126,8 @@ public record PlainOperationsStore(OutboxMessageRepository store) implements Ope
     }
 
     @Override
-    public Optional<OperationsStore.Dead> findDead(String id) {
-        return Optional.empty();
+    public List<OperationsStore.Dead> findDead(List<String> ids) {
+        return List.of();
     }
 
     @Override
@@ -137,8 +146,8 @@ public record PlainOperationsStore(OutboxMessageRepository store) implements Ope
     }
 
     @Override
-    public boolean deleteDead(String id) {
-        return false;
+    public int deleteDead(List<String> ids) {
+        return 0;
     }
 
     @Override
@@ -154,11 +163,6 @@ public record PlainOperationsStore(OutboxMessageRepository store) implements Ope
     @Override
     public boolean park(String destination, String messageId, String reason, Instant time) {
         throw lacks("dead letters");
-    }
-
-    @Override
-    public boolean setPaused(String destination, boolean paused) {
-        throw lacks("stored pauses. Set scs-outbox.publishing.paused-destinations");
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.scsoutbox.internal.store;
 
-import dev.scsoutbox.store.Backlog;
+import dev.scsoutbox.store.NewMessage;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +21,6 @@ public interface Repairs {
     /** Moves those of these dead letters that exist to the back of the outbox, in this order. Returns how many. */
     int requeue(List<String> ids);
 
-    /** Stores or lifts a pause, which {@link Backlog#paused} then shows. Returns whether that changed anything. */
-    boolean setPaused(String destination, boolean paused);
+    /** Adds to the back of the outbox those whose ids are neither pending nor dead. Returns how many. */
+    int append(List<NewMessage> messages);
 }

@@ -66,6 +66,7 @@ final class SimulatedRelay {
                         null,
                         world.random.nextBoolean() ? List.of() : List.of(message -> world.interleave(instance, false)),
                         List.of(),
+                        new Tally(),
                         log),
                 new Backoff(instance.settings(), clock),
                 new Parking(instance.settings().retry().maxAttempts(), store),

@@ -327,7 +327,11 @@ public final class SimulatedStore implements OutboxMessageRepository, Repairs {
     }
 
     @Override
-    public boolean setPaused(String destination, boolean pause) {
+    public int append(List<NewMessage> messages) {
+        throw new UnsupportedOperationException("No history has a replay");
+    }
+
+    boolean setPaused(String destination, boolean pause) {
         return pause ? paused.add(destination) : paused.remove(destination);
     }
 

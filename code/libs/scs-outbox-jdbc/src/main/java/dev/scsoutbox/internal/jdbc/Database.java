@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.config.TrainingRun;
 import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -11,11 +13,12 @@ import javax.sql.DataSource;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** A pool, with the library's own templates and transactions. The application's are neither used nor changed. */
-final class Database {
+public final class Database {
 
     private final DataSource dataSource;
     private final Dialect dialect;
@@ -91,5 +94,46 @@ final class Database {
     /** Runs statements that each commit by themselves, with no round trip besides their own. */
     <T> T callUnlocked(Supplier<T> work) {
         return requireNonNull(autoCommits.execute(status -> work.get()));
+    }
+
+    /** Inserts rows in a transaction of their own. The first column gets the database's time. */
+    public <T> void insert(
+            TableName table, String timeColumn, List<Column<T>> columns, List<T> rows, Duration timeout) {
+        String into = "INSERT INTO " + table + " (" + timeColumn + ", " + Column.names(columns) + ") ";
+        inTransaction(() -> dialect.rowSources(dialect.now(), columns, rows)
+                .forEach(source -> jdbc.update(into + source.sql(), statement -> {
+                    statement.setQueryTimeout((int) timeout.toSeconds());
+                    new Parameters(source.parameters().toArray()).setValues(statement);
+                })));
+    }
+
+    /** Runs a query. A parameter may be an {@code Instant}. */
+    public <T> List<T> query(String sql, RowMapper<T> mapper, Object... parameters) {
+        return call(() -> jdbc.query(sql, new Parameters(parameters), mapper));
+    }
+
+    /** Runs a statement in a transaction of its own, and returns how many rows it changed. */
+    public int update(String sql, Object... parameters) {
+        return call(() -> jdbc.update(sql, new Parameters(parameters)));
+    }
+
+    /** Runs a statement for each array of parameters, in one transaction. */
+    public void updateEach(String sql, List<Object[]> parameters) {
+        run(() -> jdbc.batchUpdate(sql, parameters));
+    }
+
+    /** Deletes rows and returns how many. */
+    public int deleteByIds(String table, List<String> ids) {
+        return ids.isEmpty() ? 0 : update("DELETE FROM " + table + " WHERE " + SqlRows.idIn(ids), ids.toArray());
+    }
+
+    /** Reads the distinct destinations from an index that begins with them. */
+    public List<String> destinations(TableName table) {
+        return query(dialect.destinations(table.toString()), (row, number) -> row.getString(1));
+    }
+
+    /** The clause that ends a query after so many rows. */
+    public String limit(int rows) {
+        return dialect.limit(rows);
     }
 }

@@ -125,7 +125,7 @@ class Dialect {
     }
 
     String size() {
-        return SqlDatabases.SIZE;
+        return SqlRows.SIZE;
     }
 
     String limit(int rows) {
@@ -216,7 +216,7 @@ class Dialect {
             int end = Math.min(messages.ids().size(), start + MAX_LIST_LENGTH);
             List<String> ids = messages.ids().subList(start, end);
             for (Clause positions : matching(Arrays.copyOfRange(messages.positions(), start, end), true)) {
-                conditions.add(positions.and(new Clause(SqlDatabases.idIn(ids), ids)));
+                conditions.add(positions.and(new Clause(SqlRows.idIn(ids), ids)));
             }
         }
         return conditions;

@@ -1,7 +1,6 @@
 package dev.scsoutbox.internal.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.store.Hold;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -9,7 +8,6 @@ import java.time.Instant;
 import java.util.Calendar;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -60,19 +58,19 @@ final class HoldTable {
         return select("DESTINATION = ? AND MESSAGE_ID = ?", destination, messageId);
     }
 
-    Optional<String> missing(String destination) {
-        return select(
-                        "DESTINATION = ? AND REASON = ? " + dialect.limit(1),
-                        destination,
-                        Hold.Reason.INCOMPATIBLE.name())
-                .stream()
-                .findAny()
-                .map(Hold::errorClass);
-    }
-
-    long count(String destination) {
-        return requireNonNull(jdbc.queryForObject(
-                "SELECT COUNT(*) FROM " + table + " WHERE DESTINATION = ?", Long.class, destination));
+    List<OperationsStore.HoldCount> count(String messages) {
+        return jdbc.query(
+                """
+        SELECT DESTINATION, SIGN(GROUP_HASH), REASON, MAX(ERROR_CLASS), MIN(HELD_SINCE), MIN(NEXT_ATTEMPT), COUNT(*) FROM %s h
+        WHERE EXISTS (SELECT 1 FROM %s m WHERE m.ID = h.MESSAGE_ID) GROUP BY DESTINATION, SIGN(GROUP_HASH), REASON""".formatted(table, messages),
+                (row, number) -> new OperationsStore.HoldCount(
+                        row.getString(1),
+                        row.getInt(2) == 0,
+                        Hold.Reason.valueOf(row.getString(3)),
+                        row.getString(4),
+                        SqlRows.time(row, 5),
+                        SqlRows.time(row, 6),
+                        row.getLong(7)));
     }
 
     int makeDue(String destination, @Nullable String messageId, Instant time) {
@@ -130,7 +128,7 @@ final class HoldTable {
     }
 
     private List<Hold> select(String condition, Object... parameters) {
-        Calendar utc = SqlDatabases.utc();
+        Calendar utc = SqlRows.utc();
         return jdbc.query(
                 "SELECT " + COLUMNS + " FROM " + table + " WHERE " + condition,
                 (row, number) -> new Hold(

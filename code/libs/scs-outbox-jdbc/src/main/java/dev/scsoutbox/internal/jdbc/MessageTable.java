@@ -1,21 +1,17 @@
 package dev.scsoutbox.internal.jdbc;
 
+import dev.scsoutbox.internal.store.Counts;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Calendar;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.RowMapper;
 
 /** The relay's statements on the outbox table. The caller supplies the transaction. */
 final class MessageTable {
@@ -23,7 +19,7 @@ final class MessageTable {
     static final String COLUMNS = "SEQ, ID, BINDING_NAME, CAPTURED_AT, HEADERS, PAYLOAD";
 
     private static final String QUEUE = " WHERE DESTINATION = ? AND PARKED = ?";
-    private static final String QUEUE_ORDER = " ORDER BY DESTINATION, PARKED, SEQ ";
+    static final String QUEUE_ORDER = " ORDER BY DESTINATION, PARKED, SEQ ";
 
     /** For counting, because the index entries of deleted rows are at the front. */
     static final String BACKWARDS = " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC";
@@ -31,42 +27,18 @@ final class MessageTable {
     private final JdbcTemplate jdbc;
     private final Dialect dialect;
     private final String table;
-    private final String holds;
 
     MessageTable(Database database, Tables tables) {
         this.jdbc = database.jdbc();
         this.dialect = database.dialect();
         this.table = tables.messages();
-        this.holds = tables.holds();
     }
 
     long count(int exactUpTo) {
-        long counted = dialect.count(jdbc, dialect.inQueueOrder(table) + BACKWARDS, exactUpTo + 1);
-        return counted <= exactUpTo ? counted : Math.max(counted, dialect.estimateRows(jdbc, table));
-    }
-
-    long count(String destination, int upTo) {
-        return dialect.count(
-                jdbc, dialect.inQueueOrder(table) + " WHERE DESTINATION = ?" + BACKWARDS, upTo, destination);
-    }
-
-    /** The oldest is the first message of the queue or of a held group. */
-    Optional<Instant> oldest(String destination) {
-        RowMapper<Optional<Instant>> time = (row, number) ->
-                Optional.ofNullable(row.getTimestamp(1, SqlDatabases.utc())).map(Timestamp::toInstant);
-        Function<Object, String> first = heldIn -> "SELECT CAPTURED_AT FROM " + dialect.inQueueOrder(table)
-                + " WHERE DESTINATION = ? AND PARKED = " + heldIn + QUEUE_ORDER + dialect.limit(1);
-        return Stream.of(
-                        jdbc.query(first.apply(Selection.NOT_HELD), time, destination),
-                        jdbc.query(
-                                "SELECT MIN((" + first.apply("h.GROUP_HASH") + ")) FROM " + holds
-                                        + " h WHERE DESTINATION = ?",
-                                time,
-                                destination,
-                                destination))
-                .flatMap(List::stream)
-                .flatMap(Optional::stream)
-                .min(Comparator.naturalOrder());
+        return Counts.bounded(
+                exactUpTo,
+                limit -> dialect.count(jdbc, dialect.inQueueOrder(table) + BACKWARDS, limit),
+                () -> dialect.estimateRows(jdbc, table));
     }
 
     List<Listing.Entry> list(String destination, long heldIn, int limit) {
@@ -80,7 +52,7 @@ final class MessageTable {
 
     List<StoredMessage> load(String destination, long heldIn, long[] positions) {
         List<StoredMessage> loaded = new ArrayList<>(positions.length);
-        Calendar utc = SqlDatabases.utc();
+        Calendar utc = SqlRows.utc();
         for (Dialect.Clause some : dialect.matching(positions, false)) {
             jdbc.query(
                     "SELECT " + COLUMNS + " FROM " + dialect.byPosition(table) + QUEUE + " AND " + some.sql()

@@ -14,7 +14,7 @@ record Parameters(@Nullable Object... values) implements PreparedStatementSetter
     public void setValues(PreparedStatement statement) throws SQLException {
         for (int i = 0; i < values.length; i++) {
             if (values[i] instanceof Instant time) {
-                statement.setTimestamp(i + 1, Timestamp.from(time), SqlDatabases.utc());
+                statement.setTimestamp(i + 1, Timestamp.from(time), SqlRows.utc());
             } else {
                 statement.setObject(i + 1, values[i]);
             }

@@ -81,7 +81,7 @@ final class PostgresQueues implements Queues {
                 ";",
                 SETTINGS,
                 PROBE.formatted(table, QUEUES, Horizon.PREPARED),
-                LIST.formatted(table, QUEUES, SqlDatabases.SIZE),
+                LIST.formatted(table, QUEUES, SqlRows.SIZE),
                 state.claimQuery());
         this.quickDelete = SETTINGS + FOR_DELETE.formatted("off") + ";" + DELETE.formatted(table);
         this.durableDelete = SETTINGS + FOR_DELETE.formatted("on") + ";" + DELETE.formatted(table);

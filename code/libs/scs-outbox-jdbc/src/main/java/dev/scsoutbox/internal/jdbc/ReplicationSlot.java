@@ -27,6 +27,7 @@ record ReplicationSlot(SqlDatabases databases, String name) {
 
     Reading read() {
         return databases
+                .relay()
                 .query(
                         QUERY,
                         (row, number) -> new Reading(

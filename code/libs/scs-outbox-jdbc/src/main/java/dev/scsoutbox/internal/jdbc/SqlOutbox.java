@@ -28,9 +28,7 @@ record SqlOutbox(SqlDatabases databases, TableName table, Tables tables, boolean
                         messages.toString(),
                         databases.locate(table.with(HoldTable.SUFFIX)).toString(),
                         databases.locate(table.with(StateTable.SUFFIX)).toString(),
-                        databases
-                                .locate(table.with(JdbcOperationsStore.DEAD_SUFFIX))
-                                .toString(),
+                        databases.locate(table.with(JdbcMoves.DEAD_SUFFIX)).toString(),
                         (needsLockTable ? databases.locate(LOCK) : LOCK).toString()),
                 cdc.capture());
     }
@@ -71,7 +69,7 @@ record SqlOutbox(SqlDatabases databases, TableName table, Tables tables, boolean
         application.dialect().verifyPositions(application.jdbc(), table.toString());
         schema.verify(table + HoldTable.SUFFIX, HoldTable.COLUMNS);
         schema.verify(table + StateTable.SUFFIX, StateTable.COLUMNS);
-        schema.verify(table + JdbcOperationsStore.DEAD_SUFFIX, JdbcOperationsStore.DEAD_COLUMNS);
+        schema.verify(table + JdbcMoves.DEAD_SUFFIX, JdbcMoves.DEAD_COLUMNS);
         if (needsLockTable) {
             schema.verify(LOCK.toString(), "name, lock_until, locked_at, locked_by");
         }

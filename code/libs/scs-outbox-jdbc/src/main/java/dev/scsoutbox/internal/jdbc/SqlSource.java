@@ -8,6 +8,7 @@ import dev.scsoutbox.internal.outbox.OutboxSource;
 import dev.scsoutbox.internal.outbox.Storage;
 import dev.scsoutbox.internal.outbox.Target;
 import dev.scsoutbox.internal.outbox.Targets;
+import dev.scsoutbox.internal.store.AtomicRepairs;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.util.Map;
 import javax.sql.DataSource;
@@ -67,6 +68,7 @@ public final class SqlSource implements OutboxSource {
         return new Storage(
                 outbox.open(transactions),
                 new JdbcOperationsStore(databases, outbox.tables()),
+                new AtomicRepairs(new JdbcMoves(databases.relay(), outbox.tables())),
                 new JdbcSharedState(databases.relay(), outbox.tables(), settings.table()),
                 outbox);
     }

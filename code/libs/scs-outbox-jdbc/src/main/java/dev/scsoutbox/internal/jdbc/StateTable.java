@@ -65,8 +65,8 @@ final class StateTable {
         return jdbc.query("SELECT CONTENT FROM " + table + " WHERE KIND = ?", (row, number) -> row.getString(1), kind);
     }
 
-    boolean remove(String kind, String name) {
-        return jdbc.update("DELETE FROM " + table + " WHERE KIND = ? AND NAME = ?", kind, name) > 0;
+    void remove(String kind, String name) {
+        jdbc.update("DELETE FROM " + table + " WHERE KIND = ? AND NAME = ?", kind, name);
     }
 
     void put(String kind, String name, String content) {
@@ -77,13 +77,5 @@ final class StateTable {
 
     void insert(String kind, String name, String content) {
         jdbc.update("INSERT INTO " + table + " (" + COLUMNS + ") VALUES (?, ?, ?)", kind, name, content);
-    }
-
-    boolean setPaused(String destination, boolean paused) {
-        if (!paused) {
-            return remove("paused", destination);
-        }
-        insert("paused", destination, destination);
-        return true;
     }
 }

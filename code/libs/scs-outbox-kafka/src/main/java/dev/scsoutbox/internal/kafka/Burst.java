@@ -149,6 +149,9 @@ final class Burst {
                 }
                 producer.beginIfTransactional();
                 producer.get().send(record, (metadata, error) -> {
+                    if (error == null) {
+                        delivery.place(metadata.partition(), metadata.offset());
+                    }
                     if (isObserved.test(delivery)) {
                         observed.add(new Outcome(delivery, record, error == null ? metadata : null, error));
                     }

@@ -60,6 +60,15 @@ final class OutboxGauges implements OutboxTask {
                 .description("Groups that wait for a message that failed"));
         register(gauge("outbox.messages.dead", sources.status(), OutboxStatus::deadLetters)
                 .description("Parked messages"));
+        register(gauge(
+                        "outbox.destinations.paused",
+                        sources.status(),
+                        now -> Math.max(
+                                now.allPaused() ? 1 : 0,
+                                now.destinations().stream()
+                                        .filter(OutboxStatus.Destination::paused)
+                                        .count()))
+                .description("Destinations that are paused, and at least 1 while all are"));
     }
 
     @Override

@@ -49,7 +49,7 @@ public final class OutboxMetricsAutoConfiguration {
         }
 
         @Bean
-        OutboxTasks<OutboxGauges> outboxGauges(
+        OutboxGauges.Sources outboxGaugeSources(
                 MeterRegistry registry,
                 OutboxMeters meters,
                 Outboxes outboxes,
@@ -58,9 +58,20 @@ public final class OutboxMetricsAutoConfiguration {
                 Background background) {
             Readings<Long> pending = new Readings<>(
                     outboxes, outbox -> outbox.store().count(OutboxStatus.EXACT_UP_TO), Duration.ZERO, background);
-            OutboxGauges.Sources sources =
-                    new OutboxGauges.Sources(registry, meters, pending, status, relay.getIfAvailable());
+            return new OutboxGauges.Sources(registry, meters, pending, status, relay.getIfAvailable());
+        }
+
+        @Bean
+        OutboxTasks<OutboxGauges> outboxGauges(Outboxes outboxes, OutboxGauges.Sources sources) {
             return new OutboxTasks<>(outboxes, outbox -> new OutboxGauges(outbox, sources));
+        }
+
+        @Bean
+        OutboxTasks<DestinationGauges> outboxDestinationGauges(
+                Outboxes outboxes, OutboxGauges.Sources sources, MetricsProperties properties, Background background) {
+            return new OutboxTasks<>(
+                    outboxes,
+                    outbox -> new DestinationGauges(outbox, sources, properties.maxDestinations(), background));
         }
     }
 }

@@ -9,9 +9,11 @@ import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.bson.BsonDocument;
+import org.bson.Document;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
 
 /** A client's database, used with the library's own concerns and sessions, whatever the client's defaults are. */
@@ -52,5 +54,10 @@ record Connection(MongoDatabaseFactory factory) {
         try (ClientSession session = session()) {
             return session.withTransaction(() -> work.apply(session), TRANSACTION);
         }
+    }
+
+    /** The server's time. */
+    Instant now() {
+        return MessageDocuments.time(database().runCommand(new Document("hello", 1), BsonDocument.class), "localTime");
     }
 }

@@ -2,24 +2,27 @@ package dev.scsoutbox.internal.mongodb;
 
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Accumulators;
+import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.Updates;
+import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.store.Hold;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
+import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
@@ -72,23 +75,40 @@ final class HoldCollection {
                 .into(new ArrayList<>());
     }
 
-    Optional<String> missing(String destination) {
-        return Optional.ofNullable(collection
-                        .find(Filters.and(
-                                Filters.eq(DESTINATION, destination),
-                                Filters.eq("reason", Hold.Reason.INCOMPATIBLE.name())))
-                        .first())
-                .map(found -> toHold(found).errorClass());
+    List<OperationsStore.HoldCount> count(String messages) {
+        return collection
+                .aggregate(List.of(
+                        Aggregates.lookup(messages, MESSAGE_ID, "_id", "message"),
+                        Aggregates.unwind("$message"),
+                        Aggregates.group(
+                                new Document(DESTINATION, "$" + DESTINATION)
+                                        .append("reason", "$reason")
+                                        .append(
+                                                "whole",
+                                                new Document("$eq", List.of("$" + GROUP, Hold.WHOLE_DESTINATION))),
+                                Accumulators.max("errorClass", "$errorClass"),
+                                Accumulators.min("heldSince", "$heldSince"),
+                                Accumulators.min(NEXT_ATTEMPT, "$" + NEXT_ATTEMPT),
+                                Accumulators.sum("count", 1))))
+                .map(found -> {
+                    BsonDocument kind = found.getDocument("_id");
+                    return new OperationsStore.HoldCount(
+                            kind.getString(DESTINATION).getValue(),
+                            kind.getBoolean("whole").getValue(),
+                            Hold.Reason.valueOf(kind.getString("reason").getValue()),
+                            found.getString("errorClass").getValue(),
+                            MessageDocuments.time(found, "heldSince"),
+                            MessageDocuments.time(found, NEXT_ATTEMPT),
+                            found.getNumber("count").longValue());
+                })
+                .into(new ArrayList<>());
     }
 
-    long count(String destination) {
-        return collection.countDocuments(Filters.eq(DESTINATION, destination));
-    }
-
-    Optional<Hold> naming(ClientSession session, String destination, String messageId) {
-        return Optional.ofNullable(
-                        collection.find(session, of(destination, messageId)).first())
-                .map(HoldCollection::toHold);
+    List<Hold> naming(ClientSession session, String destination, String messageId) {
+        return collection
+                .find(session, of(destination, messageId))
+                .map(HoldCollection::toHold)
+                .into(new ArrayList<>());
     }
 
     int makeDue(ClientSession session, String destination, @Nullable String messageId, Instant time) {

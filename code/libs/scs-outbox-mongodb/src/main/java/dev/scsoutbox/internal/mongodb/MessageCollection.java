@@ -16,6 +16,7 @@ import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
+import dev.scsoutbox.internal.store.Counts;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
@@ -57,9 +58,11 @@ final class MessageCollection {
     }
 
     long count(int exactUpTo) {
-        long counted = collection.countDocuments(
-                Filters.empty(), new CountOptions().hint(BY_QUEUE).limit(exactUpTo + 1));
-        return counted <= exactUpTo ? counted : Math.max(counted, collection.estimatedDocumentCount());
+        return Counts.bounded(
+                exactUpTo,
+                limit -> collection.countDocuments(
+                        Filters.empty(), new CountOptions().hint(BY_QUEUE).limit(limit)),
+                collection::estimatedDocumentCount);
     }
 
     long count(String destination, int upTo) {

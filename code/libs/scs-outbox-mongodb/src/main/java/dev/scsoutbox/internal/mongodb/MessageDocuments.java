@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.mongodb;
 
+import com.mongodb.client.model.Projections;
 import dev.scsoutbox.internal.store.Summary;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
@@ -12,9 +13,28 @@ import org.bson.BsonInt32;
 import org.bson.BsonInt64;
 import org.bson.BsonString;
 import org.bson.BsonTimestamp;
+import org.bson.conversions.Bson;
 
 /** Converts between messages and documents. */
-final class MessageDocuments {
+public final class MessageDocuments {
+
+    /** The bytes of a document's headers and payload, as an expression. */
+    public static final Bson SIZE =
+            BsonDocument.parse("{$sum: [{$binarySize: '$headers'}, {$binarySize: '$payload'}]}");
+
+    /** What {@link #toSummary} reads, and what a dead letter adds. */
+    public static final Bson SUMMARY = Projections.fields(
+            Projections.include(
+                    "bindingName",
+                    "destination",
+                    "capturedAt",
+                    "headers",
+                    "parked",
+                    "parkedAt",
+                    "reason",
+                    "errorClass",
+                    "attempts"),
+            Projections.computed("size", SIZE));
 
     private MessageDocuments() {}
 
@@ -57,7 +77,7 @@ final class MessageDocuments {
         return document.getTimestamp(MessageCollection.POSITION).getValue() ^ Long.MIN_VALUE;
     }
 
-    static NewMessage toNewMessage(BsonDocument document) {
+    public static NewMessage toNewMessage(BsonDocument document) {
         return new NewMessage(
                 text(document, "_id"),
                 text(document, "bindingName"),
@@ -66,14 +86,16 @@ final class MessageDocuments {
                 document.getBinary("payload", new BsonBinary(new byte[0])).getData());
     }
 
-    static Summary toSummary(BsonDocument document) {
+    public static Summary toSummary(BsonDocument document) {
         return new Summary(
                 text(document, "_id"),
                 text(document, "bindingName"),
                 text(document, MessageCollection.DESTINATION),
                 time(document, MessageCollection.CAPTURED_AT),
                 text(document, "headers"),
-                document.getNumber(MessageCollection.SIZE).longValue());
+                document.getNumber(MessageCollection.SIZE).longValue(),
+                document.getNumber(MessageCollection.HELD_IN, new BsonInt64(Selection.NOT_HELD))
+                        .longValue());
     }
 
     /** By the server's clock, to the second. The original's documents have only the application's. */
@@ -83,7 +105,7 @@ final class MessageDocuments {
                 : time(document, MessageCollection.CAPTURED_AT);
     }
 
-    static Instant time(BsonDocument document, String field) {
+    public static Instant time(BsonDocument document, String field) {
         return document.get(field) instanceof BsonDateTime time ? Instant.ofEpochMilli(time.getValue()) : Instant.EPOCH;
     }
 }

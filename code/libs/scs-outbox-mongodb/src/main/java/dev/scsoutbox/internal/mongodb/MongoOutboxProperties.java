@@ -12,6 +12,6 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 record MongoOutboxProperties(@DefaultValue("SCS_OUTBOX") String collectionName) {
 
     MongoOutboxProperties {
-        collectionName = MongoDatabases.collectionName("mongodb", collectionName);
+        collectionName = MongoCollections.collectionName("mongodb", collectionName);
     }
 }

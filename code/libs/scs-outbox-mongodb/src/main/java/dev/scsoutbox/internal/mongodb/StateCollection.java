@@ -61,14 +61,4 @@ record StateCollection(MongoCollection<BsonDocument> collection) {
                 byKind.getOrDefault("paused", Set.of()),
                 byKind.getOrDefault("relay", Set.of()).stream().findAny().orElse(null));
     }
-
-    boolean setPaused(String destination, boolean paused) {
-        Bson pause = Filters.eq("_id", "paused/" + destination);
-        return paused
-                ? collection
-                                .updateOne(pause, Updates.set("content", destination), new UpdateOptions().upsert(true))
-                                .getUpsertedId()
-                        != null
-                : collection.deleteOne(pause).getDeletedCount() > 0;
-    }
 }

@@ -134,7 +134,7 @@ final class Confirms implements AutoCloseable {
                 failure = SendFailure.pushedBack(
                         "RabbitMQ did not accept it. One of its queues may be full or unavailable.");
             } else if (!returned.isEmpty() && returned.remove(delivery.id())) {
-                failure = SendFailure.refused(
+                failure = SendFailure.unroutable(
                         "It reached no queue. Set the binding's producer.required-groups, or list the destination in "
                                 + "scs-outbox.rabbit.drop-unroutable if having no subscriber is normal.");
             } else if (!ended) {

@@ -66,8 +66,12 @@ final class CurrentRow implements RowContent {
 
     @Override
     public byte[] groupKey() {
-        byte[] key = head.groupKey() != null ? head.groupKey() : head.key();
-        return key == null || head.has(Flag.KEYLESS) ? new byte[0] : key;
+        return head.has(Flag.KEYLESS) ? new byte[0] : searchKey();
+    }
+
+    @Override
+    public byte[] searchKey() {
+        return head.groupKey() != null ? head.groupKey() : requireNonNullElse(head.key(), new byte[0]);
     }
 
     @Override

@@ -1,11 +1,17 @@
 package dev.scsoutbox.internal.codec;
 
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A row of format 0.1, or of the original. It has only the message, whose record the relay builds. */
 record EarlierRow(MessageCodec codec, MessageCodec.Envelope envelope, byte[] body) implements RowContent {
+
+    /** Kafka's key, the same as Spring Cloud Stream evaluates it early, and the two forms of a routing key. */
+    private static final List<String> KEY_HEADERS =
+            List.of(GroupKeys.HEADER, "scst_messageKey", "amqp_outboxRoutingKey", "scst_routingKey");
 
     EarlierRow {
         if (envelope.trace() != null) {
@@ -41,6 +47,15 @@ record EarlierRow(MessageCodec codec, MessageCodec.Envelope envelope, byte[] bod
     @Override
     public byte[] groupKey() {
         return GroupKeys.of(headers().get(GroupKeys.HEADER));
+    }
+
+    @Override
+    public byte[] searchKey() {
+        return GroupKeys.of(KEY_HEADERS.stream()
+                .map(headers()::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null));
     }
 
     @Override

@@ -3,6 +3,9 @@ package dev.scsoutbox.internal.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -10,7 +13,7 @@ import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The bytes by which messages with equal keys are recognized as one group, on every instance and in every format. */
-final class GroupKeys {
+public final class GroupKeys {
 
     static final String HEADER = "kafka_messageKey";
 
@@ -39,6 +42,19 @@ final class GroupKeys {
         } catch (JacksonException e) {
             // A wider group keeps the order too.
             return key.getClass().getName().getBytes(UTF_8);
+        }
+    }
+
+    /** A positive number that stands for these bytes in a store. */
+    public static long number(byte[] key) {
+        try {
+            return Math.max(
+                    1,
+                    ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(key))
+                                    .getLong()
+                            >>> 1);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JVM has SHA-256", e);
         }
     }
 }

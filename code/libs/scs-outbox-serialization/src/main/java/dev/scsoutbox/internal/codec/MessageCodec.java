@@ -106,6 +106,15 @@ public final class MessageCodec {
                 : new EarlierRow(this, decodeHeaders(headers, false), payload);
     }
 
+    /** A row's {@link RowContent#searchKey}, which is empty if the row can't be read. */
+    public byte[] searchKey(String headers) {
+        try {
+            return decode("", headers, new byte[0]).searchKey();
+        } catch (CodecException unreadable) {
+            return new byte[0];
+        }
+    }
+
     /** The key of a message with these headers, as {@link RowContent#groupKey} gives it. */
     public static byte[] groupKey(Map<String, Object> headers) {
         return GroupKeys.of(headers.get(GroupKeys.HEADER));

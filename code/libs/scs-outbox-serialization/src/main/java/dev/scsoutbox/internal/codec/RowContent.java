@@ -30,6 +30,9 @@ public interface RowContent {
     /** The message's key, as grouping compares it. */
     byte[] groupKey();
 
+    /** The key by which an operator finds the message: its own, or else its record's. It is empty if there is none. */
+    byte[] searchKey();
+
     /** The message's own headers. */
     Map<String, Object> headers();
 

@@ -1,6 +1,6 @@
 package dev.scsoutbox.internal.archive.mongodb;
 
-import dev.scsoutbox.internal.mongodb.MongoDatabases;
+import dev.scsoutbox.internal.mongodb.MongoCollections;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -14,6 +14,6 @@ record MongoArchiveProperties(
         @DefaultValue("SCS_OUTBOX_ARCHIVE") String collectionName) {
 
     MongoArchiveProperties {
-        collectionName = MongoDatabases.collectionName("publishing.archive.mongodb", collectionName);
+        collectionName = MongoCollections.collectionName("publishing.archive.mongodb", collectionName);
     }
 }

@@ -2,12 +2,18 @@ package dev.scsoutbox.internal.archive.mongodb;
 
 import com.mongodb.ErrorCategory;
 import com.mongodb.MongoBulkWriteException;
+import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.UpdateOneModel;
+import com.mongodb.client.model.Updates;
 import dev.scsoutbox.internal.archive.ArchiveStore;
 import dev.scsoutbox.internal.archive.ArchivedMessage;
+import dev.scsoutbox.internal.mongodb.MessageDocuments;
+import dev.scsoutbox.internal.mongodb.MongoCollections;
 import dev.scsoutbox.internal.mongodb.MongoDatabases;
 import dev.scsoutbox.internal.store.ArchiveReader;
 import dev.scsoutbox.internal.store.Summary;
@@ -16,6 +22,7 @@ import dev.scsoutbox.store.StoredMessage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.bson.BsonArray;
@@ -27,9 +34,12 @@ import org.bson.BsonDouble;
 import org.bson.BsonElement;
 import org.bson.BsonInt64;
 import org.bson.BsonNull;
+import org.bson.BsonNumber;
 import org.bson.BsonSerializationException;
 import org.bson.BsonString;
+import org.bson.BsonType;
 import org.bson.BsonValue;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.DuplicateKeyException;
 import tools.jackson.databind.JsonNode;
@@ -41,6 +51,8 @@ final class MongoArchiveStore implements ArchiveStore {
     /** Below the server's limit, past which it would refuse the whole command. */
     private static final int MAX_DEPTH = 90;
 
+    private static final String KEY_HASH = "keyHash";
+
     private final MongoCollection<BsonDocument> collection;
 
     private MongoArchiveStore(MongoCollection<BsonDocument> collection) {
@@ -49,6 +61,7 @@ final class MongoArchiveStore implements ArchiveStore {
 
     static ArchiveStore open(MongoDatabases databases, String name) {
         databases.prepare(name, List.of("destination", "capturedAt"));
+        databases.prepare(name, List.of(KEY_HASH, "position"));
         return new MongoArchiveStore(databases.collection(name));
     }
 
@@ -88,7 +101,14 @@ final class MongoArchiveStore implements ArchiveStore {
                                 ? toBson(JsonMapper.shared().readTree(message.json()), 0)
                                 : BsonNull.VALUE)
                 .append("bindingName", new BsonString(stored.bindingName()))
-                .append("position", new BsonInt64(stored.position()));
+                .append("position", new BsonInt64(stored.position()))
+                .append(KEY_HASH, new BsonInt64(message.keyHash()))
+                .append("partition", number(message.partition()))
+                .append("offset", number(message.offset()));
+    }
+
+    private static BsonValue number(@Nullable Long value) {
+        return value != null ? new BsonInt64(value) : BsonNull.VALUE;
     }
 
     /** Not by the driver's parser, which would take keys such as {@code $date} for types. */
@@ -116,8 +136,46 @@ final class MongoArchiveStore implements ArchiveStore {
     }
 
     @Override
-    public Optional<Summary> find(String id) {
-        return MongoDatabases.summaries(collection, List.of(id)).stream().findFirst();
+    public Optional<ArchiveReader.Published> find(String id) {
+        return read(collection.find(Filters.eq(id))).stream().findFirst();
+    }
+
+    @Override
+    public List<ArchiveReader.Published> findByKey(long keyHash, int limit) {
+        return read(collection
+                .find(Filters.eq(KEY_HASH, keyHash))
+                .sort(Sorts.descending("position"))
+                .limit(limit));
+    }
+
+    @Override
+    public long countByKey(long keyHash) {
+        return collection.countDocuments(Filters.eq(KEY_HASH, keyHash));
+    }
+
+    @Override
+    public int deleteByKey(long keyHash, int limit) {
+        return MongoCollections.deleteSome(collection, Filters.eq(KEY_HASH, keyHash), limit);
+    }
+
+    /** It leaves out a document whose id is no text, which could never be given its hash. */
+    @Override
+    public List<Summary> listWithoutKeyHash(int limit) {
+        return read(collection
+                        .find(Filters.and(Filters.eq(KEY_HASH, null), Filters.type("_id", BsonType.STRING)))
+                        .hint(Indexes.ascending(KEY_HASH, "position"))
+                        .limit(limit))
+                .stream()
+                .map(ArchiveReader.Published::message)
+                .toList();
+    }
+
+    @Override
+    public void setKeyHashes(Map<String, Long> hashes) {
+        collection.bulkWrite(hashes.entrySet().stream()
+                .map(hash -> new UpdateOneModel<BsonDocument>(
+                        Filters.eq(hash.getKey()), Updates.set(KEY_HASH, hash.getValue())))
+                .toList());
     }
 
     @Override
@@ -130,7 +188,7 @@ final class MongoArchiveStore implements ArchiveStore {
                         Filters.lt("capturedAt", to),
                         Filters.gt("position", afterPosition)))
                 .projection(Projections.fields(
-                        Projections.include("position"), Projections.computed("size", MongoDatabases.SIZE)))
+                        Projections.include("position"), Projections.computed("size", MessageDocuments.SIZE)))
                 .sort(Sorts.ascending("position"))
                 .allowDiskUse(true)
                 .limit(limit)
@@ -146,7 +204,7 @@ final class MongoArchiveStore implements ArchiveStore {
         return collection
                 .find(Filters.in("_id", ids))
                 .projection(Projections.exclude("jsonPayload"))
-                .map(MongoDatabases::toNewMessage)
+                .map(MessageDocuments::toNewMessage)
                 .into(new ArrayList<>());
     }
 
@@ -154,7 +212,7 @@ final class MongoArchiveStore implements ArchiveStore {
     @Override
     public int deleteBefore(Instant time, int limit) {
         return collection.distinct("destination", String.class).into(new ArrayList<>()).stream()
-                .mapToInt(destination -> MongoDatabases.deleteSome(
+                .mapToInt(destination -> MongoCollections.deleteSome(
                         collection,
                         Filters.and(
                                 Filters.eq("destination", destination),
@@ -164,8 +222,14 @@ final class MongoArchiveStore implements ArchiveStore {
                 .sum();
     }
 
-    @Override
-    public void eraseAll() {
-        collection.deleteMany(Filters.empty());
+    private static List<ArchiveReader.Published> read(FindIterable<BsonDocument> found) {
+        return found.projection(Projections.fields(
+                        MessageDocuments.SUMMARY, Projections.include("archivedAt", "partition", "offset")))
+                .map(document -> new ArchiveReader.Published(
+                        MessageDocuments.toSummary(document),
+                        MessageDocuments.time(document, "archivedAt"),
+                        document.get("partition") instanceof BsonNumber partition ? partition.intValue() : null,
+                        document.get("offset") instanceof BsonNumber offset ? offset.longValue() : null))
+                .into(new ArrayList<>());
     }
 }

@@ -1,0 +1,37 @@
+package dev.scsoutbox.internal.relay;
+
+import dev.scsoutbox.store.Selection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Counts what one relay has published, by destination, until the counts are taken. */
+public final class Tally {
+
+    /** Beyond this, a destination goes uncounted until others have been taken. */
+    private static final int MAX_DESTINATIONS = 10_000;
+
+    /** So many messages, the first of them at this reading of {@link System#nanoTime}. */
+    public record Count(String destination, long messages, long since) {}
+
+    private final Map<String, Count> counts = new LinkedHashMap<>();
+
+    synchronized void add(List<Selection> published) {
+        for (Selection some : published) {
+            if (counts.size() < MAX_DESTINATIONS || counts.containsKey(some.destination())) {
+                counts.merge(
+                        some.destination(),
+                        new Count(some.destination(), some.ids().size(), System.nanoTime()),
+                        (first, next) ->
+                                new Count(first.destination(), first.messages() + next.messages(), first.since()));
+            }
+        }
+    }
+
+    /** Takes those that have waited longest. */
+    synchronized List<Count> take(int limit) {
+        List<Count> taken = counts.values().stream().limit(limit).toList();
+        taken.forEach(count -> counts.remove(count.destination()));
+        return taken;
+    }
+}

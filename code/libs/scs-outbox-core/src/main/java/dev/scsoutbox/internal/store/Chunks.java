@@ -1,0 +1,16 @@
+package dev.scsoutbox.internal.store;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Cuts a long list into the parts that one statement or transaction can take. */
+public final class Chunks {
+
+    private Chunks() {}
+
+    public static <T> List<List<T>> of(List<T> items, int size) {
+        return IntStream.iterate(0, start -> start < items.size(), start -> start + size)
+                .mapToObj(start -> items.subList(start, Math.min(items.size(), start + size)))
+                .toList();
+    }
+}

@@ -1,7 +1,0 @@
-package dev.scsoutbox.internal.store;
-
-/** Tables that a test can empty. */
-public interface Erasable {
-
-    void eraseAll();
-}

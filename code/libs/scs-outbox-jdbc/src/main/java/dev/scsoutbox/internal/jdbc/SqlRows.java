@@ -1,0 +1,58 @@
+package dev.scsoutbox.internal.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scsoutbox.internal.store.Summary;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.List;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of statements and results that the library's tables have in common. */
+public final class SqlRows {
+
+    /** The bytes of a row's headers and payload, as an expression. */
+    public static final String SIZE = "OCTET_LENGTH(HEADERS) + OCTET_LENGTH(PAYLOAD)";
+
+    /** The columns of a {@link Summary} but its last, which only the outbox has. */
+    public static final String SUMMARY = "ID, BINDING_NAME, DESTINATION, CAPTURED_AT, HEADERS, " + SIZE;
+
+    private SqlRows() {}
+
+    public static Instant time(ResultSet row, int column) throws SQLException {
+        return row.getTimestamp(column, utc()).toInstant();
+    }
+
+    /** A condition with a placeholder for each of at least one id. */
+    public static String idIn(List<String> ids) {
+        return "ID IN (" + "?, ".repeat(ids.size() - 1) + "?)";
+    }
+
+    /** Reads {@link #SUMMARY}. */
+    public static Summary summary(ResultSet row, long heldIn) throws SQLException {
+        return new Summary(
+                row.getString(1),
+                requireNonNullElse(row.getString(2), ""),
+                row.getString(3),
+                time(row, 4),
+                row.getString(5),
+                row.getLong(6),
+                heldIn);
+    }
+
+    /** For columns that have no time zone, which hold UTC. */
+    static Calendar utc() {
+        return Calendar.getInstance(TimeZone.getTimeZone(ZoneOffset.UTC), Locale.ROOT);
+    }
+
+    static @Nullable Instant optionalTime(ResultSet row, int column) throws SQLException {
+        Timestamp time = row.getTimestamp(column, utc());
+        return time != null ? time.toInstant() : null;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.scsoutbox.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.operations.Erasure;
+import dev.scsoutbox.operations.KeyHistory;
+import dev.scsoutbox.operations.ListRequest;
+import dev.scsoutbox.operations.MessageDetails;
+import dev.scsoutbox.operations.MessageKey;
+import dev.scsoutbox.operations.OutboxOperations;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Finding and erasing by key, on each store. */
+abstract class SearchSuite extends ArchiveSuite {
+
+    @Test
+    void findsAKeysMessagesInEveryStateAndErasesOnlyThose() {
+        KAFKA.createTopic(topic, 3, Map.of("max.message.bytes", "2000"));
+        String unarchived = newTopic();
+        String other = newTopic();
+        App app = app().with(
+                        "scs-outbox.publishing.archive.enabled=true",
+                        "scs-outbox.publishing.archive.excluded-destinations= " + unarchived.toUpperCase(Locale.ROOT),
+                        "scs-outbox.publishing.grouping-strategy=KAFKA_MESSAGE_KEY")
+                .start();
+        OutboxOperations operations = app.bean(OutboxOperations.class);
+        String key = "order '4711' é";
+        String large = " ".repeat(3000);
+        Stream.of(unarchived, other).forEach(name -> app.commit(name, keyed(key, "elsewhere")));
+        app.commit("out", keyed("neighbour", "0"), keyed(key, "published"), keyed(key, "dead" + large));
+        operations.park(
+                await().until(() -> operations.held(ListRequest.FIRST), held -> !held.isEmpty())
+                        .get(0)
+                        .id(),
+                "too large");
+        awaitPending(0);
+        app.commit("out", keyed(key, "held" + large), keyed(key, "behind it"));
+        await().until(() -> store().setAside() == 2);
+        List<String> pending = store().ids();
+
+        List<MessageDetails> found = operations.find(MessageKey.of(topic, key)).messages();
+        assertThat(found)
+                .extracting(MessageDetails::state)
+                .containsExactly(
+                        MessageDetails.State.PENDING,
+                        MessageDetails.State.PENDING,
+                        MessageDetails.State.DEAD,
+                        MessageDetails.State.ARCHIVED);
+        assertThat(found.get(1).id()).isEqualTo(pending.get(1));
+        assertThat(found.get(1).waiting().behind().id()).isEqualTo(pending.get(0));
+        assertThat(found.get(1).waiting().behind().advice().cure()).contains("max.message.bytes");
+        assertThat(found.get(2).deadLetter().reason()).isEqualTo("too large");
+        assertThat(records(topic))
+                .filteredOn(record -> value(record).equals("published"))
+                .singleElement()
+                .satisfies(record -> assertThat(found.get(3).published())
+                        .extracting(MessageDetails.Published::partition, MessageDetails.Published::offset)
+                        .containsExactly(record.partition(), record.offset()));
+        assertThat(operations.find(MessageKey.of(unarchived, key)).messages()).isEmpty();
+
+        assertThat(operations.erase(MessageKey.of(topic, key), true)).isEqualTo(new Erasure(1, 1, 2));
+        assertThat(operations.erase(MessageKey.of(topic, key), false)).isEqualTo(new Erasure(1, 1, 2));
+        assertThat(operations.erase(MessageKey.of(topic, key), true)).isEqualTo(new Erasure(0, 0, 2));
+        assertThat(store().archive()).hasSize(2);
+    }
+
+    @Test
+    void findsAKeyAtTheEndOfALongBacklog() {
+        App app = app().captureOnly().start();
+        app.commitAll(
+                "out",
+                numbers(2100).stream()
+                        .map(number -> keyed(number.equals("2099") ? "last" : "many", number))
+                        .toList());
+        OutboxOperations operations = app.bean(OutboxOperations.class);
+
+        assertThat(operations.find(MessageKey.of(topic, "last")).messages())
+                .extracting(MessageDetails::id)
+                .containsExactly(store().ids().get(2099));
+        assertThat(operations.find(MessageKey.of(topic, "many")))
+                .extracting(history -> history.messages().size(), KeyHistory::more, KeyHistory::archiveEnabled)
+                .containsExactly(100, true, false);
+    }
+}
