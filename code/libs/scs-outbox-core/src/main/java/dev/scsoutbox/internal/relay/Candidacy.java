@@ -47,7 +47,10 @@ final class Candidacy {
             seekUntil = 0;
             return true;
         }
-        notBefore = clock.nanos() + MIN_RETRY;
+        // Two instances that each lack something could otherwise pass the lease between them, and keep it from a third
+        // that has it.
+        notBefore =
+                clock.nanos() + (clock.nanos() < modestUntil ? ABSENCE + (long) (ABSENCE * clock.jitter()) : MIN_RETRY);
         rivalUntil = clock.nanos() + RIVALRY;
         turn = MIN_TURN;
         return false;
