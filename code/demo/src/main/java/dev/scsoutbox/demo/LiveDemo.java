@@ -3,11 +3,13 @@ package dev.scsoutbox.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.operations.ListRequest;
 import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.servers.KafkaBroker;
 import dev.scsoutbox.servers.Loopback;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -65,6 +67,10 @@ final class LiveDemo {
         for (int id = 1; application.isRunning(); id++) {
             application.getBean(OrderService.class).place(id, ITEMS.get(id % ITEMS.size()));
             Message<String> note = keyed("A note", id);
+            Message<String> reminder = MessageBuilder.fromMessage(note)
+                    .setHeader(OutboxMessage.DELIVER_AT_HEADER, Instant.now().plusSeconds(3))
+                    .build();
+            transactions.executeWithoutResult(status -> bridge.send("reminders", reminder));
             transactions.executeWithoutResult(status -> Stream.of("invoices", "shipments", "newsletters")
                     .forEach(destination -> bridge.send(destination, note)));
             LockSupport.parkNanos(Duration.ofMillis(200).toNanos());

@@ -15,6 +15,12 @@ public final class OutboxMessage implements Message<Object> {
     /** The header that carries {@link #getDestination() the destination} on every published record, as UTF-8 text. */
     public static final String DESTINATION_HEADER = "scs-outbox-destination";
 
+    /** The header that schedules a message: an {@link Instant}, or ISO-8601 text with an offset. It is not published. */
+    public static final String DELIVER_AT_HEADER = "scs-outbox-deliver-at";
+
+    /** The header that gives a scheduled message a name to cancel it by: text of up to 256 characters. It is not published. */
+    public static final String NAME_HEADER = "scs-outbox-name";
+
     private final UUID id;
     private final String bindingName;
     private final String destination;

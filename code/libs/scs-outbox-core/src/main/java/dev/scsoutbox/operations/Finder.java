@@ -7,6 +7,7 @@ import dev.scsoutbox.internal.store.Chunks;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.Shelf;
 import dev.scsoutbox.internal.store.Summary;
+import dev.scsoutbox.internal.store.Timetable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,13 +23,15 @@ record Finder(Outbox outbox, MessageCodec codec, Optional<ArchiveReader> archive
 
     MessageDetails byId(String id) {
         OperationsStore store = outbox.operations();
-        return pending(store.findPending(List.of(id))).stream()
-                .findFirst()
+        return outbox.timetable()
+                .flatMap(timetable -> timetable.find(id))
+                .map(inspector()::scheduled)
+                .or(() -> pending(store.findPending(List.of(id))).stream().findFirst())
                 .or(() -> store.findDead(List.of(id)).stream().findFirst().map(inspector()::dead))
                 .or(() -> archive.flatMap(reader -> reader.find(id)).map(inspector()::archived))
                 .orElseThrow(() -> OperationException.unknown(
                         "id",
-                        "No pending or dead message has this id. "
+                        "No scheduled, pending or dead message has this id. "
                                 + (archive.isPresent()
                                         ? "Nor has one in the archive."
                                         : "It may have been published: there is no archive to tell.")));
@@ -36,7 +39,14 @@ record Finder(Outbox outbox, MessageCodec codec, Optional<ArchiveReader> archive
 
     KeyHistory byKey(MessageKey key) {
         int oneMore = KeyHistory.LIMIT + 1;
+        List<MessageDetails> scheduled = new ArrayList<>();
+        scanScheduled(key, entry -> {
+            if (scheduled.size() < oneMore) {
+                scheduled.add(inspector().scheduled(entry));
+            }
+        });
         List<List<MessageDetails>> found = List.of(
+                scheduled,
                 pending(first(Shelf.PENDING, key, oneMore)),
                 outbox
                         .operations()
@@ -59,6 +69,7 @@ record Finder(Outbox outbox, MessageCodec codec, Optional<ArchiveReader> archive
 
     Erasure erase(MessageKey key, boolean dryRun) {
         LongAdder unpublished = new LongAdder();
+        scanScheduled(key, entry -> unpublished.increment());
         scan(Shelf.PENDING, key, message -> unpublished.increment());
         List<String> dead = new ArrayList<>();
         scan(Shelf.DEAD, key, message -> dead.add(message.id()));
@@ -92,10 +103,23 @@ record Finder(Outbox outbox, MessageCodec codec, Optional<ArchiveReader> archive
     /** Only the archive has an index of keys. One on the outbox would slow every send. */
     private void scan(Shelf shelf, MessageKey key, Consumer<Summary> reader) {
         outbox.operations().scan(shelf, key.destination(), message -> {
-            if (Arrays.equals(codec.searchKey(message.headers()), key.bytes())) {
+            if (has(message, key)) {
                 reader.accept(message);
             }
         });
+    }
+
+    private void scanScheduled(MessageKey key, Consumer<Timetable.Entry> reader) {
+        outbox.timetable()
+                .ifPresent(timetable -> timetable.scan(key.destination(), entry -> {
+                    if (has(entry.message(), key)) {
+                        reader.accept(entry);
+                    }
+                }));
+    }
+
+    private boolean has(Summary message, MessageKey key) {
+        return Arrays.equals(codec.searchKey(message.headers()), key.bytes());
     }
 
     private Inspector inspector() {

@@ -10,7 +10,9 @@ import dev.scsoutbox.internal.serialization.CodecException;
 import dev.scsoutbox.internal.store.ArchiveReader;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.Summary;
+import dev.scsoutbox.internal.store.Timetable;
 import dev.scsoutbox.store.Hold;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -63,6 +65,7 @@ record Inspector(Outbox outbox, MessageCodec codec) {
                 .map(message -> details(
                         message,
                         MessageDetails.State.PENDING,
+                        null,
                         new MessageDetails.Waiting(
                                 paused, held.getOrDefault(message.heldIn(), held.get(Hold.WHOLE_DESTINATION))),
                         null,
@@ -70,14 +73,38 @@ record Inspector(Outbox outbox, MessageCodec codec) {
                 .toList();
     }
 
+    List<ScheduledMessage> scheduled(ListRequest request) {
+        return outbox
+                .timetable()
+                .map(timetable -> timetable.list(request.destination(), request.after(), request.limit()))
+                .orElse(List.of())
+                .stream()
+                .map(entry -> {
+                    Summary message = entry.message();
+                    return new ScheduledMessage(
+                            message.id(),
+                            message.destination(),
+                            message.bindingName(),
+                            message.capturedAt(),
+                            entry.dueAt(),
+                            traceId(message));
+                })
+                .toList();
+    }
+
+    MessageDetails scheduled(Timetable.Entry entry) {
+        return details(entry.message(), MessageDetails.State.SCHEDULED, entry.dueAt(), null, null, null);
+    }
+
     MessageDetails dead(OperationsStore.Dead dead) {
-        return details(dead.message(), MessageDetails.State.DEAD, null, deadLetter(dead), null);
+        return details(dead.message(), MessageDetails.State.DEAD, null, null, deadLetter(dead), null);
     }
 
     MessageDetails archived(ArchiveReader.Published found) {
         return details(
                 found.message(),
                 MessageDetails.State.ARCHIVED,
+                null,
                 null,
                 null,
                 new MessageDetails.Published(found.at(), found.partition(), found.offset()));
@@ -130,6 +157,7 @@ record Inspector(Outbox outbox, MessageCodec codec) {
     private MessageDetails details(
             Summary message,
             MessageDetails.State state,
+            @Nullable Instant dueAt,
             MessageDetails.@Nullable Waiting waiting,
             @Nullable DeadLetter deadLetter,
             MessageDetails.@Nullable Published published) {
@@ -148,6 +176,7 @@ record Inspector(Outbox outbox, MessageCodec codec) {
                 message.size(),
                 headerNames,
                 traceId(message),
+                dueAt,
                 waiting,
                 deadLetter,
                 published);

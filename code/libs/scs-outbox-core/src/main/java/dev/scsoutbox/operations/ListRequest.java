@@ -3,7 +3,7 @@ package dev.scsoutbox.operations;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of a list that is ordered by id.
+ * A part of a list.
  *
  * @param destination only this destination's messages, or all
  * @param after the last id of the part before, if any

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param size the bytes of its headers and payload
  * @param headerNames the names of its headers; none if they can't be read
  * @param traceId the trace of its send, if it has one
+ * @param dueAt when it goes to the outbox, if it is scheduled
  * @param waiting what keeps it, if it is pending
  * @param deadLetter when and why it was parked, if it is dead
  * @param published when and where, if it is archived
@@ -29,12 +30,16 @@ public record MessageDetails(
         long size,
         List<String> headerNames,
         @Nullable String traceId,
+        @Nullable Instant dueAt,
         @Nullable Waiting waiting,
         @Nullable DeadLetter deadLetter,
         @Nullable Published published) {
 
     /** Where a message is. One that is being replayed is pending. */
     public enum State {
+        /** To be sent later. */
+        @JsonProperty("scheduled")
+        SCHEDULED,
         /** In the outbox. */
         @JsonProperty("pending")
         PENDING,

@@ -63,7 +63,12 @@ public final class OutboxOperations {
         return new Inspector(outbox(), installation.codec()).deadLetters(request);
     }
 
-    /** Finds a message, whether it is pending, dead or archived. */
+    /** Lists scheduled messages, by the time at which they are due. */
+    public List<ScheduledMessage> scheduled(ListRequest request) {
+        return new Inspector(outbox(), installation.codec()).scheduled(request);
+    }
+
+    /** Finds a message, whether it is scheduled, pending, dead or archived. */
     public MessageDetails message(String id) {
         return installation.finder(outbox()).byId(Arguments.id("id", id));
     }

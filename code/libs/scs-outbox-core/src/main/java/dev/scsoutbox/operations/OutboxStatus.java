@@ -1,6 +1,7 @@
 package dev.scsoutbox.operations;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param allPaused whether an operator has paused {@code *}
  * @param pending how many messages wait; estimated if a destination has more than {@link #EXACT_UP_TO}
  * @param deadLetters how many are parked; estimated above that number too
+ * @param scheduled how many are to be sent later; estimated above that number too
+ * @param nextDue when the first of those is due
  * @param destinations by name: those that are declared, paused or have messages, and those that have had any within a day
  * @param cdc the connector's replication slot, where CDC publishes
  * @param fencing for each destination that should be fenced and is not, or not fully, what the broker lacks
@@ -30,6 +33,8 @@ public record OutboxStatus(
         boolean allPaused,
         long pending,
         long deadLetters,
+        long scheduled,
+        @Nullable Instant nextDue,
         List<Destination> destinations,
         @Nullable Slot cdc,
         Map<String, String> fencing) {
@@ -105,6 +110,11 @@ public record OutboxStatus(
             @JsonProperty("foreign")
             FOREIGN
         }
+    }
+
+    /** For how many seconds a scheduled message has been due, and has not gone to the outbox. */
+    public double overdueSeconds() {
+        return nextDue == null ? 0 : Math.max(0, Duration.between(nextDue, time).toMillis()) / 1000.0;
     }
 
     /** The destination with the oldest message, leaving out the paused ones. */

@@ -4,6 +4,7 @@ import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.store.FencingNotes;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.OperationsStore.HoldCount;
+import dev.scsoutbox.internal.store.Timetable;
 import dev.scsoutbox.store.Backlog;
 import dev.scsoutbox.store.Hold;
 import java.time.Duration;
@@ -28,7 +29,7 @@ record StatusReader(Outbox outbox, Set<String> declared, Predicate<String> pause
         Instant now = store.now();
         String otherOwner = outbox.ownership().otherOwner().orElse(null);
         if (otherOwner != null) {
-            return new OutboxStatus(now, otherOwner, null, null, false, 0, 0, List.of(), null, Map.of());
+            return new OutboxStatus(now, otherOwner, null, null, false, 0, 0, 0, null, List.of(), null, Map.of());
         }
 
         Backlog backlog = outbox.store().backlog();
@@ -59,6 +60,10 @@ record StatusReader(Outbox outbox, Set<String> declared, Predicate<String> pause
                 .mapToLong(OutboxStatus.Destination::pending)
                 .sum();
         boolean exact = destinations.stream().noneMatch(OutboxStatus.Destination::more);
+        Instant nextDue = outbox.timetable()
+                .flatMap(Timetable::next)
+                .map(Timetable.Next::dueAt)
+                .orElse(null);
         OutboxStatus.Slot slot = cdc.slot(outbox);
         return new OutboxStatus(
                 now,
@@ -68,6 +73,8 @@ record StatusReader(Outbox outbox, Set<String> declared, Predicate<String> pause
                 backlog.isPaused(Backlog.ALL),
                 exact ? counted : Math.max(counted, outbox.store().count(OutboxStatus.EXACT_UP_TO)),
                 store.countDead(OutboxStatus.EXACT_UP_TO),
+                nextDue == null ? 0 : outbox.timetable().orElseThrow().count(OutboxStatus.EXACT_UP_TO),
+                nextDue,
                 destinations,
                 slot,
                 outbox.state().map(state -> new FencingNotes(state).all()).orElse(Map.of()));

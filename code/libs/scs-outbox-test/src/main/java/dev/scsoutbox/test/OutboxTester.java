@@ -23,6 +23,7 @@ import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,19 +72,62 @@ public final class OutboxTester {
     /** Returns a binding's messages in order, with those that the current transaction has sent. It needs no broker. */
     public List<OutboxMessage> pending(String binding) {
         return shown().stream()
-                .flatMap(outbox -> rowsOf(outbox).stream())
+                .flatMap(outbox -> (showsTheTestsTransaction(outbox)
+                                ? outbox.operations().readAsTheCaller()
+                                : committed(outbox))
+                        .stream())
                 .filter(row -> row.bindingName().equalsIgnoreCase(binding))
-                .map(row -> {
-                    RowContent content = codec.decode(row.destination(), row.headers(), row.payload());
-                    return new OutboxMessage(
-                            UUID.fromString(row.id()),
+                .map(row -> decode(
+                        row.id(),
+                        row.bindingName(),
+                        row.destination(),
+                        row.capturedAt(),
+                        codec.decode(row.destination(), row.headers(), row.payload()),
+                        Map.of()))
+                .toList();
+    }
+
+    /** Returns a binding's scheduled messages by due time, each with its {@link OutboxMessage#DELIVER_AT_HEADER} and any {@link OutboxMessage#NAME_HEADER}. */
+    public List<OutboxMessage> scheduled(String binding) {
+        return shown().stream()
+                .flatMap(outbox -> outbox
+                        .timetable()
+                        .map(timetable -> timetable.read(showsTheTestsTransaction(outbox)))
+                        .orElse(List.of())
+                        .stream())
+                .filter(sent -> sent.message().bindingName().equalsIgnoreCase(binding))
+                .map(sent -> {
+                    NewMessage row = sent.message();
+                    Map<String, Object> appointment =
+                            new HashMap<>(Map.of(OutboxMessage.DELIVER_AT_HEADER, sent.dueAt()));
+                    Optional.ofNullable(sent.name())
+                            .ifPresent(name -> appointment.put(OutboxMessage.NAME_HEADER, name));
+                    return decode(
+                            row.id(),
                             row.bindingName(),
                             row.destination(),
-                            row.capturedAt(),
-                            content.readableHeaders(),
-                            content.payload());
+                            sent.dueAt(),
+                            codec.decode(row.destination(), row.headers(), row.payload()),
+                            appointment);
                 })
                 .toList();
+    }
+
+    /** Makes every committed message that is due by this time {@link #pending}, as if the time had come. The database's clock stays as it is. */
+    public void advanceTo(Instant time) {
+        for (Outbox outbox : outboxes.all()) {
+            outbox.timetable()
+                    .ifPresent(timetable -> await("the move of scheduled messages")
+                            .atMost(PATIENCE)
+                            .pollInSameThread()
+                            .pollDelay(Duration.ZERO)
+                            .pollInterval(Duration.ofMillis(1))
+                            .until(() -> timetable.moveDue(time).isEmpty()
+                                    && timetable
+                                            .next()
+                                            .filter(next -> !next.dueAt().isAfter(time))
+                                            .isEmpty()));
+        }
     }
 
     /** Returns the payloads of {@link #pending}, converted as a consumer's would be. */
@@ -103,6 +147,7 @@ public final class OutboxTester {
      * @throws AssertionError naming the message, if one is held
      */
     public void publishAll() {
+        advanceTo(Instant.now());
         // Holds from an earlier call must not fail this one before they have been tried.
         outboxes.all().stream()
                 .map(Outbox::store)
@@ -136,8 +181,9 @@ public final class OutboxTester {
         publishAll();
     }
 
-    /** Empties the outbox, the dead letters, the stored pauses, the archive and the inbox. */
+    /** Empties the outbox, the scheduled messages, the dead letters, the stored pauses, the archive and the inbox. */
     public void reset() {
+        advanceTo(END_OF_TIME);
         for (Outbox outbox : outboxes.all()) {
             OutboxMessageRepository store = outbox.store();
             Backlog backlog = store.backlog();
@@ -161,6 +207,18 @@ public final class OutboxTester {
         return new PlainOperationsStore(outbox.store()).readCommitted();
     }
 
+    private static OutboxMessage decode(
+            String id,
+            String binding,
+            String destination,
+            Instant time,
+            RowContent content,
+            Map<String, Object> moreHeaders) {
+        Map<String, Object> headers = new HashMap<>(content.readableHeaders());
+        headers.putAll(moreHeaders);
+        return new OutboxMessage(UUID.fromString(id), binding, destination, time, headers, content.payload());
+    }
+
     private List<Outbox> shown() {
         return chosen == null
                 ? outboxes.all()
@@ -169,14 +227,13 @@ public final class OutboxTester {
     }
 
     /** The test's own transaction shows in the outbox that it has sent to. */
-    private List<StoredMessage> rowsOf(Outbox outbox) {
+    private boolean showsTheTestsTransaction(Outbox outbox) {
         Optional<Batch> batch = Optional.ofNullable(
                 transactions.standing(outbox.store().resourceKey()).batch());
         batch.ifPresent(Batch::insertNow);
-        boolean inTransaction = outboxes.areSeveral()
+        return outboxes.areSeveral()
                 ? batch.isPresent() && outbox.store().checkTransaction().isEmpty()
                 : TransactionSynchronizationManager.isActualTransactionActive();
-        return inTransaction ? outbox.operations().readAsTheCaller() : committed(outbox);
     }
 
     private boolean isDrained(Outbox outbox) {

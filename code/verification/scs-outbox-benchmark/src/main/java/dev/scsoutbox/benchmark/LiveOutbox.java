@@ -3,17 +3,23 @@ package dev.scsoutbox.benchmark;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.servers.SqlServer;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The outbox, perhaps written to by an instance that doesn't hold the lock. */
-record LiveOutbox(boolean fromAnotherInstance, String... more) implements LiveContender {
+record LiveOutbox(Supplier<Store> stores, boolean fromAnotherInstance, String... more) implements LiveContender {
+
+    LiveOutbox(boolean fromAnotherInstance, String... more) {
+        this(() -> SqlStore.on(SqlServer.POSTGRESQL), fromAnotherInstance, more);
+    }
 
     @Override
     public Live start(Workload workload, Sink sink) {
-        SqlStore store = SqlStore.on(SqlServer.POSTGRESQL);
+        Store store = stores.get();
         List<String> settings = Stream.concat(Stream.of("scs-outbox.publishing.paused=false"), Stream.of(more))
                 .toList();
         Application first = new Application(store, sink, settings);

@@ -143,6 +143,23 @@ final class Rows {
                         kafka.of(
                                 "tracing on, 10% sampled",
                                 million, new Outbox(POSTGRES, "scs-outbox.tracing.enabled=true"))));
+        rows.put(
+                "scheduled",
+                Row.of(
+                        "a million, beside scheduled messages",
+                        RATE,
+                        kafka.of("none scheduled", million, new Outbox(POSTGRES)),
+                        kafka.of(
+                                "a million for later", million, new Outbox(Scheduling.withLater(million.messages())))));
+        Workload tenth = million.withMessages(million.messages() / 10);
+        rows.put(
+                "due",
+                Row.of(
+                        "100,000 messages",
+                        RATE,
+                        kafka.of("pending", tenth, new Outbox(POSTGRES)),
+                        kafka.of("falling due together", tenth, Scheduling.dueTogether())));
+
         Workload third = usual.withMessages(usual.messages() / 3);
         rows.put(
                 "retention",
@@ -237,6 +254,9 @@ final class Rows {
                         traffic.latency("scs-outbox, CDC mode", new Cdc(connect, true)),
                         traffic.latency("scs-outbox", new LiveOutbox(false)),
                         traffic.latency("scs-outbox, exactly once", new LiveOutbox(false, EXACTLY_ONCE)),
+                        traffic.latency(
+                                "scs-outbox, a million scheduled",
+                                new LiveOutbox(Scheduling.withLater(million.messages()), false)),
                         traffic.latency("scs-outbox, not the holder", new LiveOutbox(true))));
         rows.put("latency-far", Steady.atADistance(servers));
         rows.put("old-snapshot", Steady.behindASnapshot(servers, Duration.ofMillis(million.messages() * 6L / 10)));
@@ -270,7 +290,7 @@ final class Rows {
         rows.put("inbox", Inboxes.row(servers, million.messages()));
         rows.put("inbox-batches", InboxBatches.row(servers));
         rows.put("monitoring", Monitoring.row(servers, million));
-        rows.put("idle", Idling.row(servers));
+        rows.put("idle", Idling.row(servers, million.messages()));
     }
 
     private static Store postgres() {

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.messaging.Message;
 
 /** The guarantees that depend on the store, from a send to the broker. Each store has a subclass. */
-abstract class DeliverySuite extends OperationsSuite {
+abstract class DeliverySuite extends ScheduleSuite {
 
     private static final String BY_KEY = "scs-outbox.publishing.grouping-strategy=KAFKA_MESSAGE_KEY";
 

@@ -46,6 +46,10 @@ class DocumentationTests extends EndToEnd {
             import dev.scsoutbox.inbox.Inbox;
             import dev.scsoutbox.test.*;
             import java.util.function.*;
+            import java.time.*;
+            import dev.scsoutbox.schedule.OutboxSchedule;
+            import org.springframework.kafka.core.KafkaTemplate;
+            import org.springframework.messaging.support.MessageBuilder;
             import java.nio.charset.StandardCharsets;
             import tools.jackson.databind.ObjectMapper;
             import org.junit.jupiter.api.*;

@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.MongoStore;
 import dev.scsoutbox.inbox.Inbox;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.test.AutoConfigureOutboxTest;
 import dev.scsoutbox.test.OutboxTester;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -66,11 +70,24 @@ class OutboxTesterTests extends EndToEnd {
         assertThat(values(topic)).containsExactly("0", "keyless");
         assertThat(STORE.database().getCollection("shedLock").countDocuments()).isZero();
 
+        Instant tomorrow = Instant.now().plus(Duration.ofDays(1)).truncatedTo(ChronoUnit.SECONDS);
+        app.inTransaction(() -> {
+            app.send(topic, ScheduleSuite.later("later still", tomorrow.plusSeconds(1), null));
+            app.send(topic, ScheduleSuite.later("reminder", tomorrow, "a"));
+            assertThat(outbox.scheduled(topic).get(0).getHeaders())
+                    .containsEntry(OutboxMessage.DELIVER_AT_HEADER, tomorrow)
+                    .containsEntry(OutboxMessage.NAME_HEADER, "a");
+        });
+        outbox.advanceTo(tomorrow);
+        assertThat(outbox.payloads(topic, String.class)).containsExactly("reminder");
+        assertThat(outbox.scheduled(topic)).hasSize(1);
+
         app.commit(topic, "never");
         app.bean(Inbox.class).once("consumer", "id", () -> {});
         outbox.reset();
         assertThat(outbox.pending(topic)).isEmpty();
         assertThat(STORE.archive()).isEmpty();
+        assertThat(outbox.scheduled(topic)).isEmpty();
         assertThat(app.bean(Inbox.class).once("consumer", "id", () -> {})).isTrue();
     }
 }

@@ -240,6 +240,7 @@ class PageTests extends InABrowser {
         App app = appWithDefaults().withActuator().with(WRITABLE).start();
         OutboxOperations operations = app.bean(OutboxOperations.class);
         operations.pause("newsletters");
+        app.commit("reminders", ScheduleSuite.later("0", Instant.now().plusSeconds(7300), null));
         Stream.of("invoices", "shipments").forEach(name -> app.commit(name, new byte[3000]));
         operations.park(
                 await().until(() -> operations.held(new ListRequest("shipments", null, 1)), held -> !held.isEmpty())
@@ -255,6 +256,7 @@ class PageTests extends InABrowser {
             browser.awaitText("#pending", "" + (1 + 80 * round));
         }
         browser.awaitText("#verdict", "Held");
+        browser.awaitText("#scheduled", "for reminders", "in 2 h");
         await().until(() -> browser.find("#destinations tbody")
                 .getText()
                 .matches("(?s).*orders\\s+(Flowing|Nothing pending)\\s+[1-9].*"));

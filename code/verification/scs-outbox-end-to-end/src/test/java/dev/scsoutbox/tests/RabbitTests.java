@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
+import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.SqlStore;
 import dev.scsoutbox.publish.GroupingKey;
@@ -202,6 +203,19 @@ class RabbitTests extends EndToEnd {
                         return message;
                     });
         }
+    }
+
+    @Test
+    void aScheduledMessageGoesOutWithoutItsHeaders() {
+        rabbit.subscribe(topic, Map.of());
+        app().start().commit("out", ScheduleSuite.later("0", Instant.now().plusSeconds(1), "a"));
+
+        assertThat(await().until(() -> rabbit.take(topic), taken -> !taken.isEmpty())
+                        .get(0)
+                        .getProperties()
+                        .getHeaders())
+                .containsKey("scs-outbox-id")
+                .doesNotContainKeys(OutboxMessage.DELIVER_AT_HEADER, OutboxMessage.NAME_HEADER);
     }
 
     @Test

@@ -51,6 +51,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.integration.channel.QueueChannel;
 import org.springframework.integration.expression.FunctionExpression;
 import org.springframework.integration.kafka.outbound.KafkaProducerMessageHandler;
+import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.support.JsonKafkaHeaderMapper;
 import org.springframework.kafka.support.KafkaHeaderMapper;
 import org.springframework.kafka.support.KafkaHeaders;
@@ -251,6 +252,63 @@ class TransparencyTests extends EndToEnd {
     void randomMessagesOnRandomBindingsEqualDirectSends(long seed, Mode mode) {
         Random random = new Random(seed);
         compare(mode, Stream.generate(() -> randomCase(random)).limit(16).toList(), app -> {});
+    }
+
+    @ParameterizedTest(name = "seed {0}, {1}")
+    @MethodSource("seeds")
+    @SuppressWarnings("unchecked")
+    void randomRecordsOfTheTemplateEqualDirectSends(long seed, Mode mode) {
+        Slot slot = Slot.in(((SqlStore) store()).database());
+        App app = app().with(
+                        "spring.kafka.bootstrap-servers=" + KAFKA.address(),
+                        "spring.kafka.producer.key-serializer=" + SERIALIZERS + (seed % 3 == 0 ? "Long" : "String")
+                                + "Serializer",
+                        "spring.kafka.producer.value-serializer=org.springframework.kafka.support.serializer.JacksonJsonSerializer",
+                        "scs-outbox.cdc.enabled=" + (mode == Mode.CDC),
+                        "scs-outbox.cdc.slot-name=" + slot.name())
+                .start();
+        for (String bean : List.of("kafkaTemplate", "outboxKafkaTemplate")) {
+            KAFKA.createTopic(topic + bean, 4, Map.of("retention.ms", "-1"));
+            KafkaTemplate<Object, Object> template = app.context().getBean(bean, KafkaTemplate.class);
+            Random random = new Random(seed);
+            app.inTransaction(() -> IntStream.range(0, 200).forEach(i -> {
+                ProducerRecord<Object, Object> record = new ProducerRecord<>(
+                        topic + bean,
+                        random.nextInt(5) == 0 ? random.nextInt(4) : null,
+                        random.nextInt(5) == 0 ? 1_600_000_000_000L + i : null,
+                        random.nextInt(4) == 0 ? null : seed % 3 == 0 ? (Object) random.nextLong() : randomText(random),
+                        random.nextInt(9) == 0
+                                ? null
+                                : pick(
+                                        random,
+                                        List.of(
+                                                randomText(random),
+                                                new Purchase(randomText(random), i),
+                                                randomBytes(random))));
+                for (int header = random.nextInt(5); header > 0; header--) {
+                    record.headers()
+                            .add(
+                                    pick(
+                                            random,
+                                            List.of(
+                                                    "id",
+                                                    "timestamp",
+                                                    "twice",
+                                                    "scs-outbox-types",
+                                                    randomText(random))),
+                                    random.nextInt(6) == 0 ? null : randomBytes(random));
+                }
+                template.send(record).join();
+            }));
+        }
+        if (mode == Mode.CDC) {
+            closing(Connector.create(slot));
+        }
+
+        awaitPending(0);
+        assertThat(describe(records(topic + "outboxKafkaTemplate"), false))
+                .hasSize(200)
+                .isEqualTo(describe(records(topic + "kafkaTemplate"), false));
     }
 
     private static Case randomCase(Random random) {
@@ -534,6 +592,7 @@ class TransparencyTests extends EndToEnd {
 
     @Test
     void interceptorsAndCustomizersRunOnceInTheCallerAndObserversHearOfTheOutcome() {
+        TenantInterceptor.ACKNOWLEDGED.set(0);
         KAFKA.createTopic(topic, 5, Map.of());
         String producer = "kafka.bindings.out.producer.";
         App app = app().source(Observing.class)

@@ -7,6 +7,7 @@ import dev.scsoutbox.operations.KeyHistory;
 import dev.scsoutbox.operations.MessageDetails;
 import dev.scsoutbox.operations.OutboxStatus;
 import dev.scsoutbox.operations.Replay;
+import dev.scsoutbox.operations.ScheduledMessage;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.aot.hint.MemberCategory;
@@ -25,6 +26,7 @@ class EndpointHints implements RuntimeHintsRegistrar {
                         Verdict.class,
                         Outcome.class,
                         KeyHistory.class,
+                        ScheduledMessage.class,
                         Erasure.class,
                         OutboxStatus.class,
                         HeldMessage.class,

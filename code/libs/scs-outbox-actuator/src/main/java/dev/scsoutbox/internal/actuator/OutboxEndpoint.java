@@ -51,6 +51,7 @@ class OutboxEndpoint {
         return answer(() -> switch (path) {
             case "outboxes" -> overview.all();
             case "state" -> verdict(request.allowing());
+            case "scheduled" -> of(request).scheduled(request.list());
             case "held" -> of(request).held(request.list());
             case DEAD_LETTERS -> of(request).deadLetters(request.list());
             default -> null;

@@ -57,6 +57,13 @@ record Verdict(
             return new Verdict(name, State.DISCONNECTED, slotProblem, slotProblem, states, status);
         }
 
+        if (isOver(status.overdueSeconds(), Collections.max(List.of(PATIENCE, maxAge)))) {
+            String overdue =
+                    "A scheduled message has been due for %d seconds. No instance publishes, or a transaction that has cancelled it is still open."
+                            .formatted((long) status.overdueSeconds());
+            return new Verdict(name, nobody ? State.UNATTENDED : State.BEHIND, overdue, overdue, states, status);
+        }
+
         State state = states.values().stream()
                 .reduce(
                         status.allPaused() ? State.PAUSED : State.EMPTY,

@@ -7,6 +7,11 @@ public interface BinderAdapter {
 
     boolean supports(OutputBinding binding);
 
+    /** Whether a connector can publish its records. */
+    default boolean servesCdc() {
+        return false;
+    }
+
     /**
      * Returns the binding's route, without contacting the broker.
      *

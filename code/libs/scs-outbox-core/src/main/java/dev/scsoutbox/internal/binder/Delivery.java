@@ -86,7 +86,7 @@ public final class Delivery {
     /** The stored record, or else the one that the route builds now. */
     public BrokerRecord record() {
         if (record == null) {
-            record = requireNonNull(route.finish(message(), Leeway.NONE));
+            record = requireNonNull(route.finisher().finish(message(), Leeway.NONE));
         }
         return record;
     }

@@ -1,42 +1,15 @@
 package dev.scsoutbox.internal.binder;
 
-import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.internal.codec.BrokerRecord;
-import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import org.springframework.messaging.Message;
 
-/** The way from one binding to its broker. Only {@link #provision} and the sender contact the broker. */
+/** The way from one binding to its broker.  */
 public interface Route {
 
     OutputBinding binding();
 
-    /** What the binder would do to a message ahead of the channel's interceptors. */
-    default Optional<UnaryOperator<Message<?>>> firstStep() {
-        return Optional.empty();
-    }
+    Finisher finisher();
 
-    /**
-     * Settles, on the caller's thread, what the binder would work out while sending.
-     *
-     * @throws SendFailure if the message can never be published
-     */
-    default Message<?> prepare(Message<?> message) {
-        return message;
-    }
-
-    /** Does the work of {@link #prepare} for a message that InditexTech's scs-outbox stored. */
-    default Message<?> adopt(Message<?> message) {
-        return message;
-    }
-
-    /** Whether a header is one that {@link #prepare} has added only for {@link #finish}. */
-    default boolean isScaffolding(String header) {
-        return false;
-    }
+    Provisioner provisioner();
 
     /** The binding's own topic or exchange. */
     default String ownDestination() {
@@ -45,53 +18,12 @@ public interface Route {
 
     /** The topic or exchange that a prepared message goes to. */
     default String destination(Message<?> message) {
-        return ownDestination();
+        return finisher().chosenDestination(message).orElseGet(this::ownDestination);
     }
-
-    /** Tells apart the kinds of record that {@link #finish} makes. It is part of the stored format. */
-    default char protocol() {
-        return 0;
-    }
-
-    /**
-     * Builds a prepared message's record, as a direct send would. This is the only place where that happens: in the caller, and
-     * in the relay for a row that has no record.
-     *
-     * @return null if only the binder can, while it sends
-     * @throws SendFailure if the message can never be published
-     */
-    default @Nullable BrokerRecord finish(OutboxMessage message, Leeway leeway) {
-        return null;
-    }
-
-    /** What another instance must have to send this record as this one would. */
-    default List<String> needs(BrokerRecord record) {
-        return List.of();
-    }
-
-    /** What this instance lacks to send a record that another has stored with these needs. */
-    default Optional<String> lacks(BrokerRecord record, List<String> needs) {
-        return needs.isEmpty()
-                ? Optional.empty()
-                : needs.stream().filter(need -> !needs(record).contains(need)).findFirst();
-    }
-
-    /** Lets the binder create the binding's destination, and returns the partition count that it then uses. */
-    int provision();
 
     /** Whether its destination must be provisioned before a message comes, rather than by the relay. */
     default boolean provisionsAhead() {
-        return binding().properties().isPartitioned();
-    }
-
-    /** How often to provision it again, for a binding that depends on its destination's partition count. */
-    default Optional<Duration> reprovisionInterval() {
-        return Optional.empty();
-    }
-
-    /** Whether Kafka Connect can publish its records. */
-    default boolean servesCdc() {
-        return false;
+        return binding().properties().isPartitioned() || provisioner().isNeededAhead();
     }
 
     /** Routes that return the same sender can have their messages sent together. */

@@ -66,15 +66,13 @@ final class RouteFactory {
     Route create(String binderName, String name) {
         BindingServiceProperties stream = context.getBean(BindingServiceProperties.class);
         OutputBinding binding = describe(binderName, name, stream.getBindingProperties(name));
-        Optional<Route> adapted = adapters.stream()
-                .filter(adapter -> adapter.supports(binding))
-                .findFirst()
-                .map(adapter -> adapter.route(binding));
-        if (cdc && adapted.filter(Route::servesCdc).isEmpty()) {
+        Optional<BinderAdapter> adapter =
+                adapters.stream().filter(each -> each.supports(binding)).findFirst();
+        if (cdc && adapter.filter(BinderAdapter::servesCdc).isEmpty()) {
             throw binding.beyondCdc("it doesn't go to Kafka");
         }
-        if (adapted.isPresent()) {
-            return adapted.get();
+        if (adapter.isPresent()) {
+            return adapter.get().route(binding);
         }
         if (settings.enforceProducerSync() && !isSynchronous(binding, stream)) {
             throw binding.unacknowledged(

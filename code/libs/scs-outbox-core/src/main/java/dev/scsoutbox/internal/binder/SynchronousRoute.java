@@ -4,8 +4,13 @@ package dev.scsoutbox.internal.binder;
 record SynchronousRoute(OutputBinding binding, ChannelSender sender) implements Route {
 
     @Override
-    public int provision() {
-        return sender.channels().get(binding.destination()).partitionCount();
+    public Finisher finisher() {
+        return new Finisher() {};
+    }
+
+    @Override
+    public Provisioner provisioner() {
+        return () -> sender.channels().get(binding.destination()).partitionCount();
     }
 
     @Override

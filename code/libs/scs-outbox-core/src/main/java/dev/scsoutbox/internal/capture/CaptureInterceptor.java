@@ -43,7 +43,7 @@ final class CaptureInterceptor implements ChannelInterceptor {
         if (!channel.getInterceptors().contains(this)) {
             channel.addInterceptor(this);
         }
-        route.firstStep().ifPresent(step -> channel.addInterceptor(0, new FirstStep(route, step)));
+        route.finisher().firstStep().ifPresent(step -> channel.addInterceptor(0, new FirstStep(route, step)));
         channel.subscribe(message -> {});
     }
 
@@ -73,7 +73,7 @@ final class CaptureInterceptor implements ChannelInterceptor {
             if (message instanceof ErrorMessage) {
                 sendDirectly(route, message);
             } else {
-                writer.get().write(route, message);
+                writer.get().write(route, route.finisher(), message);
             }
         } catch (RuntimeException e) {
             throw new CaptureException(route.binding(), e);
@@ -82,7 +82,7 @@ final class CaptureInterceptor implements ChannelInterceptor {
 
     /** An error is reported whether or not a transaction commits. */
     private static void sendDirectly(Route route, Message<?> error) {
-        Message<?> prepared = route.prepare(error);
+        Message<?> prepared = route.finisher().prepare(error);
         OutboxMessage message = new OutboxMessage(
                 UUID.randomUUID(),
                 route.binding().name(),

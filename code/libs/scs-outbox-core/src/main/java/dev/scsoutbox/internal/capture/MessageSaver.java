@@ -1,19 +1,25 @@
 package dev.scsoutbox.internal.capture;
 
+import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.capture.Deliveries.Place;
 import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.store.Appointment;
+import dev.scsoutbox.internal.store.Sent;
+import dev.scsoutbox.internal.store.Timetable;
 import dev.scsoutbox.internal.transaction.Batch;
 import dev.scsoutbox.internal.transaction.Standing;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.UnusableTransaction;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.log.LogFormatUtils;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -38,7 +44,7 @@ final class MessageSaver {
         this.listeners = listeners;
     }
 
-    void save(Outbox outbox, NewMessage message) {
+    void save(Outbox outbox, NewMessage message, @Nullable Appointment appointment) {
         OutboxMessageRepository store = outbox.store();
         Batch.Target target = new Into(outbox, listeners);
         Standing standing = transactions.standing(store.resourceKey());
@@ -51,11 +57,16 @@ final class MessageSaver {
             problem = store.checkTransaction().orElse(null);
         }
         if (problem == null) {
-            (batch != null ? batch : transactions.adopt()).add(message, target);
+            (batch != null ? batch : transactions.adopt())
+                    .add(new Sent(message, unlessDue(outbox, appointment)), target);
             return;
         }
         Place place = placeThatNeedsNone(problem).orElseThrow(problem::exception);
-        store.saveAndCommit(List.of(message));
+        if (unlessDue(outbox, appointment) != null) {
+            timetableOf(outbox).saveAndCommit(new Sent(message, appointment));
+        } else {
+            store.saveAndCommit(List.of(message));
+        }
         target.committed(Set.of(message.destination()));
         listeners.forEach(listener -> listener.storedAlone(outbox, place.scope()));
         if (logged.size() < MAX_PLACES && logged.add(place)) {
@@ -63,10 +74,43 @@ final class MessageSaver {
         }
     }
 
+    /**
+     * A message that is due already is sent as any other, and so keeps its place among its transaction's. Only the store's clock can say so,
+     * but it is asked only if this one agrees. If it isn't asked, the message is at worst moved a moment later.
+     */
+    private static @Nullable Appointment unlessDue(Outbox outbox, @Nullable Appointment appointment) {
+        if (appointment == null) {
+            return null;
+        }
+        Timetable timetable = timetableOf(outbox);
+        boolean due = !appointment.dueAt().isAfter(Instant.now().plusMillis(1))
+                && !appointment.dueAt().isAfter(timetable.nowForTheCaller());
+        return due ? null : appointment;
+    }
+
+    private static Timetable timetableOf(Outbox outbox) {
+        return outbox.timetable()
+                .orElseThrow(() -> new IllegalStateException(
+                        "A store of the application's own has no scheduled messages. Leave out the header "
+                                + OutboxMessage.DELIVER_AT_HEADER + "."));
+    }
+
     private record Into(Outbox outbox, List<CaptureListener> listeners) implements Batch.Target {
         @Override
-        public void insert(List<NewMessage> messages) {
-            outbox.store().save(messages);
+        public void insert(List<Sent> messages) {
+            List<NewMessage> atOnce = messages.stream()
+                    .filter(sent -> sent.appointment() == null)
+                    .map(Sent::message)
+                    .toList();
+            if (!atOnce.isEmpty()) {
+                outbox.store().save(atOnce);
+            }
+            if (atOnce.size() < messages.size()) {
+                timetableOf(outbox)
+                        .save(messages.stream()
+                                .filter(sent -> sent.appointment() != null)
+                                .toList());
+            }
         }
 
         @Override

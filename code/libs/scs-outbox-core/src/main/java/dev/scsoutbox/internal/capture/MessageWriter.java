@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.capture;
 
 import dev.scsoutbox.OutboxMessage;
+import dev.scsoutbox.internal.binder.Finisher;
 import dev.scsoutbox.internal.binder.Leeway;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.SendFailure;
@@ -11,6 +12,7 @@ import dev.scsoutbox.internal.codec.TraceContext;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.store.Appointment;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import dev.scsoutbox.store.NewMessage;
 import java.time.Instant;
@@ -28,7 +30,7 @@ import org.springframework.messaging.MessageHeaders;
 import org.springframework.util.unit.DataSize;
 
 /** Finishes a message's record, encodes it and stores it. */
-final class MessageWriter {
+public final class MessageWriter {
 
     /** Handles to a live consumer or channel, which no broker receives, and what each delivery gets anew. */
     private static final Set<String> NOT_STORED = Set.of(
@@ -78,16 +80,17 @@ final class MessageWriter {
         this.listeners = listeners;
     }
 
-    void write(Route route, Message<?> sent) {
+    /** Takes the route's own finisher, or one for a record that no binding has made. */
+    public void write(Route route, Finisher finisher, Message<?> sent) {
         if (tracer == null) {
-            write(route, sent, null);
+            write(route, finisher, sent, null);
             return;
         }
-        MessageTracer.Span span =
-                tracer.capture(route.binding().name(), route.binding().destination());
+        MessageTracer.Span span = tracer.capture(
+                route.binding().name(), finisher.chosenDestination(sent).orElseGet(route.binding()::destination));
         RuntimeException failure = null;
         try {
-            write(route, sent, span.context());
+            write(route, finisher, sent, span.context());
         } catch (RuntimeException e) {
             failure = e;
             throw e;
@@ -96,12 +99,12 @@ final class MessageWriter {
         }
     }
 
-    private void write(Route route, Message<?> sent, @Nullable TraceContext trace) {
+    private void write(Route route, Finisher finisher, Message<?> sent, @Nullable TraceContext trace) {
         long start = System.nanoTime();
         if (sent.getPayload() instanceof byte[] payload) {
             checkSize(payload.length);
         }
-        Message<?> message = route.prepare(sent);
+        Message<?> message = finisher.prepare(sent);
         Map<String, Object> headers = new LinkedHashMap<>(message.getHeaders());
         headers.entrySet()
                 .removeIf(
@@ -114,21 +117,16 @@ final class MessageWriter {
         if (trace != null) {
             headers.keySet().removeIf(trace::replaces);
         }
+        Appointment appointment = Appointment.takeFrom(headers);
         Outbox outbox = outboxes.current();
-        saver.save(
-                outbox,
-                encode(
-                        outbox,
-                        route,
-                        new OutboxMessage(
-                                UUID.fromString(NewMessage.newId()),
-                                checkName(route.binding().name()),
-                                checkName(route.destination(message)),
-                                Instant.now(),
-                                headers,
-                                message.getPayload()),
-                        headers,
-                        trace));
+        OutboxMessage captured = new OutboxMessage(
+                UUID.fromString(NewMessage.newId()),
+                checkName(route.binding().name()),
+                checkName(finisher.chosenDestination(message).orElseGet(route::ownDestination)),
+                Instant.now(),
+                headers,
+                message.getPayload());
+        saver.save(outbox, encode(outbox, route, finisher, captured, headers, trace, appointment != null), appointment);
         long nanos = System.nanoTime() - start;
         listeners.forEach(listener -> listener.captured(outbox, nanos));
     }
@@ -136,22 +134,26 @@ final class MessageWriter {
     private NewMessage encode(
             Outbox outbox,
             Route route,
+            Finisher finisher,
             OutboxMessage message,
             Map<String, Object> headers,
-            @Nullable TraceContext trace) {
+            @Nullable TraceContext trace,
+            boolean scheduled) {
         List<String> needs = new ArrayList<>(outbox.ownership().beforeSend());
-        BrokerRecord record = route.finish(message, leeway);
+        BrokerRecord record = finisher.finish(message, leeway);
         String destination = message.getDestination();
         if (record != null) {
-            needs.addAll(route.needs(record));
+            needs.addAll(finisher.needs(record));
             destination = checkName(record.destination());
-            headers.keySet().removeIf(route::isScaffolding);
+            headers.keySet().removeIf(finisher::isScaffolding);
         }
+        // A scheduled message may fall due after the application has switched to CDC.
+        boolean fitsCdc = forCdc || (scheduled && record != null && finisher.needsNoRelay(record));
         Origin origin = new Origin(
                 route.binding().binderName(),
                 route.binding().declared(),
                 !destination.equals(route.ownDestination()),
-                forCdc,
+                fitsCdc,
                 needs);
         MessageCodec.Encoded encoded = record != null
                 ? codec.encode(headers, message.getPayload(), record, origin, trace, keepsPayloads)

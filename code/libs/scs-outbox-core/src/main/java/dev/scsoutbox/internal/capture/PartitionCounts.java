@@ -81,11 +81,12 @@ final class PartitionCounts implements AutoCloseable {
         @SuppressWarnings("FutureReturnValueIgnored") // This method handles its own failures.
         public void run() {
             try {
-                int learned = route.provision();
+                int learned = route.provisioner().provision();
                 if (!count.complete(learned)) {
                     count.obtrudeValue(learned);
                 }
-                route.reprovisionInterval()
+                route.provisioner()
+                        .interval()
                         .filter(interval -> !executor.isShutdown())
                         .ifPresent(interval -> executor.schedule(this, interval.toMillis(), TimeUnit.MILLISECONDS));
             } catch (RuntimeException e) {

@@ -7,6 +7,7 @@ import dev.scsoutbox.internal.owner.Ownership;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.internal.store.SharedState;
+import dev.scsoutbox.internal.store.Timetable;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -71,6 +72,10 @@ public final class Outbox {
 
     public Optional<SharedState> state() {
         return Optional.ofNullable(storage.state());
+    }
+
+    public Optional<Timetable> timetable() {
+        return Optional.ofNullable(storage.timetable());
     }
 
     public <T> T databases(Class<T> type) {

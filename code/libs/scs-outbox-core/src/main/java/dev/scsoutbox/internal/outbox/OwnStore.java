@@ -14,6 +14,6 @@ record OwnStore(OutboxMessageRepository store) implements OutboxSource {
     @Override
     public Storage open(Target target) {
         PlainOperationsStore operations = new PlainOperationsStore(store);
-        return new Storage(store, operations, operations, null, store);
+        return new Storage(store, operations, operations, null, null, store);
     }
 }

@@ -4,12 +4,14 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.internal.store.SharedState;
+import dev.scsoutbox.internal.store.Timetable;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The library's tables in one database.
  *
  * @param state null for a store of the application's own
+ * @param timetable null for such a store too
  * @param databases what the store's module offers the archive and the inbox for their own tables
  */
 public record Storage(
@@ -17,4 +19,5 @@ public record Storage(
         OperationsStore operations,
         Repairs repairs,
         @Nullable SharedState state,
+        @Nullable Timetable timetable,
         Object databases) {}

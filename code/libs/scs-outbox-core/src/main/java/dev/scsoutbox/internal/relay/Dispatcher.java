@@ -69,7 +69,7 @@ final class Dispatcher {
         boolean hasBinding = origin != null
                 ? hasBinding(row, origin, route)
                 : route.binding().declared() || row.destination().equals(route.destination(message.get()));
-        boolean usable = record != null && record.protocol() == route.protocol();
+        boolean usable = record != null && record.protocol() == route.finisher().protocol();
         if (!usable) {
             // A payload that can't be read must show now, and not as a failure of the sender.
             content.headers();
@@ -108,8 +108,8 @@ final class Dispatcher {
         if (record == null) {
             missing = hasBinding ? needs.stream().findFirst() : bindingOf(row);
         } else {
-            missing = record.protocol() == route.protocol()
-                    ? route.lacks(record, needs)
+            missing = record.protocol() == route.finisher().protocol()
+                    ? route.finisher().lacks(record, needs)
                     : Optional.of("a binder " + quote(origin.binder()) + " for the same kind of broker");
         }
         return missing.or(() -> content.outdatedClass().map(name -> "the sender's version of the class " + name));

@@ -94,7 +94,9 @@ final class MessageReader {
         } catch (CodecException e) {
             payload = NO_PAYLOAD;
         }
-        return route.adopt(new GenericMessage<>(payload, content.headers())).getHeaders();
+        return route.finisher()
+                .adopt(new GenericMessage<>(payload, content.headers()))
+                .getHeaders();
     }
 
     private static Supplier<OutboxMessage> message(

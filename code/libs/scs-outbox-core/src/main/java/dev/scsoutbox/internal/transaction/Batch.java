@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.transaction;
 
+import dev.scsoutbox.internal.store.Sent;
 import dev.scsoutbox.store.NewMessage;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -7,9 +8,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +28,7 @@ public final class Batch {
     /** Where the messages go. */
     public interface Target {
         /** Inserts them in the current transaction. */
-        void insert(List<NewMessage> messages);
+        void insert(List<Sent> messages);
 
         /** Commits an insert that turned out to have followed its transaction's commit. */
         void commitLeftovers();
@@ -36,7 +39,7 @@ public final class Batch {
 
     /** The last message and those before it. It never changes, so a savepoint can keep it at no cost. */
     private record Waiting(
-            NewMessage message, Target target, @Nullable Waiting before, int count, long bytes) {}
+            Sent sent, Target target, @Nullable Waiting before, int count, long bytes) {}
 
     /** Weak, because a savepoint that nobody can reach can't be rolled back to, and few callers release theirs. */
     private final Map<Object, Optional<Waiting>> savepoints = new WeakHashMap<>();
@@ -53,12 +56,13 @@ public final class Batch {
     }
 
     /** If this throws, the message is left out, and those before it still wait. */
-    public void add(NewMessage message, Target to) {
+    public void add(Sent sent, Target to) {
+        NewMessage message = sent.message();
         destinations.computeIfAbsent(to, first -> new HashSet<>()).add(message.destination());
         long bytes = (long) message.headers().length() + message.payload().length;
         Waiting all = waiting == null
-                ? new Waiting(message, to, null, 1, bytes)
-                : new Waiting(message, to, waiting, waiting.count() + 1, waiting.bytes() + bytes);
+                ? new Waiting(sent, to, null, 1, bytes)
+                : new Waiting(sent, to, waiting, waiting.count() + 1, waiting.bytes() + bytes);
         if (waits && all.count() < MAX_MESSAGES && all.bytes() < MAX_BYTES) {
             waiting = all;
         } else {
@@ -69,6 +73,12 @@ public final class Batch {
     /** Whether the transaction has sent anything to this target. */
     public boolean hasSentTo(Target target) {
         return destinations.containsKey(target);
+    }
+
+    /** Whether a scheduled message of this name is yet to be inserted. */
+    public boolean waitsWith(String name) {
+        return Stream.iterate(waiting, Objects::nonNull, Waiting::before)
+                .anyMatch(each -> name.equals(each.sent().name()));
     }
 
     public void insertNow() {
@@ -116,9 +126,9 @@ public final class Batch {
     }
 
     private void insert(Waiting all) {
-        Map<Target, List<NewMessage>> messages = new HashMap<>();
+        Map<Target, List<Sent>> messages = new HashMap<>();
         for (Waiting each = all; each != null; each = each.before()) {
-            messages.computeIfAbsent(each.target(), first -> new ArrayList<>()).add(each.message());
+            messages.computeIfAbsent(each.target(), first -> new ArrayList<>()).add(each.sent());
         }
         messages.values().forEach(Collections::reverse);
         messages.forEach(Target::insert);

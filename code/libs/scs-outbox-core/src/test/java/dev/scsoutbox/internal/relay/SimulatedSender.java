@@ -2,7 +2,9 @@ package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.Fencing;
+import dev.scsoutbox.internal.binder.Finisher;
 import dev.scsoutbox.internal.binder.OutputBinding;
+import dev.scsoutbox.internal.binder.Provisioner;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.binder.Sender;
@@ -126,7 +128,12 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
         return SendFailure.of(Hold.Reason.UNREACHABLE, new TimeoutException());
     }
 
-    record To(Sender sender, boolean isNewer) implements Route {
+    record To(Sender sender, boolean isNewer) implements Route, Finisher {
+
+        @Override
+        public Finisher finisher() {
+            return this;
+        }
 
         @Override
         public OutputBinding binding() {
@@ -144,7 +151,7 @@ record SimulatedSender(Simulation world, Instance instance, String binding) impl
         }
 
         @Override
-        public int provision() {
+        public Provisioner provisioner() {
             throw new UnsupportedOperationException("Only capture asks");
         }
 

@@ -73,6 +73,21 @@ class Dialect {
         return "CURRENT_TIMESTAMP";
     }
 
+    /** The time of the statement, where {@link #now} is that of its transaction's start. */
+    String clock() {
+        return now();
+    }
+
+    /** What ends a query that locks its rows, and passes over those that another transaction has locked. */
+    String skipLocked() {
+        return " FOR UPDATE SKIP LOCKED";
+    }
+
+    /** The table as a statement names it that must use this index. */
+    String using(String table, String index) {
+        return table;
+    }
+
     /** An insert that skips a duplicate key, where that would abort the transaction or have the driver log the key. */
     String insertUnlessPresent(String into) {
         return "INSERT " + into;
@@ -184,13 +199,13 @@ class Dialect {
     }
 
     /** The table as a read of one queue names it. */
-    String inQueueOrder(String table) {
-        return table;
+    final String inQueueOrder(String table) {
+        return using(table, "BY_QUEUE");
     }
 
-    /** The table as a statement on listed rows names it. */
-    String byPosition(String table) {
-        return table;
+    /** The table as a statement on listed rows names it. A scan could wait for a row that a business transaction hasn't committed. */
+    final String byPosition(String table) {
+        return using(table, "PRIMARY");
     }
 
     /** The order of a load, in the terms of the index that it reads. */
@@ -200,6 +215,11 @@ class Dialect {
 
     String deleteFrom(String table) {
         return "DELETE FROM " + table;
+    }
+
+    /** A delete of at least one id that locks no other row. It ends in a condition, to which more can be added. */
+    String deleteListed(String table, List<String> ids) {
+        return deleteFrom(table) + " WHERE " + SqlRows.idIn(ids);
     }
 
     /** Conditions that together match exactly these positions, in order unless writing. */

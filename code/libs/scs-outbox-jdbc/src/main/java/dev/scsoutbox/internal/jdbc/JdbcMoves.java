@@ -12,7 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Moves messages between tables inside the database, so none passes through the application's memory. */
-record JdbcMoves(Database database, Tables tables) implements Moves, Moves.Transactions {
+record JdbcMoves(Database database, Tables tables, Insert<NewMessage> insert) implements Moves, Moves.Transactions {
 
     static final String DEAD_SUFFIX = "_DEAD";
     static final String DEAD_COLUMNS =
@@ -62,17 +62,17 @@ record JdbcMoves(Database database, Tables tables) implements Moves, Moves.Trans
 
     @Override
     public void moveToOutbox(List<String> ids) {
-        String rows = " FROM " + tables.dead() + " WHERE " + SqlRows.idIn(ids);
-        database.jdbc()
-                .update(
-                        MessageInserter.into(tables.messages()) + "SELECT ID, BINDING_NAME, "
-                                + database.dialect().now() + ", DESTINATION, HEADERS, PAYLOAD" + rows + " ORDER BY SEQ",
-                        ids.toArray());
-        database.jdbc().update("DELETE" + rows, ids.toArray());
+        String rows = tables.dead() + " WHERE " + SqlRows.idIn(ids);
+        database.jdbc().update(insert.from(rows + " ORDER BY SEQ"), ids.toArray());
+        database.jdbc().update("DELETE FROM " + rows, ids.toArray());
     }
 
     @Override
     public void append(List<NewMessage> messages) {
-        MessageInserter.append(database, tables.messages(), messages);
+        insert.of(messages)
+                .forEach(statement -> database.jdbc()
+                        .update(
+                                statement.sql(),
+                                new Parameters(statement.parameters().toArray())));
     }
 }

@@ -24,7 +24,8 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     private static final int RELEASED_AT_A_TIME = 10_000;
 
-    private final MessageInserter inserter;
+    private final CallersConnection caller;
+    private final Insert<NewMessage> insert;
     private final Database relay;
     private final MessageTable messages;
     private final HoldTable holds;
@@ -34,10 +35,12 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     private final boolean flushes;
 
     /** {@code flushes} is for a server that shows a commit before it is on disk. */
-    JdbcOutboxMessageRepository(MessageInserter inserter, Database relay, Tables tables, boolean flushes) {
+    JdbcOutboxMessageRepository(
+            CallersConnection caller, Insert<NewMessage> insert, Database relay, Tables tables, boolean flushes) {
         this.lockTable = tables.lock();
         this.flushes = flushes;
-        this.inserter = inserter;
+        this.caller = caller;
+        this.insert = insert;
         this.relay = relay;
         this.messages = new MessageTable(relay, tables);
         this.holds = new HoldTable(relay, tables);
@@ -50,22 +53,22 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public Object resourceKey() {
-        return inserter.dataSource();
+        return caller.dataSource();
     }
 
     @Override
     public Optional<UnusableTransaction> checkTransaction() {
-        return inserter.check();
+        return caller.check();
     }
 
     @Override
     public void save(List<NewMessage> sent) {
-        inserter.inCurrentTransaction(sent);
+        caller.inCurrentTransaction(insert.of(sent));
     }
 
     @Override
     public void saveAndCommit(List<NewMessage> sent) {
-        inserter.inOwnTransaction(sent);
+        caller.inOwnTransaction(insert.of(sent));
     }
 
     @Override

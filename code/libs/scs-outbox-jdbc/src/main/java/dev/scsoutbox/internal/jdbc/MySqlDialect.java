@@ -5,6 +5,7 @@ import dev.scsoutbox.internal.store.LookAlikes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -164,14 +165,8 @@ final class MySqlDialect extends Dialect {
     }
 
     @Override
-    String inQueueOrder(String table) {
-        return table + " FORCE INDEX (BY_QUEUE)";
-    }
-
-    /** A scan would wait for a row that a business transaction hasn't committed. */
-    @Override
-    String byPosition(String table) {
-        return table + " FORCE INDEX (PRIMARY)";
+    String using(String table, String index) {
+        return table + " FORCE INDEX (" + index + ")";
     }
 
     @Override
@@ -183,6 +178,17 @@ final class MySqlDialect extends Dialect {
     @Override
     String deleteFrom(String table) {
         return "DELETE " + table + " FROM " + byPosition(table);
+    }
+
+    /** A join looks each id up. For a list that has most of a small table's rows, the optimizer would scan it, whatever the hint says. */
+    @Override
+    String deleteListed(String table, List<String> ids) {
+        String wanted = String.join(
+                " UNION ALL ",
+                Collections.nCopies(
+                        ids.size(), "SELECT CAST(? AS CHAR(36) CHARACTER SET ascii) COLLATE ascii_bin AS WANTED"));
+        return "DELETE %s FROM (%s) listed STRAIGHT_JOIN %s WHERE ID = WANTED"
+                .formatted(table, wanted, byPosition(table));
     }
 
     /**

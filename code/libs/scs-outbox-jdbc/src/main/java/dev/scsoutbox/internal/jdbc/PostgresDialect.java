@@ -58,6 +58,11 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
+    String clock() {
+        return "statement_timestamp()";
+    }
+
+    @Override
     String insertUnlessPresent(String into) {
         return "INSERT " + into + " ON CONFLICT DO NOTHING";
     }

@@ -3,6 +3,7 @@ package dev.scsoutbox.internal.jdbc;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.internal.store.Summary;
+import dev.scsoutbox.store.NewMessage;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
@@ -54,5 +55,10 @@ public final class SqlRows {
     static @Nullable Instant optionalTime(ResultSet row, int column) throws SQLException {
         Timestamp time = row.getTimestamp(column, utc());
         return time != null ? time.toInstant() : null;
+    }
+
+    /** Reads ID, BINDING_NAME, DESTINATION, HEADERS and PAYLOAD. */
+    public static NewMessage message(ResultSet row) throws SQLException {
+        return new NewMessage(row.getString(1), row.getString(2), row.getString(3), row.getString(4), row.getBytes(5));
     }
 }

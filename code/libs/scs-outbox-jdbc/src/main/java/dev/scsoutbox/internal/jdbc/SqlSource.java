@@ -8,7 +8,6 @@ import dev.scsoutbox.internal.outbox.OutboxSource;
 import dev.scsoutbox.internal.outbox.Storage;
 import dev.scsoutbox.internal.outbox.Target;
 import dev.scsoutbox.internal.outbox.Targets;
-import dev.scsoutbox.internal.store.AtomicRepairs;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.util.Map;
 import javax.sql.DataSource;
@@ -64,13 +63,8 @@ public final class SqlSource implements OutboxSource {
                 (DataSource) target.resourceKey(),
                 target.isDefault() ? dedicated : null,
                 settings.initializeSchema());
-        SqlOutbox outbox = SqlOutbox.prepare(databases, settings.table(), needsLockTable, cdc);
-        return new Storage(
-                outbox.open(transactions),
-                new JdbcOperationsStore(databases, outbox.tables()),
-                new AtomicRepairs(new JdbcMoves(databases.relay(), outbox.tables())),
-                new JdbcSharedState(databases.relay(), outbox.tables(), settings.table()),
-                outbox);
+        return SqlOutbox.prepare(databases, settings.table(), needsLockTable, cdc)
+                .open(transactions, settings.table());
     }
 
     @Override

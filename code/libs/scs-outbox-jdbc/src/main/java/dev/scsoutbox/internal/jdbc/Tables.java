@@ -6,4 +6,4 @@ package dev.scsoutbox.internal.jdbc;
  *
  * @param lock ShedLock's table
  */
-record Tables(String messages, String holds, String state, String dead, String lock) {}
+record Tables(String messages, String holds, String state, String dead, String scheduled, String lock) {}

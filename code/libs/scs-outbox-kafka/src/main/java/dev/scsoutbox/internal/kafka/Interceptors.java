@@ -27,8 +27,8 @@ final class Interceptors implements AutoCloseable {
     private final AtomicBoolean warned = new AtomicBoolean();
 
     @SuppressWarnings("unchecked") // They are written for the binding's keys and values.
-    Interceptors(KafkaBinding binding) {
-        Map<String, Object> config = new HashMap<>(binding.producerConfig());
+    Interceptors(Map<String, Object> producerConfig) {
+        Map<String, Object> config = new HashMap<>(producerConfig);
         config.putIfAbsent(ProducerConfig.CLIENT_ID_CONFIG, "scs-outbox");
         String property = ProducerConfig.INTERCEPTOR_CLASSES_CONFIG;
         for (Object entry :

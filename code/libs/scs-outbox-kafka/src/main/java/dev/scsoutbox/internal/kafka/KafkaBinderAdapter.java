@@ -50,6 +50,11 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     }
 
     @Override
+    public boolean servesCdc() {
+        return true;
+    }
+
+    @Override
     public Route route(OutputBinding output) {
         OutboxConfigurationException.check(
                 !kafka.lists(output.name()) || kafka.isExactlyOnce(output.destination()),
@@ -62,11 +67,11 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
         if (properties.cdc().capture()) {
             cdc.check(binding);
         }
-        Interceptors interceptors = new Interceptors(binding);
+        Interceptors interceptors = new Interceptors(binding.producerConfig());
         Observers observers = new Observers(binding, interceptors);
         cleanUps.addAll(List.of(interceptors::close, observers.channels()::closeAll));
-        KafkaRecords records =
-                new KafkaRecords(binding, new RecordBuilder(binding, context), interceptors, kafka.lateSerializers());
+        KafkaRecords records = new KafkaRecords(
+                binding.producerFactory(), new RecordLimits(binding), interceptors, kafka.lateSerializers());
         // A custom partitioner might put a retry on another partition, behind a later message.
         boolean pipelines = !records.hasPartitioner();
         KafkaCluster cluster = clusters.computeIfAbsent(
@@ -80,20 +85,34 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
                         pipelines,
                         binding.producerFactory().transactionCapable()),
                 key -> new KafkaSender(producers, cluster, kafka, binding, settings, pipelines));
+        Topics topics = new Topics(
+                binding,
+                observers,
+                cluster.view(),
+                creators.computeIfAbsent(output.binder(), binder -> new TopicCreator()));
+        Partitioning partitioning = new Partitioning(
+                binding,
+                topics,
+                properties.cdc().capture(),
+                ((ConfigurableApplicationContext) context).getBeanFactory());
         return new KafkaRoute(
                 binding,
-                new MessageKeys(binding, context),
+                new KafkaFinisher(binding, partitioning, records, kafka, context),
+                partitioning,
                 records,
                 observers,
-                new Topics(
-                        binding,
-                        observers,
-                        cluster.view(),
-                        creators.computeIfAbsent(output.binder(), binder -> new TopicCreator())),
+                topics,
                 sender,
-                properties.cdc(),
-                kafka,
-                ((ConfigurableApplicationContext) context).getBeanFactory());
+                describe(output.destination(), pipelines));
+    }
+
+    private String describe(String topic, boolean pipelines) {
+        if (!pipelines) {
+            return "one message at a time per group, because it has a custom partitioner";
+        }
+        return properties.cdc().enabled()
+                ? "by CDC"
+                : "pipelined" + (kafka.isExactlyOnce(topic) ? ", exactly once" : "");
     }
 
     @Override

@@ -105,7 +105,7 @@ final class KafkaBinding {
         return customizer != null && customizer.getClass().getNestHost() != AbstractMessageChannelBinder.class;
     }
 
-    boolean ignoresKeys() {
+    static boolean ignoresKeys(Map<String, Object> producerConfig) {
         return Boolean.parseBoolean(String.valueOf(producerConfig.get(ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG))
                 .strip());
     }
@@ -173,7 +173,7 @@ final class KafkaBinding {
     }
 
     /** The application's own, if it has one. */
-    Optional<Class<?>> partitionerClass() {
+    static Optional<Class<?>> partitionerClass(Map<String, Object> producerConfig) {
         String property = ProducerConfig.PARTITIONER_CLASS_CONFIG;
         return Optional.ofNullable(
                 (Class<?>) ConfigDef.parseType(property, producerConfig.get(property), ConfigDef.Type.CLASS));
@@ -187,8 +187,8 @@ final class KafkaBinding {
         obstacles.put(
                 "a record metadata channel", StringUtils.hasText(extension().getRecordMetadataChannel()));
         obstacles.put("an error channel", output.handlesErrors());
-        obstacles.put("a custom partitioner", partitionerClass().isPresent());
-        obstacles.put("partitioner.ignore.keys", ignoresKeys());
+        obstacles.put("a custom partitioner", partitionerClass(producerConfig).isPresent());
+        obstacles.put("partitioner.ignore.keys", ignoresKeys(producerConfig));
         obstacles.put(
                 "producer interceptors",
                 !ObjectUtils.isEmpty(producerConfig.get(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG)));

@@ -1,15 +1,25 @@
 package dev.scsoutbox.internal.kafka;
 
+import dev.scsoutbox.internal.binder.Routes;
+import dev.scsoutbox.internal.capture.MessageWriter;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.Environment;
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.core.ProducerFactory;
+import org.springframework.kafka.support.converter.RecordMessageConverter;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Wires the Kafka senders, where the application has the Kafka binder. */
 @AutoConfiguration
@@ -24,5 +34,26 @@ public final class KafkaOutboxAutoConfiguration {
     KafkaBinderAdapter outboxKafkaBinderAdapter(
             ApplicationContext context, OutboxProperties properties, KafkaOutboxProperties kafka) {
         return new KafkaBinderAdapter(context, properties, kafka);
+    }
+
+    /** It is injected only by its qualifier, so Boot still makes its own template. All else is looked up at its first send. */
+    @Bean(name = OutboxKafkaTemplate.NAME, defaultCandidate = false)
+    @Qualifier(OutboxKafkaTemplate.NAME)
+    KafkaTemplate<?, ?> outboxKafkaTemplate(
+            ObjectProvider<Routes> routes,
+            ObjectProvider<ProducerFactory<?, ?>> factories,
+            ObjectProvider<MessageWriter> writer,
+            ObjectProvider<RecordMessageConverter> converter,
+            KafkaOutboxProperties kafka,
+            Environment environment) {
+        OutboxKafkaTemplate template = new OutboxKafkaTemplate(SingletonSupplier.of(() -> new TemplateCapture(
+                routes.getObject().get(kafka.templateBinder(), OutboxKafkaTemplate.NAME),
+                factories.getIfUnique(),
+                writer.getObject())));
+        converter.ifUnique(template::setMessageConverter);
+        Binder.get(environment)
+                .bind("spring.kafka.template.default-topic", String.class)
+                .ifBound(template::setDefaultTopic);
+        return template;
     }
 }

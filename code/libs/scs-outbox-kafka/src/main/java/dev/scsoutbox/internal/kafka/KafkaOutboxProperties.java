@@ -3,9 +3,11 @@ package dev.scsoutbox.internal.kafka;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 
 /**
  * The settings for Kafka.
@@ -15,6 +17,7 @@ import org.springframework.util.ClassUtils;
  * @param exactlyOnce Topics whose messages a read_committed consumer sees exactly once, or * for all.
  * @param transactionalIdPrefix What the relay's transactional ids begin with. It must be the same on every instance.
  * @param receiptsTopic Compacted topic in which each transaction notes what it has published.
+ * @param templateBinder Binder whose cluster gets the records of outboxKafkaTemplate. If not set, the default one.
  */
 @ConfigurationProperties("scs-outbox.kafka")
 record KafkaOutboxProperties(
@@ -22,7 +25,8 @@ record KafkaOutboxProperties(
         @DefaultValue("true") boolean fencing,
         @DefaultValue List<String> exactlyOnce,
         @DefaultValue("scs-outbox-") String transactionalIdPrefix,
-        @DefaultValue("scs-outbox-receipts") String receiptsTopic) {
+        @DefaultValue("scs-outbox-receipts") String receiptsTopic,
+        @Nullable String templateBinder) {
 
     private static final String ALL = "*";
 
@@ -38,6 +42,7 @@ record KafkaOutboxProperties(
         exactlyOnce = OutboxProperties.tidy(exactlyOnce);
         transactionalIdPrefix = transactionalIdPrefix.strip();
         receiptsTopic = receiptsTopic.strip();
+        templateBinder = StringUtils.hasText(templateBinder) ? templateBinder.strip() : null;
         for (String topic : exactlyOnce) {
             OutboxConfigurationException.check(
                     topic.equals(ALL) || RecordLimits.isTopic(topic),

@@ -10,6 +10,7 @@ import dev.scsoutbox.internal.codec.BrokerRecord;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Partitioner;
@@ -19,9 +20,10 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
+import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.util.function.SingletonSupplier;
 
-/** Finishes one binding's records: at capture as far as that is allowed, and in the relay for the rest. */
+/** Serializes one producer's records: at capture as far as that is allowed, and in the relay for the rest. */
 final class KafkaRecords {
 
     static final char PROTOCOL = 'K';
@@ -32,7 +34,6 @@ final class KafkaRecords {
     private static final byte[] IGNORING_THE_KEY = {1};
     private static final byte[] BY_PARTITIONER = {2};
 
-    private final RecordBuilder builder;
     private final Interceptors interceptors;
     private final PartSerializer keys;
     private final PartSerializer values;
@@ -41,25 +42,30 @@ final class KafkaRecords {
     private final @Nullable Supplier<Partitioner> partitioner;
     private final byte[] placement;
 
-    KafkaRecords(KafkaBinding binding, RecordBuilder builder, Interceptors interceptors, List<String> lateSerializers) {
-        this.builder = builder;
+    KafkaRecords(
+            ProducerFactory<?, ?> factory,
+            RecordLimits limits,
+            Interceptors interceptors,
+            List<String> lateSerializers) {
+        Map<String, Object> config = factory.getConfigurationProperties();
         this.interceptors = interceptors;
-        this.keys = new PartSerializer(binding, true, lateSerializers);
-        this.values = new PartSerializer(binding, false, lateSerializers);
-        this.limits = new RecordLimits(binding);
-        this.partitionerClass = binding.partitionerClass();
+        this.keys = new PartSerializer(factory, true, lateSerializers);
+        this.values = new PartSerializer(factory, false, lateSerializers);
+        this.limits = limits;
+        this.partitionerClass = KafkaBinding.partitionerClass(config);
         this.partitioner = partitionerClass
                 .map(type -> SingletonSupplier.of(() -> {
                     Partitioner created = (Partitioner) BeanUtils.instantiateClass(type);
-                    created.configure(binding.producerConfig());
+                    created.configure(config);
                     return created;
                 }))
                 .orElse(null);
-        this.placement = partitioner != null ? BY_PARTITIONER : binding.ignoresKeys() ? IGNORING_THE_KEY : BY_KEY;
+        this.placement =
+                partitioner != null ? BY_PARTITIONER : KafkaBinding.ignoresKeys(config) ? IGNORING_THE_KEY : BY_KEY;
     }
 
-    BrokerRecord finish(OutboxMessage message, Leeway leeway) {
-        ProducerRecord<Object, Object> built = interceptors.onSend(builder.build(message));
+    BrokerRecord finish(ProducerRecord<Object, Object> sent, Leeway leeway) {
+        ProducerRecord<Object, Object> built = interceptors.onSend(sent);
         String topic = built.topic();
         RecordLimits.checkTopic(topic);
         boolean forPartitioner = partitioner != null && built.partition() == null;

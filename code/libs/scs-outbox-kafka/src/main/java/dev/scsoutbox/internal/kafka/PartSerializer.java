@@ -10,6 +10,7 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
+import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.PatternMatchUtils;
 import org.springframework.util.function.SingletonSupplier;
@@ -32,13 +33,11 @@ final class PartSerializer {
     private final SingletonSupplier<Serializer<Object>> serializer;
 
     @SuppressWarnings("unchecked") // A value of the wrong type is refused when it comes.
-    PartSerializer(KafkaBinding binding, boolean isKey, List<String> listedAsLate) {
-        Map<String, Object> config = binding.producerConfig();
+    PartSerializer(ProducerFactory<?, ?> factory, boolean isKey, List<String> listedAsLate) {
+        Map<String, Object> config = factory.getConfigurationProperties();
         String property =
                 isKey ? ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG : ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG;
-        Serializer<?> instance = isKey
-                ? binding.producerFactory().getKeySerializer()
-                : binding.producerFactory().getValueSerializer();
+        Serializer<?> instance = isKey ? factory.getKeySerializer() : factory.getValueSerializer();
         Class<?> type = instance != null
                 ? ClassUtils.getUserClass(instance)
                 : (Class<?>) ConfigDef.parseType(property, config.get(property), ConfigDef.Type.CLASS);

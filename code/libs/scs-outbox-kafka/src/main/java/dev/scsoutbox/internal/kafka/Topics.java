@@ -70,6 +70,10 @@ final class Topics {
     }
 
     private void prepare(Delivery delivery) {
+        // As for a direct send, only the broker creates the topic of a template's record.
+        if (OutboxKafkaTemplate.NAME.equals(delivery.binding())) {
+            return;
+        }
         String own = bound(delivery);
         if (own == null) {
             if (!cluster.get(delivery.destination()).exists()) {
@@ -83,7 +87,7 @@ final class Topics {
     /** The topic that is provisioned for a message, if any. The binder provisions a binding's own, and never one that a header names. */
     @Nullable
     String bound(Delivery delivery) {
-        if (!delivery.provisions()) {
+        if (!delivery.provisions() || OutboxKafkaTemplate.NAME.equals(delivery.binding())) {
             return null;
         }
         String own = binding.output().destination();

@@ -46,9 +46,11 @@ final class OutboxGauges implements OutboxTask {
         register(gauge(
                         "outbox.messages.oldest.age",
                         sources.status(),
-                        now -> now.furthestBehind()
-                                .map(OutboxStatus.Destination::oldestAgeSeconds)
-                                .orElse(0.0))
+                        now -> Math.max(
+                                now.overdueSeconds(),
+                                now.furthestBehind()
+                                        .map(OutboxStatus.Destination::oldestAgeSeconds)
+                                        .orElse(0.0)))
                 .baseUnit("seconds")
                 .description("The age of the oldest message that isn't paused"));
         register(gauge(
@@ -60,6 +62,8 @@ final class OutboxGauges implements OutboxTask {
                 .description("Groups that wait for a message that failed"));
         register(gauge("outbox.messages.dead", sources.status(), OutboxStatus::deadLetters)
                 .description("Parked messages"));
+        register(gauge("outbox.messages.scheduled", sources.status(), OutboxStatus::scheduled)
+                .description("Messages that are to be sent later"));
         register(gauge(
                         "outbox.destinations.paused",
                         sources.status(),

@@ -50,6 +50,16 @@ record Connection(MongoDatabaseFactory factory) {
                 ClientSessionOptions.builder().causallyConsistent(true).build());
     }
 
+    /** Runs a transaction once. A conflict is thrown, where {@link #inTransaction} would try again until the other transaction has ended. */
+    <T> T inOneAttempt(Function<ClientSession, T> work) {
+        try (ClientSession session = session()) {
+            session.startTransaction(TRANSACTION);
+            T result = work.apply(session);
+            session.commitTransaction();
+            return result;
+        }
+    }
+
     <T> T inTransaction(Function<ClientSession, T> work) {
         try (ClientSession session = session()) {
             return session.withTransaction(() -> work.apply(session), TRANSACTION);

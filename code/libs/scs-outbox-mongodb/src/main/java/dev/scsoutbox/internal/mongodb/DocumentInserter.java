@@ -3,7 +3,6 @@ package dev.scsoutbox.internal.mongodb;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import dev.scsoutbox.internal.config.ErrorText;
-import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.UnusableTransaction;
 import java.util.List;
 import java.util.Optional;
@@ -45,20 +44,20 @@ final class DocumentInserter {
         return leadsHome ? Optional.empty() : Optional.of(UnusableTransaction.NO_RELAY);
     }
 
-    void inCurrentTransaction(List<NewMessage> messages) {
+    void inCurrentTransaction(List<BsonDocument> messages) {
         ClientSession session = callers.requireSession();
         insert(messages, documents -> collection.insertMany(session, documents));
     }
 
-    void inOwnTransaction(List<NewMessage> messages) {
+    void inOwnTransaction(List<BsonDocument> messages) {
         if (!messages.isEmpty()) {
             insert(messages, collection::insertMany);
         }
     }
 
-    private void insert(List<NewMessage> messages, Consumer<List<BsonDocument>> write) {
+    private void insert(List<BsonDocument> messages, Consumer<List<BsonDocument>> write) {
         try {
-            write.accept(messages.stream().map(MessageDocuments::toDocument).toList());
+            write.accept(messages);
         } catch (RuntimeException e) {
             throw ErrorText.discreet(
                     DataAccessUtils.translateIfNecessary(e, factory().getExceptionTranslator()));

@@ -3,9 +3,11 @@ package dev.scsoutbox.internal.mongodb;
 import static java.util.Objects.requireNonNull;
 
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.CountOptions;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.store.Counts;
 import java.util.ArrayList;
 import java.util.List;
 import org.bson.BsonDocument;
@@ -39,5 +41,14 @@ public final class MongoCollections {
         return ids.isEmpty()
                 ? 0
                 : (int) collection.deleteMany(Filters.in("_id", ids)).getDeletedCount();
+    }
+
+    /** Exactly up to the limit, and by an estimate above it. */
+    static long count(MongoCollection<BsonDocument> collection, int exactUpTo) {
+        return Counts.bounded(
+                exactUpTo,
+                limit -> collection.countDocuments(
+                        Filters.empty(), new CountOptions().hintString("_id_").limit(limit)),
+                collection::estimatedDocumentCount);
     }
 }

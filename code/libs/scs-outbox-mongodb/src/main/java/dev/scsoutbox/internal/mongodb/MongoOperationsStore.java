@@ -1,11 +1,9 @@
 package dev.scsoutbox.internal.mongodb;
 
 import com.mongodb.client.MongoCollection;
-import com.mongodb.client.model.CountOptions;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
-import dev.scsoutbox.internal.store.Counts;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.Shelf;
 import dev.scsoutbox.internal.store.Summary;
@@ -119,11 +117,7 @@ final class MongoOperationsStore implements OperationsStore {
 
     @Override
     public long countDead(int exactUpTo) {
-        return Counts.bounded(
-                exactUpTo,
-                limit -> dead.countDocuments(
-                        Filters.empty(), new CountOptions().hintString("_id_").limit(limit)),
-                dead::estimatedDocumentCount);
+        return MongoCollections.count(dead, exactUpTo);
     }
 
     @Override

@@ -54,12 +54,14 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public void save(List<NewMessage> sent) {
-        inserter.inCurrentTransaction(sent);
+        inserter.inCurrentTransaction(
+                sent.stream().map(MessageDocuments::toDocument).toList());
     }
 
     @Override
     public void saveAndCommit(List<NewMessage> sent) {
-        inserter.inOwnTransaction(sent);
+        inserter.inOwnTransaction(
+                sent.stream().map(MessageDocuments::toDocument).toList());
     }
 
     @Override

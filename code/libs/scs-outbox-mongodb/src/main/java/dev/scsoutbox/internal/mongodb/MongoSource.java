@@ -49,6 +49,7 @@ public final class MongoSource implements OutboxSource {
                 new MongoOperationsStore(databases.application(), databases.callers(), databases.relay(), name),
                 new AtomicRepairs(MongoMoves.on(databases.relay(), name)),
                 new MongoSharedState(databases.collection(name + StateCollection.SUFFIX), databases.collection(name)),
+                MongoTimetable.open(databases, name),
                 databases);
     }
 

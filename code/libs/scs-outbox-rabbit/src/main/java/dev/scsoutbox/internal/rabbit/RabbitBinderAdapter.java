@@ -40,13 +40,17 @@ record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) imple
                 || dropUnroutable.contains(binding.destination())
                 || dropUnroutable.contains(prefix + binding.destination());
         Map<String, Function<Message<?>, RabbitRecords.Publication>> builders = new ConcurrentHashMap<>();
+        ConfirmingSender sender = new ConfirmingSender(binding, prefix, dropUnroutable);
         return new RabbitRoute(
                 binding,
-                prefix + binding.destination(),
-                expressions,
-                exchange -> builders.computeIfAbsent(exchange, name -> OfflineHandlers.recording(binding, name)),
-                drops,
-                new ConfirmingSender(binding, prefix, dropUnroutable));
+                new RabbitFinisher(
+                        prefix + binding.destination(),
+                        expressions,
+                        exchange ->
+                                builders.computeIfAbsent(exchange, name -> OfflineHandlers.recording(binding, name)),
+                        drops,
+                        sender),
+                sender);
     }
 
     private static RabbitProducerProperties extensionOf(OutputBinding binding) {

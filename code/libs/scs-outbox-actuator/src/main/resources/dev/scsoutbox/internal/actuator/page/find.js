@@ -11,6 +11,7 @@ function waiting({ id, waiting: { paused, behind } }) {
 }
 
 const FATES = {
+  scheduled: ({ dueAt }) => `Scheduled for ${exact(dueAt)}.`,
   pending: waiting,
   dead: ({ deadLetter }) => `Dead: parked at ${exact(deadLetter.parkedAt)}. Reason: ${deadLetter.reason}`,
   archived: ({ published }) => `Published at ${exact(published.at)}${published.offset === null ? "" : `, to partition ${published.partition} at offset ${published.offset}`}.`,

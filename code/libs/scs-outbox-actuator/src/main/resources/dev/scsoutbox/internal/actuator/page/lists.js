@@ -108,3 +108,14 @@ export const dead = new Table("dead", {
     button("Delete…", () => discard(each), { danger: true }),
   ],
 });
+
+export const scheduled = new Table("scheduled", {
+  key: "id",
+  empty: "No message is scheduled.",
+  filter: choice("scheduled messages"),
+  columns: {
+    Message: message,
+    Due: (each) => lines(relative(each.dueAt), exact(each.dueAt)),
+    Scheduled: (each) => relative(each.capturedAt),
+  },
+});

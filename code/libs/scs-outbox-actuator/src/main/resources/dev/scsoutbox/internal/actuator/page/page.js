@@ -5,7 +5,7 @@ import { chart } from "./chart.js";
 import { byId, say, show } from "./dom.js";
 import { forgetFound, offerSearch } from "./find.js";
 import { clock, duration, number, setStoreTime, stateOf } from "./format.js";
-import { dead, destinations, held, pauseButton } from "./lists.js";
+import { dead, destinations, held, pauseButton, scheduled } from "./lists.js";
 import { replay } from "./replay.js";
 import { keepingPlace } from "./table.js";
 
@@ -70,6 +70,7 @@ function showFigures({ description, status }) {
   show(byId("oldest"), status.pending ? duration(oldest) : "–");
   show(byId("held-count"), number(all.reduce((sum, each) => sum + each.heldGroups, 0)));
   show(byId("dead-count"), number(status.deadLetters));
+  show(byId("scheduled-count"), status.scheduled && number(status.scheduled));
   showCharts();
   show(byId("global"), ...(status.cdc || status.otherOwner ? [] : [button("Replay…", replay), pauseButton("*", status.allPaused, " all")]));
 }
@@ -92,7 +93,7 @@ async function refresh() {
       verdict = summary;
       throw new Error(summary?.description ?? "The application has no outbox at the moment.");
     }
-    const lists = [[held, "/held"], [dead, "/dead-letters"]];
+    const lists = [[held, "/held"], [dead, "/dead-letters"], [scheduled, "/scheduled"]];
     const [latest, ...items] = await Promise.all([get("/state"), ...lists.map(([table, path]) => get(path, table.query()))]);
     if (turn > shown) {
       [shown, verdict, answeredAt, trouble] = [turn, latest, Date.now(), ""];
@@ -123,9 +124,9 @@ document.addEventListener("changed", () => {
 byId("outbox").onchange = () => {
   [samples, verdict, answeredAt] = [[], null, null];
   document.querySelectorAll(".figure").forEach((figure) => show(figure, "–"));
-  document.querySelectorAll("svg, #description, #publisher, #notice, #global").forEach((node) => show(node));
+  document.querySelectorAll("svg, #description, #scheduled-count, #publisher, #notice, #global").forEach((node) => show(node));
   forgetFound();
-  [destinations, held, dead].forEach((table) => table.reset());
+  [destinations, held, dead, scheduled].forEach((table) => table.reset());
 };
 
 if (isExposed) {

@@ -118,8 +118,7 @@ record JdbcArchiveStore(Database database, TableName table) implements ArchiveSt
     public List<NewMessage> load(List<String> ids) {
         return database.query(
                 "SELECT ID, BINDING_NAME, DESTINATION, HEADERS, PAYLOAD FROM " + table + " WHERE " + SqlRows.idIn(ids),
-                (row, number) -> new NewMessage(
-                        row.getString(1), row.getString(2), row.getString(3), row.getString(4), row.getBytes(5)),
+                (row, number) -> SqlRows.message(row),
                 ids.toArray());
     }
 

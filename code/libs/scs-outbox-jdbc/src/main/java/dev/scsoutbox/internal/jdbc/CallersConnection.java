@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.scsoutbox.internal.config.ErrorText;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
-import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.UnusableTransaction;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -14,53 +13,26 @@ import java.util.Optional;
 import javax.sql.DataSource;
 import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Inserts messages through the application's own pool. */
-final class MessageInserter {
-    private static final List<Column<NewMessage>> COLUMNS = List.of(
-            new Column<>("ID", Column.Type.TEXT, NewMessage::id),
-            new Column<>("BINDING_NAME", Column.Type.TEXT, NewMessage::bindingName),
-            new Column<>("DESTINATION", Column.Type.TEXT, NewMessage::destination),
-            new Column<>("HEADERS", Column.Type.TEXT, NewMessage::headers),
-            new Column<>("PAYLOAD", Column.Type.BYTES, NewMessage::payload));
+/** Runs statements through the application's own pool, on the connection of the caller's transaction where there is one. */
+final class CallersConnection {
 
     private final Database database;
     private final DataSource callers;
     private final HomeDatabase home;
     private final TransactionTracker transactions;
-    private final String into;
-    private final String computed;
 
-    MessageInserter(
-            Database database,
-            DataSource callers,
-            HomeDatabase home,
-            TransactionTracker transactions,
-            String table,
-            boolean forCdc) {
+    CallersConnection(Database database, DataSource callers, HomeDatabase home, TransactionTracker transactions) {
         this.home = home;
         this.callers = callers;
         this.database = database;
         this.transactions = transactions;
-        this.into = "INSERT INTO " + table + " (CAPTURED_AT, " + (forCdc ? "TRANSACTION_ID, " : "")
-                + Column.names(COLUMNS) + ") ";
-        this.computed = database.dialect().now() + (forCdc ? ", pg_current_xact_id()" : "");
-    }
-
-    static String into(String table) {
-        return "INSERT INTO " + table + " (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD) ";
-    }
-
-    /** Inserts through the connection that the relay's pool has in a transaction. */
-    static void append(Database database, String table, List<NewMessage> messages) {
-        Dialect.valueLists(database.dialect().now(), COLUMNS, messages)
-                .forEach(rows -> database.jdbc()
-                        .update(
-                                "INSERT INTO " + table + " (CAPTURED_AT, " + Column.names(COLUMNS) + ") " + rows.sql(),
-                                new Parameters(rows.parameters().toArray())));
     }
 
     DataSource dataSource() {
@@ -71,27 +43,35 @@ final class MessageInserter {
         return withConnection(callers, this::problemOf);
     }
 
-    void inCurrentTransaction(List<NewMessage> messages) {
-        withConnection(callers, connection -> {
+    /** Returns how many rows the statements have changed. */
+    int inCurrentTransaction(List<Dialect.Clause> statements) {
+        return withConnection(callers, connection -> {
             // Under JTA this may be another connection than the one that was checked.
             problemOf(connection).ifPresent(problem -> {
                 throw problem.exception();
             });
-            return insert(connection, messages, true);
+            return execute(connection, statements, true);
         });
     }
 
     /** Uses the connection that the thread holds, unless a transaction is running on it or it may lead to a replica. */
-    void inOwnTransaction(List<NewMessage> messages) {
+    void inOwnTransaction(List<Dialect.Clause> statements) {
         boolean done = TransactionSynchronizationManager.hasResource(dataSource())
                 && withConnection(
                         callers,
                         held -> home.isKnown(held)
                                 && (held.getAutoCommit() || transactions.hasEnded(dataSource()))
-                                && insertAndCommit(held, messages));
-        if (!done && !messages.isEmpty()) {
-            database.inTransaction(() -> withConnection(database.dataSource(), own -> insert(own, messages, false)));
+                                && executeAndCommit(held, statements));
+        if (!done && !statements.isEmpty()) {
+            database.inTransaction(() -> withConnection(database.dataSource(), own -> execute(own, statements, false)));
         }
+    }
+
+    <T> List<T> query(String sql, RowMapper<T> mapper, Object... parameters) {
+        return withConnection(
+                callers,
+                connection -> new JdbcTemplate(new SingleConnectionDataSource(connection, true))
+                        .query(sql, new Parameters(parameters), mapper));
     }
 
     private Optional<UnusableTransaction> problemOf(Connection connection) throws SQLException {
@@ -106,7 +86,7 @@ final class MessageInserter {
         return home.isReachedBy(connection) ? Optional.empty() : Optional.of(UnusableTransaction.NO_RELAY);
     }
 
-    private boolean insertAndCommit(Connection connection, List<NewMessage> messages) throws SQLException {
+    private boolean executeAndCommit(Connection connection, List<Dialect.Clause> statements) throws SQLException {
         boolean manual = !connection.getAutoCommit();
         boolean readOnly = connection.isReadOnly();
         if (readOnly) {
@@ -117,7 +97,7 @@ final class MessageInserter {
             connection.setReadOnly(false);
         }
         try {
-            insert(connection, messages, false);
+            execute(connection, statements, false);
             if (manual) {
                 connection.commit();
             }
@@ -134,21 +114,19 @@ final class MessageInserter {
         }
     }
 
-    private boolean insert(Connection connection, List<NewMessage> messages, boolean withinTimeout)
+    private int execute(Connection connection, List<Dialect.Clause> statements, boolean withinTimeout)
             throws SQLException {
-        Dialect dialect = database.dialect();
-        for (Dialect.Clause rows : messages.size() > 1
-                ? dialect.rowSources(computed, COLUMNS, messages)
-                : Dialect.valueLists(computed, COLUMNS, messages)) {
-            try (PreparedStatement statement = connection.prepareStatement(into + rows.sql())) {
+        int changed = 0;
+        for (Dialect.Clause each : statements) {
+            try (PreparedStatement statement = connection.prepareStatement(each.sql())) {
                 if (withinTimeout) {
                     DataSourceUtils.applyTransactionTimeout(statement, dataSource());
                 }
-                new Parameters(rows.parameters().toArray()).setValues(statement);
-                statement.executeUpdate();
+                new Parameters(each.parameters().toArray()).setValues(statement);
+                changed += statement.executeUpdate();
             }
         }
-        return true;
+        return changed;
     }
 
     /**

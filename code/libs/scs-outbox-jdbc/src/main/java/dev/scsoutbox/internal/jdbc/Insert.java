@@ -1,0 +1,45 @@
+package dev.scsoutbox.internal.jdbc;
+
+import dev.scsoutbox.store.NewMessage;
+import java.util.List;
+import java.util.function.Function;
+
+/** The statements that insert captured messages into one table. Each row begins with the {@code computed} expressions for the {@code first} columns. */
+record Insert<T>(Dialect dialect, String table, String first, String computed, List<Column<T>> columns) {
+
+    static Insert<NewMessage> intoOutbox(Dialect dialect, String table, boolean forCdc) {
+        return new Insert<>(
+                dialect,
+                table,
+                "CAPTURED_AT" + (forCdc ? ", TRANSACTION_ID" : ""),
+                dialect.now() + (forCdc ? ", pg_current_xact_id()" : ""),
+                columnsOf(message -> message));
+    }
+
+    static <T> List<Column<T>> columnsOf(Function<T, NewMessage> message) {
+        return List.of(
+                new Column<>("ID", Column.Type.TEXT, message.andThen(NewMessage::id)),
+                new Column<>("BINDING_NAME", Column.Type.TEXT, message.andThen(NewMessage::bindingName)),
+                new Column<>("DESTINATION", Column.Type.TEXT, message.andThen(NewMessage::destination)),
+                new Column<>("HEADERS", Column.Type.TEXT, message.andThen(NewMessage::headers)),
+                new Column<>("PAYLOAD", Column.Type.BYTES, message.andThen(NewMessage::payload)));
+    }
+
+    List<Dialect.Clause> of(List<T> rows) {
+        return (rows.size() > 1
+                        ? dialect.rowSources(computed, columns, rows)
+                        : Dialect.valueLists(computed, columns, rows))
+                .stream()
+                        .map(source -> new Dialect.Clause(into() + source.sql(), source.parameters()))
+                        .toList();
+    }
+
+    /** Copies rows of a table that has the same columns. Takes what follows FROM. */
+    String from(String rows) {
+        return into() + "SELECT " + computed + ", " + Column.names(columns) + " FROM " + rows;
+    }
+
+    private String into() {
+        return "INSERT INTO " + table + " (" + first + ", " + Column.names(columns) + ") ";
+    }
+}

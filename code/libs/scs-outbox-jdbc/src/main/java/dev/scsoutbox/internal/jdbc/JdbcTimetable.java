@@ -1,0 +1,147 @@
+package dev.scsoutbox.internal.jdbc;
+
+import dev.scsoutbox.internal.store.Appointment;
+import dev.scsoutbox.internal.store.Chunks;
+import dev.scsoutbox.internal.store.Counts;
+import dev.scsoutbox.internal.store.Sent;
+import dev.scsoutbox.internal.store.Timetable;
+import dev.scsoutbox.store.Selection;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+
+/** Scheduled messages in SQL. */
+record JdbcTimetable(CallersConnection caller, Database relay, String table, DueRows due) implements Timetable {
+
+    static final String SUFFIX = "_LATER";
+    static final String BY_DUE_TIME = " ORDER BY DUE_AT, SEQ ";
+
+    private static final int SCANNED_AT_A_TIME = 2000;
+    private static final List<Column<Sent>> COLUMNS = Stream.concat(
+                    Insert.columnsOf(Sent::message).stream(),
+                    Stream.of(
+                            new Column<Sent>("DUE_AT", Column.Type.TIME, Sent::dueAt),
+                            new Column<Sent>("NAME", Column.Type.TEXT, Sent::name)))
+            .toList();
+
+    private record Placed(Timetable.Entry entry, long position) {}
+
+    /** From an aggregate, which has a row in every database. */
+    @Override
+    public Instant nowForTheCaller() {
+        return caller.query(
+                        "SELECT " + relay.dialect().clock() + ", COUNT(*) FROM " + table + " WHERE 1 = 0",
+                        (row, number) -> SqlRows.time(row, 1))
+                .get(0);
+    }
+
+    @Override
+    public void save(List<Sent> messages) {
+        caller.inCurrentTransaction(insert(messages));
+    }
+
+    @Override
+    public void saveAndCommit(Sent message) {
+        caller.inOwnTransaction(insert(List.of(message)));
+    }
+
+    /** It deletes by id, since InnoDB would also lock the gaps around a name, and so hold up other transactions' sends. */
+    @Override
+    public int cancel(String name) {
+        String notDue = " AND DUE_AT > " + relay.dialect().clock();
+        List<String> ids = caller.query(
+                "SELECT ID FROM " + table + " WHERE NAME = ?" + notDue, (row, number) -> row.getString(1), name);
+        return caller.inCurrentTransaction(Chunks.of(ids, Dialect.MAX_LIST_LENGTH).stream()
+                .map(some -> new Dialect.Clause(relay.dialect().deleteListed(table, some) + notDue, some))
+                .toList());
+    }
+
+    @Override
+    public Optional<Timetable.Next> next() {
+        return relay.callUnlocked(() -> relay.jdbc()
+                .query("SELECT MIN(DUE_AT), " + relay.dialect().now() + " FROM " + table, (row, number) -> {
+                    Instant now = SqlRows.time(row, 2);
+                    return Optional.ofNullable(SqlRows.optionalTime(row, 1))
+                            .map(first -> new Timetable.Next(first, now));
+                })
+                .get(0));
+    }
+
+    @Override
+    public Set<String> moveDue(Instant by) {
+        return due.move(by);
+    }
+
+    @Override
+    public long count(int exactUpTo) {
+        return relay.call(() -> Counts.bounded(
+                exactUpTo,
+                limit -> relay.dialect().count(relay.jdbc(), table + BY_DUE_TIME, limit),
+                () -> relay.dialect().estimateRows(relay.jdbc(), table)));
+    }
+
+    @Override
+    public Optional<Timetable.Entry> find(String id) {
+        return select("ID = ?", id).stream().findAny().map(Placed::entry);
+    }
+
+    @Override
+    public List<Timetable.Entry> list(@Nullable String destination, @Nullable String afterId, int limit) {
+        Dialect.Clause which = destination != null
+                ? new Dialect.Clause("DESTINATION = ?", List.of(destination))
+                : new Dialect.Clause("1 = 1", List.of());
+        for (Placed last : afterId != null ? select("ID = ?", afterId) : List.<Placed>of()) {
+            which = which.and(new Dialect.Clause(
+                    "DUE_AT >= ? AND (DUE_AT > ? OR SEQ > ?)",
+                    List.of(last.entry().dueAt(), last.entry().dueAt(), last.position())));
+        }
+        return select(
+                        which.sql() + BY_DUE_TIME + relay.limit(limit),
+                        which.parameters().toArray())
+                .stream()
+                .map(Placed::entry)
+                .toList();
+    }
+
+    @Override
+    public void scan(String destination, Consumer<Timetable.Entry> reader) {
+        Function<String, List<Placed>> after = id -> {
+            Dialect.Clause page = relay.dialect().page("ID", destination, id, SCANNED_AT_A_TIME);
+            return select(page.sql(), page.parameters().toArray());
+        };
+        for (List<Placed> some = after.apply("");
+                !some.isEmpty();
+                some = after.apply(some.get(some.size() - 1).entry().message().id())) {
+            some.forEach(placed -> reader.accept(placed.entry()));
+        }
+    }
+
+    @Override
+    public List<Sent> read(boolean asTheCaller) {
+        String sql = "SELECT " + Column.names(COLUMNS) + " FROM " + table + BY_DUE_TIME;
+        RowMapper<Sent> mapper = (row, number) ->
+                new Sent(SqlRows.message(row), new Appointment(SqlRows.time(row, 6), row.getString(7)));
+        return asTheCaller ? caller.query(sql, mapper) : relay.query(sql, mapper);
+    }
+
+    private List<Dialect.Clause> insert(List<Sent> messages) {
+        return new Insert<>(
+                        relay.dialect(), table, "CAPTURED_AT", relay.dialect().now(), COLUMNS)
+                .of(messages);
+    }
+
+    private List<Placed> select(String condition, Object... parameters) {
+        return relay.query(
+                "SELECT " + SqlRows.SUMMARY + ", DUE_AT, SEQ FROM " + table + " WHERE " + condition,
+                (row, number) -> new Placed(
+                        new Timetable.Entry(SqlRows.summary(row, Selection.NOT_HELD), SqlRows.time(row, 7)),
+                        row.getLong(8)),
+                parameters);
+    }
+}
