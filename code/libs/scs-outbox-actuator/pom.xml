@@ -40,5 +40,12 @@
       <version>v20240317</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -23,5 +23,17 @@
       <groupId>dev.scsoutbox</groupId>
       <artifactId>scs-outbox-jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

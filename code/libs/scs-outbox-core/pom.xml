@@ -49,7 +49,7 @@
 
   <build>
     <plugins>
-      <!-- scs-outbox-test puts the simulation's store through the contract suite. -->
+      <!-- For the other modules' tests: the simulation's store, and contexts that have it. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -61,6 +61,7 @@
               <skip>false</skip>
               <includes>
                 <include>**/Simulated*</include>
+                <include>**/Contexts*</include>
               </includes>
             </configuration>
           </execution>

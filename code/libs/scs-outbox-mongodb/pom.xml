@@ -44,5 +44,12 @@
       <artifactId>mongodb-driver-sync</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

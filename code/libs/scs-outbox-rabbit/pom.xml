@@ -24,5 +24,12 @@
       <artifactId>spring-cloud-stream-binder-rabbit</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.scsoutbox</groupId>
+      <artifactId>scs-outbox-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -22,6 +22,7 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-test</artifactId>
+      <scope>compile</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

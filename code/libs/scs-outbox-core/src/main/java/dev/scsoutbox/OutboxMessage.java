@@ -28,6 +28,7 @@ public final class OutboxMessage implements Message<Object> {
     private final MessageHeaders headers;
     private final Object payload;
 
+    /** Copies the headers, and gives them the id and the time of capture as {@code id} and {@code timestamp}. */
     public OutboxMessage(
             UUID id,
             String bindingName,
@@ -48,6 +49,7 @@ public final class OutboxMessage implements Message<Object> {
         return id;
     }
 
+    /** The binding that it was sent to. */
     public String getBindingName() {
         return bindingName;
     }

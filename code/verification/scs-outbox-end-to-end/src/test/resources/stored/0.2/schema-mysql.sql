@@ -53,6 +53,22 @@ CREATE TABLE IF NOT EXISTS SCS_OUTBOX_DEAD (
     KEY BY_DESTINATION (DESTINATION, ID),
     KEY BY_TIME (PARKED_AT)
 ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
+-- If missing: SCS_OUTBOX_LATER
+CREATE TABLE IF NOT EXISTS SCS_OUTBOX_LATER (
+    ID varchar(36) CHARACTER SET ascii COLLATE ascii_bin NOT NULL PRIMARY KEY,
+    BINDING_NAME varchar(256) NOT NULL,
+    CAPTURED_AT datetime(6) NOT NULL,
+    DESTINATION varchar(256) NOT NULL,
+    HEADERS longtext NOT NULL,
+    PAYLOAD longblob NOT NULL,
+    SEQ bigint NOT NULL AUTO_INCREMENT,
+    DUE_AT datetime(6) NOT NULL,
+    NAME varchar(256),
+    KEY BY_SEQ (SEQ),
+    KEY BY_DUE_TIME (DUE_AT, SEQ),
+    KEY BY_NAME (NAME)
+) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 -- If missing: shedlock
 CREATE TABLE IF NOT EXISTS shedlock (
     name varchar(64) NOT NULL PRIMARY KEY,
@@ -73,7 +89,11 @@ CREATE TABLE IF NOT EXISTS SCS_OUTBOX_ARCHIVE (
     JSON_PAYLOAD  longtext,
     BINDING_NAME  varchar(256),
     SEQ           bigint,
-    KEY BY_CAPTURE (DESTINATION, CAPTURED_AT)
+    KEY_HASH      bigint,
+    BROKER_PARTITION integer,
+    BROKER_OFFSET bigint,
+    KEY BY_CAPTURE (DESTINATION, CAPTURED_AT),
+    KEY BY_KEY (KEY_HASH, SEQ)
 ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 -- If missing: SCS_INBOX
 -- ID is binary, because a text column would ignore trailing spaces.

@@ -1,5 +1,6 @@
 package dev.scsoutbox.operations;
 
+import dev.scsoutbox.internal.cdc.CdcMode;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.Outboxes;

@@ -7,8 +7,12 @@ public final class OperationException extends RuntimeException {
 
     /** Why. */
     public enum Kind {
+
+        /** An argument is missing or malformed. */
         BAD_ARGUMENT,
+        /** Nothing has the id or the name that was given. */
         UNKNOWN,
+        /** The message or the outbox is not in a state that allows it. */
         WRONG_STATE
     }
 
@@ -35,6 +39,7 @@ public final class OperationException extends RuntimeException {
         return new OperationException(Kind.WRONG_STATE, null, why);
     }
 
+    /** Why the operation was refused. */
     public Kind kind() {
         return kind;
     }

@@ -1,7 +1,7 @@
 package dev.scsoutbox.operations;
 
 import dev.scsoutbox.internal.binder.SendFailure;
-import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.errors.ErrorText;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.store.Chunks;

@@ -1,19 +1,18 @@
 package dev.scsoutbox.operations;
 
+import dev.scsoutbox.internal.cdc.CdcMode;
 import dev.scsoutbox.internal.codec.MessageCodec;
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.config.OutboxLock;
-import dev.scsoutbox.internal.config.OutboxProperties;
-import dev.scsoutbox.internal.operations.ChangeLog;
 import dev.scsoutbox.internal.operations.Expiry;
 import dev.scsoutbox.internal.operations.Readings;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.internal.outbox.OutboxTasks;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.owner.ThisApplication;
 import dev.scsoutbox.internal.relay.LocalRelay;
 import dev.scsoutbox.internal.store.ArchiveReader;
+import dev.scsoutbox.internal.threads.Background;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
@@ -34,16 +33,9 @@ final class OutboxOperationsAutoConfiguration {
             MessageCodec codec,
             ObjectProvider<PerOutbox<? extends ArchiveReader>> archives,
             ObjectProvider<LocalRelay> relay,
-            ObjectProvider<ChangeLog> log,
-            OutboxProperties properties) {
+            CdcMode cdc) {
         return new OutboxOperations(
-                new Installation(
-                        outboxes,
-                        application,
-                        codec,
-                        archives.getIfAvailable(),
-                        new CdcMode(properties.cdc(), log.getIfAvailable()),
-                        relay::getIfAvailable),
+                new Installation(outboxes, application, codec, archives.getIfAvailable(), cdc, relay::getIfAvailable),
                 null);
     }
 
@@ -54,9 +46,9 @@ final class OutboxOperationsAutoConfiguration {
     }
 
     @Bean
-    @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.OFF)
-    OutboxTasks<ActivityReporter> outboxActivityReporters(Outboxes outboxes, LocalRelay relay, Background background) {
-        return new OutboxTasks<>(outboxes, outbox -> new ActivityReporter(outbox, relay, background));
+    OutboxTasks<ActivityReporter> outboxActivityReporters(
+            Outboxes outboxes, ObjectProvider<LocalRelay> relay, Background background) {
+        return new OutboxTasks<>(outboxes, outbox -> new ActivityReporter(outbox, relay.getIfAvailable(), background));
     }
 
     @Bean

@@ -97,16 +97,26 @@ public record OutboxStatus(
             @Nullable Long lagBytes,
             @Nullable String problem) {
 
-        /** A slot is inactive during the connector's snapshot too, and foreign if it is another database's. */
+        /** Whether the connector reads the slot. */
         public enum State {
+
+            /** The connector is reading it. */
             @JsonProperty("streaming")
             STREAMING,
+
+            /** Nobody is reading it, as during the connector's snapshot. */
             @JsonProperty("inactive")
             INACTIVE,
+
+            /** It doesn't exist. */
             @JsonProperty("missing")
             MISSING,
+
+            /** The server no longer has the log that it needs. */
             @JsonProperty("lost")
             LOST,
+
+            /** It belongs to another database. */
             @JsonProperty("foreign")
             FOREIGN
         }

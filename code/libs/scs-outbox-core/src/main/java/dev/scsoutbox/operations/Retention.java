@@ -3,14 +3,14 @@ package dev.scsoutbox.operations;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.config.Amounts;
-import dev.scsoutbox.internal.config.Background;
-import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.operations.Expiry;
 import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.internal.outbox.OutboxTasks;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.outbox.SharedTask;
+import dev.scsoutbox.internal.threads.Background;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -28,12 +28,10 @@ final class Retention extends SharedTask {
     private static final Duration MAX_PERIOD = Duration.ofSeconds(10);
 
     private final List<Expiry> expiries;
-    private final Outbox outbox;
 
     private Retention(List<Expiry> expiries, Outbox outbox, PerOutbox<OutboxLock> locks, Background background) {
         super("retention", outbox, locks, background, period(expiries), LOCKED_FOR);
         this.expiries = expiries;
-        this.outbox = outbox;
     }
 
     static OutboxTasks<Retention> inEachOutbox(
@@ -57,16 +55,16 @@ final class Retention extends SharedTask {
     }
 
     @Override
-    protected void run() {
+    protected void runAlone() {
         expiries.forEach(this::expire);
     }
 
     /** Rests for as long as each batch took, which leaves the database to the application half of the time. */
     private void expire(Expiry expiry) {
-        Instant before = outbox.operations().now().minus(requireNonNull(expiry.retention()));
+        Instant before = outbox().operations().now().minus(requireNonNull(expiry.retention()));
         long start = System.nanoTime();
         long end = start + LOCKED_FOR.toNanos() * 3 / 4 / expiries.size();
-        while (isRunning() && start - end < 0 && expiry.deleteSome().applyAsInt(outbox, before) > 0) {
+        while (isRunning() && start - end < 0 && expiry.deleteSome().applyAsInt(outbox(), before) > 0) {
             LockSupport.parkNanos(System.nanoTime() - start);
             start = System.nanoTime();
         }

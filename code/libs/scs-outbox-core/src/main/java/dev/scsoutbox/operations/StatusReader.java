@@ -1,5 +1,6 @@
 package dev.scsoutbox.operations;
 
+import dev.scsoutbox.internal.cdc.CdcMode;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.store.FencingNotes;
 import dev.scsoutbox.internal.store.OperationsStore;

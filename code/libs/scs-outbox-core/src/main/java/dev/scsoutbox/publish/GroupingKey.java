@@ -13,10 +13,12 @@ public final class GroupingKey {
         this.value = value;
     }
 
+    /** Returns the key with this value, which must not be null. */
     public static GroupingKey of(String value) {
         return new GroupingKey(requireNonNull(value, "A grouping key can't be null"));
     }
 
+    /** The text that keys are compared by. */
     public String getValue() {
         return value;
     }

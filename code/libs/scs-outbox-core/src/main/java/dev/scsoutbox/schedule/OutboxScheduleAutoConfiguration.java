@@ -1,10 +1,10 @@
 package dev.scsoutbox.schedule;
 
 import dev.scsoutbox.internal.capture.CaptureListener;
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.outbox.OutboxTasks;
 import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;

@@ -1,7 +1,7 @@
 package dev.scsoutbox.schedule;
 
 import dev.scsoutbox.internal.config.Amounts;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.ConstructorBinding;

@@ -20,6 +20,7 @@ public record Backlog(
     /** Stands for every destination. */
     public static final String ALL = "*";
 
+    /** Whether an operator has paused it, by its name or with all others. */
     public boolean isPaused(String destination) {
         return paused.contains(destination) || paused.contains(ALL);
     }

@@ -1,9 +1,8 @@
 package dev.scsoutbox.inbox;
 
 import dev.scsoutbox.internal.capture.InputListener;
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.jdbc.SqlSource;
 import dev.scsoutbox.internal.jdbc.TableName;
 import dev.scsoutbox.internal.mongodb.MongoCollections;
@@ -11,6 +10,7 @@ import dev.scsoutbox.internal.mongodb.MongoSource;
 import dev.scsoutbox.internal.operations.Expiry;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;

@@ -1,10 +1,10 @@
 package dev.scsoutbox.inbox;
 
-import dev.scsoutbox.internal.capture.BindingPatterns;
-import dev.scsoutbox.internal.capture.DeclaredBindings;
-import dev.scsoutbox.internal.capture.InputDecorator;
 import dev.scsoutbox.internal.capture.InputListener;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
+import dev.scsoutbox.internal.stream.BindingPatterns;
+import dev.scsoutbox.internal.stream.DeclaredBindings;
+import dev.scsoutbox.internal.stream.InputDecorator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

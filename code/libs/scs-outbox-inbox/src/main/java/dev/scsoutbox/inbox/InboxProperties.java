@@ -1,6 +1,6 @@
 package dev.scsoutbox.inbox;
 
-import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
+import static dev.scsoutbox.internal.errors.OutboxConfigurationException.check;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.config.Amounts;

@@ -1,6 +1,6 @@
 package dev.scsoutbox.inbox;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import java.util.List;
 import java.util.Map;

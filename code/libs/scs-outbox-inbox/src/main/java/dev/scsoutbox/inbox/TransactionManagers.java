@@ -1,6 +1,6 @@
 package dev.scsoutbox.inbox;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.util.List;
 import org.springframework.beans.factory.ListableBeanFactory;

@@ -9,6 +9,7 @@ package dev.scsoutbox.serialization;
  */
 public interface SerializationEngine {
 
+    /** Returns bytes from which {@link #deserialize} makes an equal value. */
     byte[] serialize(Object value);
 
     /** Returns a value of the same class and content as the one that gave these bytes. */

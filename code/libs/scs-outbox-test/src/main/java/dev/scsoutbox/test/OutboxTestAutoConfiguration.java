@@ -2,8 +2,8 @@ package dev.scsoutbox.test;
 
 import dev.scsoutbox.internal.capture.PayloadReader;
 import dev.scsoutbox.internal.codec.MessageCodec;
-import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.operations.Expiry;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.relay.LocalRelay;

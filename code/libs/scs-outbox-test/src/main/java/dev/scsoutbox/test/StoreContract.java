@@ -52,8 +52,10 @@ public abstract class StoreContract {
 
     private final String destination = "d-" + UUID.randomUUID();
 
+    /** The store under test. */
     protected abstract OutboxMessageRepository repository();
 
+    /** The manager whose transactions the store's {@code save} joins. */
     protected abstract PlatformTransactionManager transactionManager();
 
     @Test

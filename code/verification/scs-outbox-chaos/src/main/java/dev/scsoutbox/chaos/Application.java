@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.fixtures.App;
-import dev.scsoutbox.internal.config.OutboxThreads;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.relay.LocalRelay;
+import dev.scsoutbox.internal.threads.OutboxThreads;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.BlockingQueue;

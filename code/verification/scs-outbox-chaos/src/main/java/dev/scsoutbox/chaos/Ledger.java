@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.OutboxMessage;
-import dev.scsoutbox.internal.config.OutboxThreads;
+import dev.scsoutbox.internal.threads.OutboxThreads;
 import dev.scsoutbox.servers.KafkaBroker;
 import dev.scsoutbox.servers.TopicReader;
 import java.time.Duration;

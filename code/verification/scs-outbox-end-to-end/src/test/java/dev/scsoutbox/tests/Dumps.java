@@ -32,7 +32,13 @@ import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 final class Dumps {
 
     private static final List<String> TABLES = List.of(
-            "SCS_OUTBOX", "SCS_OUTBOX_HOLD", "SCS_OUTBOX_STATE", "SCS_OUTBOX_DEAD", "SCS_OUTBOX_ARCHIVE", "SCS_INBOX");
+            "SCS_OUTBOX",
+            "SCS_OUTBOX_HOLD",
+            "SCS_OUTBOX_STATE",
+            "SCS_OUTBOX_DEAD",
+            "SCS_OUTBOX_LATER",
+            "SCS_OUTBOX_ARCHIVE",
+            "SCS_INBOX");
 
     private Dumps() {}
 

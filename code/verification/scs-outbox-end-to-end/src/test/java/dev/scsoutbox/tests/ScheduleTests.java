@@ -8,6 +8,7 @@ import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.AppProcess;
 import dev.scsoutbox.fixtures.Proxy;
 import dev.scsoutbox.fixtures.SqlStore;
+import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.fixtures.Tenants;
 import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.operations.MessageDetails;
@@ -48,6 +49,20 @@ class ScheduleTests extends EndToEnd {
         assertThatThrownBy(() -> app.bean(OutboxSchedule.class).cancel("a"))
                 .isInstanceOf(IllegalTransactionStateException.class);
         assertThat(store().pending()).isZero();
+    }
+
+    @Test
+    void worksOnHsqldbWithEveryTable() {
+        App app = app(Store.on("HSQLDB"))
+                .with("scs-outbox.publishing.archive.enabled=true", "scs-outbox.inbox.enabled=true")
+                .start();
+        app.commit(
+                "out", keyed("a", "0"), ScheduleSuite.later("1", Instant.now().plusSeconds(1), "a"));
+
+        awaitValues(topic, "0", "1");
+        OutboxOperations operations = app.bean(OutboxOperations.class);
+        await().until(() -> operations.status().pending() == 0);
+        assertThat(operations.find(MessageKey.of(topic, "a")).messages()).hasSize(1);
     }
 
     @ParameterizedTest

@@ -65,4 +65,11 @@ class SqlStoreContractTests {
             super(SqlServer.H2);
         }
     }
+
+    @Nested
+    class Hsqldb extends On {
+        Hsqldb() {
+            super(SqlServer.HSQLDB);
+        }
+    }
 }

@@ -11,6 +11,10 @@ import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.MongoStore;
 import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.inbox.Inbox;
+import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.store.Appointment;
+import dev.scsoutbox.internal.store.Sent;
+import dev.scsoutbox.internal.store.Timetable;
 import dev.scsoutbox.operations.DeadLetter;
 import dev.scsoutbox.operations.Erasure;
 import dev.scsoutbox.operations.HeldMessage;
@@ -50,6 +54,7 @@ class StoredDataTests extends EndToEnd {
 
     private static final Path RELEASES = Path.of("src/test/resources/stored");
     private static final String TOPIC = "stored";
+    private static final Instant DUE = Instant.parse("2999-01-01T00:00:00Z");
     private static final String BY_KEY = "scs-outbox.publishing.grouping-strategy=KAFKA_MESSAGE_KEY";
 
     private static final Shipment SHIPMENT =
@@ -138,6 +143,17 @@ class StoredDataTests extends EndToEnd {
         assertThat(records.get(3).key()).containsExactly(0, -1);
         assertThat(operations.erase(MessageKey.of(TOPIC, "a"), false).archived())
                 .isOne();
+
+        if (!release.endsWith("0.1")) {
+            Timetable timetable = app.bean(Outboxes.class).current().timetable().orElseThrow();
+            assertThat(timetable.read(false))
+                    .extracting(Sent::appointment)
+                    .containsExactly(new Appointment(DUE, "reminder"));
+            timetable.moveDue(DUE);
+            await().until(() -> store.pending() == 0);
+            reader.readNew(records::add);
+            assertThat(value(records.get(9))).isEqualTo("scheduled");
+        }
     }
 
     @ParameterizedTest
@@ -191,6 +207,7 @@ class StoredDataTests extends EndToEnd {
                     .start()
                     .commit("native", engine.equals("avro") ? SHIPMENT : new ArrayList<>(List.of(engine, 1L)));
         }
+        application(store).captureOnly().start().commit("raw", ScheduleSuite.later("scheduled", DUE, "reminder"));
         assertThat(store.pending()).isEqualTo(7);
         Dumps.write(RELEASES.resolve(System.getProperty("tests.release")), store);
     }

@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 /** Starts the SQL servers from their programs. */
 final class SqlPrograms {
 
+    static final String POSTGRES_CONNECTIONS = "-c max_connections=200";
+
     private SqlPrograms() {}
 
     static Process postgres(Workspace workspace, Path programs, int port, String more) {
@@ -26,8 +28,8 @@ final class SqlPrograms {
                     libraries(programs));
         }
         String options =
-                "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= -c max_connections=200 -c dynamic_shared_memory_type=mmap %s"
-                        .formatted(port, Loopback.HOST, more);
+                "-D data -p %d -c listen_addresses=%s -c unix_socket_directories= %s -c dynamic_shared_memory_type=mmap %s"
+                        .formatted(port, Loopback.HOST, POSTGRES_CONNECTIONS, more);
         return workspace.start(command(user, programs.resolve("postgres"), options), libraries(programs));
     }
 

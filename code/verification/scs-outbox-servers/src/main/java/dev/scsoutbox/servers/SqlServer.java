@@ -11,7 +11,8 @@ public enum SqlServer {
     POSTGRESQL,
     MARIADB,
     MYSQL,
-    H2;
+    H2,
+    HSQLDB;
 
     private static final Map<SqlServer, Running> RUNNING = new ConcurrentHashMap<>();
     private static final AtomicInteger DATABASES = new AtomicInteger();
@@ -22,6 +23,9 @@ public enum SqlServer {
         String name = "db" + DATABASES.incrementAndGet();
         if (this == H2) {
             return new SqlDatabase(this, "jdbc:h2:mem:" + name + ";DB_CLOSE_DELAY=-1", "sa");
+        }
+        if (this == HSQLDB) {
+            return new SqlDatabase(this, "jdbc:hsqldb:mem:" + name + ";hsqldb.tx=mvcc", "sa");
         }
         administration(running().port()).jdbc().execute("CREATE DATABASE " + name);
         return database(running().port(), name);
@@ -49,7 +53,7 @@ public enum SqlServer {
     }
 
     public void drop(SqlDatabase database) {
-        if (this == H2) {
+        if (this == H2 || this == HSQLDB) {
             database.jdbc().execute("SHUTDOWN");
             return;
         }
@@ -92,7 +96,12 @@ public enum SqlServer {
         String[] arguments = StringUtils.tokenizeToStringArray(options, " ");
         return switch (this) {
             case POSTGRESQL ->
-                Containers.prepare("postgres:17", 5432, port, Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"), arguments);
+                Containers.prepare(
+                        "postgres:17",
+                        5432,
+                        port,
+                        Map.of("POSTGRES_HOST_AUTH_METHOD", "trust"),
+                        StringUtils.tokenizeToStringArray(SqlPrograms.POSTGRES_CONNECTIONS + " " + options, " "));
             case MARIADB ->
                 Containers.prepare(
                         "mariadb:11.4", 3306, port, Map.of("MARIADB_ALLOW_EMPTY_ROOT_PASSWORD", "1"), arguments);

@@ -2,14 +2,14 @@ package dev.scsoutbox.internal.archive;
 
 import dev.scsoutbox.internal.capture.PayloadReader;
 import dev.scsoutbox.internal.codec.MessageCodec;
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
-import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.operations.Expiry;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.internal.outbox.OutboxTasks;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
+import dev.scsoutbox.internal.threads.Background;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;

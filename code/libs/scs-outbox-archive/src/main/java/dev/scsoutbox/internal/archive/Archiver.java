@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.codec.RowContent;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.PerOutbox;
-import dev.scsoutbox.internal.relay.PublishedMessage;
 import dev.scsoutbox.internal.relay.RelayListener;
 import dev.scsoutbox.store.StoredMessage;
 import java.util.List;
@@ -44,7 +44,7 @@ final class Archiver implements RelayListener {
     }
 
     @Override
-    public void published(Outbox outbox, List<PublishedMessage> published) {
+    public void published(Outbox outbox, List<Delivery> published) {
         if (excluded.test(published.get(0).stored().destination())) {
             return;
         }
@@ -89,7 +89,7 @@ final class Archiver implements RelayListener {
         }
     }
 
-    private ArchivedMessage describe(PublishedMessage published) {
+    private ArchivedMessage describe(Delivery published) {
         Object header = published.message().getHeaders().get(MessageHeaders.CONTENT_TYPE);
         String contentType = null;
         if (header != null) {
@@ -98,15 +98,15 @@ final class Archiver implements RelayListener {
                     text.substring(0, Math.min(text.length(), MAX_CONTENT_TYPE)).replace('\0', '\uFFFD');
         }
         StoredMessage stored = published.stored();
-        Delivery delivery = published.delivery();
-        boolean placed = delivery.offset() >= 0;
+        RowContent content = codec.decode(stored.destination(), stored.headers(), stored.payload());
+        boolean placed = published.offset() >= 0;
         return new ArchivedMessage(
                 stored,
-                Archive.keyHash(stored.destination(), codec.searchKey(stored.headers())),
-                placed ? Long.valueOf(delivery.partition()) : null,
-                placed ? Long.valueOf(delivery.offset()) : null,
+                Archive.keyHash(stored.destination(), content.searchKey()),
+                placed ? Long.valueOf(published.partition()) : null,
+                placed ? Long.valueOf(published.offset()) : null,
                 contentType,
-                published.engine(),
+                content.engine(),
                 jsonForms.apply(published.message()));
     }
 }

@@ -1,10 +1,10 @@
 package dev.scsoutbox.internal.archive;
 
-import dev.scsoutbox.internal.config.Background;
-import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.outbox.SharedTask;
+import dev.scsoutbox.internal.threads.Background;
 import java.time.Duration;
 
 /** Gives rows of earlier formats their key's hash in the background, so that the first search needn't. */
@@ -12,19 +12,18 @@ final class KeyHashing extends SharedTask {
 
     private static final Duration PERIOD = Duration.ofMinutes(1);
 
-    private final Outbox outbox;
     private final PerOutbox<Archive> archives;
 
     KeyHashing(Outbox outbox, PerOutbox<Archive> archives, PerOutbox<OutboxLock> locks, Background background) {
         super("keys", outbox, locks, background, PERIOD, PERIOD);
-        this.outbox = outbox;
+
         this.archives = archives;
     }
 
     /** It leaves the database to the application half of the time. */
     @Override
-    protected void run() {
+    protected void runAlone() {
         long end = System.nanoTime() + PERIOD.toNanos() / 2;
-        archives.of(outbox).hashEarlierRows(() -> isRunning() && System.nanoTime() - end < 0);
+        archives.of(outbox()).hashEarlierRows(() -> isRunning() && System.nanoTime() - end < 0);
     }
 }

@@ -1,14 +1,14 @@
 package dev.scsoutbox.internal.binder;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 
 /** Makes routes for the bindings of one kind of binder. */
 public interface BinderAdapter {
 
     boolean supports(OutputBinding binding);
 
-    /** Whether a connector can publish its records. */
-    default boolean servesCdc() {
+    /** Whether an {@link ExternalPublisher} can publish its records. */
+    default boolean suitsExternalPublisher() {
         return false;
     }
 

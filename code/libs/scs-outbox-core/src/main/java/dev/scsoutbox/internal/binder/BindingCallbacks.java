@@ -2,13 +2,13 @@ package dev.scsoutbox.internal.binder;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.internal.hooks.StreamHooks;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.cloud.stream.binder.ProducerProperties;
 import org.springframework.cloud.stream.binding.NewDestinationBindingCallback;
@@ -24,7 +24,6 @@ import org.springframework.messaging.support.InterceptableChannel;
  * binding's channel, but the outbox may need the binding's settings before that: at start-up, or in the relay after a restart.
  */
 final class BindingCallbacks implements BeanPostProcessor {
-    private static final String FIELD = "destinationBindingCallback";
 
     /** Each binder has an extension object of its own for a binding. */
     private record Key(String binding, @Nullable Object extension) {}
@@ -41,12 +40,9 @@ final class BindingCallbacks implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (bean instanceof StreamBridge) {
-            DirectFieldAccessor bridge = new DirectFieldAccessor(bean);
-            if (bridge.getPropertyValue(FIELD) != null) {
-                bridge.setPropertyValue(
-                        FIELD, (NewDestinationBindingCallback<@Nullable Object>) this::configureChannel);
-            }
+        if (bean instanceof StreamBridge && StreamHooks.BINDING_CALLBACK.get(bean) != null) {
+            StreamHooks.BINDING_CALLBACK.set(
+                    bean, (NewDestinationBindingCallback<@Nullable Object>) this::configureChannel);
         }
         return bean;
     }

@@ -61,6 +61,11 @@ public final class Delivery {
         return new Delivery(row, () -> message, null, row.id(), route, true, () -> false, false);
     }
 
+    /** The message as the store holds it. */
+    public StoredMessage stored() {
+        return row;
+    }
+
     public String id() {
         return row.id();
     }

@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.binder;
 
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.hooks.StreamHooks;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -14,7 +15,7 @@ import org.springframework.context.annotation.Role;
 /** Wires the routes from bindings to brokers. */
 @AutoConfiguration
 @ConditionalOnOutbox
-@ImportRuntimeHints(BinderHints.class)
+@ImportRuntimeHints(StreamHooks.class)
 public final class OutboxRoutesAutoConfiguration {
 
     @Bean
@@ -36,13 +37,15 @@ public final class OutboxRoutesAutoConfiguration {
             BinderContexts binders,
             BindingCallbacks callbacks,
             ObjectProvider<BinderAdapter> adapters,
-            OutboxProperties properties) {
+            OutboxProperties properties,
+            ExternalPublisher external) {
         return new Routes(new RouteFactory(
                 context,
                 binderFactory,
                 binders,
                 callbacks,
                 adapters.orderedStream().toList(),
-                properties));
+                properties,
+                external));
     }
 }

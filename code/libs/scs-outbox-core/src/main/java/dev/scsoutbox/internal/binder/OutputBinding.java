@@ -1,7 +1,6 @@
 package dev.scsoutbox.internal.binder;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
-import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.cloud.stream.binder.Binder;
@@ -37,13 +36,6 @@ public record OutputBinding(
         return new OutboxConfigurationException(
                 "The outbox could lose messages of %s: %s.".formatted(this, why),
                 cure + ", or send this binding directly by listing it in scs-outbox.bindings.exclusions.");
-    }
-
-    /** The failure for a binding that CDC can't serve. */
-    public OutboxConfigurationException beyondCdc(String why) {
-        return OutboxProperties.Cdc.unsupported(
-                "CDC can't serve %s: %s".formatted(this, why),
-                "Change that, list the binding in scs-outbox.bindings.exclusions");
     }
 
     @Override

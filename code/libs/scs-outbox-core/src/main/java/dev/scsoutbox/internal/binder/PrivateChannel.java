@@ -2,8 +2,8 @@ package dev.scsoutbox.internal.binder;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.internal.hooks.StreamHooks;
 import dev.scsoutbox.store.Hold.Reason;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.cloud.stream.binder.Binder;
 import org.springframework.cloud.stream.binder.Binding;
 import org.springframework.cloud.stream.binder.ProducerProperties;
@@ -43,7 +43,7 @@ public record PrivateChannel(MessageChannel channel, Binding<MessageChannel> bin
 
     /** The handler that the binder made for it, which no public API gives. */
     public Object handler() {
-        return requireNonNull(new DirectFieldAccessor(binding).getPropertyValue("lifecycle"));
+        return requireNonNull(StreamHooks.HANDLER.get(binding));
     }
 
     @Override

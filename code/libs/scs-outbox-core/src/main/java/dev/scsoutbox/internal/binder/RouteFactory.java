@@ -33,7 +33,7 @@ final class RouteFactory {
     private final BindingCallbacks callbacks;
     private final List<BinderAdapter> adapters;
     private final OutboxProperties.Bindings settings;
-    private final boolean cdc;
+    private final ExternalPublisher external;
 
     RouteFactory(
             ApplicationContext context,
@@ -41,14 +41,15 @@ final class RouteFactory {
             BinderContexts binders,
             BindingCallbacks callbacks,
             List<BinderAdapter> adapters,
-            OutboxProperties properties) {
+            OutboxProperties properties,
+            ExternalPublisher external) {
         this.context = context;
         this.binderFactory = binderFactory;
         this.binders = binders;
         this.callbacks = callbacks;
         this.adapters = adapters;
         this.settings = properties.bindings();
-        this.cdc = properties.cdc().capture();
+        this.external = external;
         if (!settings.enforceProducerSync()) {
             LogFactory.getLog(Routes.class)
                     .warn("scs-outbox.bindings.enforce-producer-sync is false: a message may leave the outbox before "
@@ -68,8 +69,9 @@ final class RouteFactory {
         OutputBinding binding = describe(binderName, name, stream.getBindingProperties(name));
         Optional<BinderAdapter> adapter =
                 adapters.stream().filter(each -> each.supports(binding)).findFirst();
-        if (cdc && adapter.filter(BinderAdapter::servesCdc).isEmpty()) {
-            throw binding.beyondCdc("it doesn't go to Kafka");
+        if (external.isExpected()
+                && adapter.filter(BinderAdapter::suitsExternalPublisher).isEmpty()) {
+            throw external.refuse(binding);
         }
         if (adapter.isPresent()) {
             return adapter.get().route(binding);

@@ -1,6 +1,6 @@
 package dev.scsoutbox.internal.binder;
 
-import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.errors.ErrorText;
 import dev.scsoutbox.store.Hold.Reason;
 import org.springframework.core.NestedExceptionUtils;
 

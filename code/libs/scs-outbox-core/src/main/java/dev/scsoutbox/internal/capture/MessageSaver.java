@@ -2,7 +2,7 @@ package dev.scsoutbox.internal.capture;
 
 import dev.scsoutbox.OutboxMessage;
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.internal.capture.Deliveries.Place;
+import dev.scsoutbox.internal.capture.Places.Place;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.store.Appointment;
 import dev.scsoutbox.internal.store.Sent;
@@ -33,14 +33,14 @@ final class MessageSaver {
     private static final String AFTER_COMMIT = "after-commit";
 
     private final TransactionTracker transactions;
-    private final Deliveries deliveries;
+    private final Places places;
     private final List<CaptureListener> listeners;
     private final Set<Place> logged = ConcurrentHashMap.newKeySet();
 
-    MessageSaver(TransactionTracker transactions, Deliveries deliveries, List<CaptureListener> listeners) {
+    MessageSaver(TransactionTracker transactions, Places places, List<CaptureListener> listeners) {
 
         this.transactions = transactions;
-        this.deliveries = deliveries;
+        this.places = places;
         this.listeners = listeners;
     }
 
@@ -128,7 +128,7 @@ final class MessageSaver {
         return switch (problem) {
             case COMPLETED ->
                 Optional.of(new Place(AFTER_COMMIT, transactions.name().orElse("a transaction")));
-            case NONE, REACTIVE -> deliveries.current();
+            case NONE, REACTIVE -> places.current();
             default -> Optional.empty();
         };
     }

@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.capture;
 
-import dev.scsoutbox.internal.binder.Routes;
+import dev.scsoutbox.internal.binder.ConsumerHeaders;
+import dev.scsoutbox.internal.binder.ExternalPublisher;
 import dev.scsoutbox.internal.codec.MessageCodec;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
@@ -13,22 +14,14 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
-import org.springframework.core.Ordered;
-import org.springframework.integration.config.GlobalChannelInterceptor;
 
 /** Wires capture. */
 @AutoConfiguration
 @ConditionalOnOutbox
 public final class OutboxCaptureAutoConfiguration {
-
-    @Bean
-    static StreamBeansReplacer outboxStreamBeansReplacer() {
-        return new StreamBeansReplacer();
-    }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
@@ -37,25 +30,13 @@ public final class OutboxCaptureAutoConfiguration {
     }
 
     @Bean
-    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static Deliveries outboxDeliveries() {
-        return new Deliveries();
-    }
-
-    // The writer is looked up late: the store may depend on beans that depend on StreamBridge.
-    @Bean
-    @GlobalChannelInterceptor(order = Ordered.LOWEST_PRECEDENCE)
-    CaptureInterceptor outboxChannelInterceptor(
-            ObjectProvider<MessageWriter> writer, ObjectProvider<OutputCapture> outputs) {
-        return new CaptureInterceptor(writer::getObject, outputs::getObject);
-    }
-
-    @Bean
     @Lazy(false)
     MessageWriter outboxMessageWriter(
             Outboxes outboxes,
             TransactionTracker transactions,
-            Deliveries deliveries,
+            Places places,
+            ExternalPublisher external,
+            ObjectProvider<ConsumerHeaders> consumerHeaders,
             MessageCodec codec,
             OutboxProperties properties,
             ListableBeanFactory beans,
@@ -67,29 +48,11 @@ public final class OutboxCaptureAutoConfiguration {
             transactions.insertAtSend();
         }
         return new MessageWriter(
-                new MessageSaver(
-                        transactions, deliveries, listeners.orderedStream().toList()),
-                codec,
+                new MessageEncoder(codec, properties.maxMessageSize(), external, keepsPayloads),
+                new MessageSaver(transactions, places, listeners.orderedStream().toList()),
                 outboxes,
-                properties,
-                keepsPayloads,
+                consumerHeaders.stream().toList(),
                 listeners.orderedStream().toList(),
                 tracer.getIfAvailable());
-    }
-
-    @Bean
-    PartitionCounts outboxPartitionCounts() {
-        return new PartitionCounts();
-    }
-
-    @Bean
-    OutputCapture outboxOutputCapture(
-            ApplicationContext context,
-            OutboxProperties properties,
-            Routes routes,
-            CaptureInterceptor interceptor,
-            PartitionCounts partitionCounts) {
-        Coverage coverage = new Coverage(properties.bindings(), () -> DeclaredBindings.find(context));
-        return new OutputCapture(context, coverage, routes, interceptor, partitionCounts);
     }
 }

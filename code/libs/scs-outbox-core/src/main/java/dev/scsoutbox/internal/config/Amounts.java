@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.config;
 
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.config;
 
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.serialization.AvroSupport;
 import dev.scsoutbox.serialization.AvroSerialization;
 import dev.scsoutbox.serialization.JavaSerialization;

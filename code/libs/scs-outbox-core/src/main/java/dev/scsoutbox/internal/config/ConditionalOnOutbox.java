@@ -18,13 +18,6 @@ public @interface ConditionalOnOutbox {
     /** Its value where it isn't set. */
     boolean byDefault() default true;
 
-    /** What {@code scs-outbox.cdc.enabled} must be. */
-    Cdc cdc() default Cdc.EITHER;
-
-    /** The choices for {@link #cdc}. */
-    enum Cdc {
-        ON,
-        OFF,
-        EITHER
-    }
+    /** A boolean property that must not be on, if any. */
+    String unless() default "";
 }

@@ -3,6 +3,7 @@ package dev.scsoutbox.internal.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

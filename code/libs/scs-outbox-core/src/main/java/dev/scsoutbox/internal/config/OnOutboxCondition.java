@@ -17,9 +17,10 @@ class OnOutboxCondition extends SpringBootCondition {
         if (!binder.bind("scs-outbox.enabled", Boolean.class).orElseGet(() -> true)) {
             return ConditionOutcome.noMatch("scs-outbox.enabled is false");
         }
-        boolean cdc = binder.bind("scs-outbox.cdc.enabled", Boolean.class).orElseGet(() -> false);
-        if (condition.cdc() == (cdc ? ConditionalOnOutbox.Cdc.OFF : ConditionalOnOutbox.Cdc.ON)) {
-            return ConditionOutcome.noMatch("scs-outbox.cdc.enabled is " + cdc);
+        String excluding = "scs-outbox." + condition.unless();
+        if (!condition.unless().isEmpty()
+                && binder.bind(excluding, Boolean.class).orElseGet(() -> false)) {
+            return ConditionOutcome.noMatch(excluding + " is true");
         }
         String property = "scs-outbox." + condition.value();
         boolean on = binder.bind(property, Boolean.class).orElseGet(condition::byDefault);

@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.config;
 
 import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.serialization.SerializationEngine;
 import java.util.ArrayList;
 import java.util.List;

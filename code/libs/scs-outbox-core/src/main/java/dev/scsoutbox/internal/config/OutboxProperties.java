@@ -1,9 +1,8 @@
 package dev.scsoutbox.internal.config;
 
-import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
+import static dev.scsoutbox.internal.errors.OutboxConfigurationException.check;
 
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.ConstructorBinding;
@@ -20,7 +19,7 @@ import org.springframework.util.unit.DataSize;
  * @param insertAt When a message is inserted. Use send if savepoints are made where the outbox can't see them.
  * @param bindings Which bindings the outbox covers.
  * @param serialization How payloads other than bytes are stored.
- * @param cdc Publishing by Debezium on Kafka Connect.
+ *
  */
 @ConfigurationProperties("scs-outbox")
 public record OutboxProperties(
@@ -29,8 +28,7 @@ public record OutboxProperties(
         DataSize maxMessageSize,
         InsertAt insertAt,
         Bindings bindings,
-        Serialization serialization,
-        Cdc cdc) {
+        Serialization serialization) {
 
     private static final String MAX_MESSAGE_SIZE = "15MB";
 
@@ -41,20 +39,23 @@ public record OutboxProperties(
             @DefaultValue(MAX_MESSAGE_SIZE) String maxMessageSize,
             @DefaultValue("commit") InsertAt insertAt,
             @DefaultValue Bindings bindings,
-            @DefaultValue Serialization serialization,
-            @DefaultValue Cdc cdc) {
+            @DefaultValue Serialization serialization) {
         this(
                 enabled,
                 StringUtils.hasText(owner) ? owner.strip() : null,
                 Amounts.size("max-message-size", maxMessageSize, MAX_MESSAGE_SIZE),
                 insertAt,
                 bindings,
-                serialization,
-                cdc);
+                serialization);
     }
 
     public OutboxProperties {
         check(maxMessageSize.toBytes() > 0, "max-message-size", maxMessageSize, "a positive size, such as 15MB");
+    }
+
+    /** Whether Spring Cloud Context, which is optional, reports a changed environment by this event. */
+    public static boolean isRefresh(Class<?> event) {
+        return event.getName().equals("org.springframework.cloud.context.environment.EnvironmentChangeEvent");
     }
 
     /** Drops the spaces and empty entries that hand-written lists have. */
@@ -107,35 +108,6 @@ public record OutboxProperties(
                         name,
                         "package names, such as com.example.events");
             }
-        }
-    }
-
-    /**
-     * Publishing by Debezium on Kafka Connect.
-     *
-     * @param capture Whether rows also carry their finished Kafka record. The relay can still publish them.
-     * @param enabled Whether to leave publishing to the connector, and only delete what it has confirmed. Implies capture.
-     * @param slotName Name of the connector's replication slot, and of the outbox's publication.
-     */
-    public record Cdc(
-            @DefaultValue("false") boolean capture,
-            @DefaultValue("false") boolean enabled,
-            @DefaultValue("scs_outbox") String slotName) {
-
-        public Cdc {
-            capture |= enabled;
-            slotName = slotName.strip().toLowerCase(Locale.ROOT);
-            check(
-                    slotName.matches("[a-z0-9_]{1,63}"),
-                    "cdc.slot-name",
-                    slotName,
-                    "up to 63 letters, digits and underscores");
-        }
-
-        /** The failure for something that CDC can't work with. */
-        public static OutboxConfigurationException unsupported(String problem, String cure) {
-            return new OutboxConfigurationException(
-                    problem + ".", cure + ", or remove the properties under scs-outbox.cdc.");
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.scsoutbox.internal.operations;
 
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
+import dev.scsoutbox.internal.threads.Background;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.outbox;
 
-import dev.scsoutbox.internal.config.ErrorText;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.ErrorText;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;

@@ -2,11 +2,11 @@ package dev.scsoutbox.internal.outbox;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.internal.config.Background;
-import dev.scsoutbox.internal.config.ErrorText;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.TrainingRun;
+import dev.scsoutbox.internal.errors.ErrorText;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.owner.ThisApplication;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.scsoutbox.internal.outbox;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.owner.ThisApplication;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;

@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.outbox;
 
 import dev.scsoutbox.OutboxTenants;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.util.List;
 
 /** The databases that the application can reach. No method waits for one of them. */

@@ -2,10 +2,10 @@ package dev.scsoutbox.internal.owner;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.internal.config.ErrorText;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
-import dev.scsoutbox.internal.config.OutboxThreads;
+import dev.scsoutbox.internal.errors.ErrorText;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.store.SharedState;
+import dev.scsoutbox.internal.threads.OutboxThreads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.scsoutbox.internal.owner;
 
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.store.NewMessage;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.store.Chunks;
 import dev.scsoutbox.internal.store.FencingNotes;
 import java.util.Collection;
 import java.util.HashSet;
@@ -57,10 +58,8 @@ interface Books {
 
         private List<String> absent(List<String> ids) {
             Set<String> left = new HashSet<>(ids);
-            for (int start = 0; start < ids.size(); start += AT_A_TIME) {
-                outbox.operations()
-                        .findPending(ids.subList(start, Math.min(ids.size(), start + AT_A_TIME)))
-                        .forEach(pending -> left.remove(pending.id()));
+            for (List<String> some : Chunks.of(ids, AT_A_TIME)) {
+                outbox.operations().findPending(some).forEach(pending -> left.remove(pending.id()));
             }
             return List.copyOf(left);
         }

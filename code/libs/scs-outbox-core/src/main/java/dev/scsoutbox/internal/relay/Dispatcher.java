@@ -9,7 +9,7 @@ import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.BrokerRecord;
 import dev.scsoutbox.internal.codec.Origin;
 import dev.scsoutbox.internal.codec.RowContent;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.store.Hold.Reason;
 import dev.scsoutbox.store.StoredMessage;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.TraceContext;
-import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.errors.ErrorText;
 import dev.scsoutbox.store.Hold;
 import java.util.LinkedHashMap;
 import java.util.Map;

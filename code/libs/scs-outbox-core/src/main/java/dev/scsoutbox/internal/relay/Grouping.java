@@ -3,7 +3,7 @@ package dev.scsoutbox.internal.relay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.relay.PublishingProperties.Strategy;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.publish.GroupingValues;

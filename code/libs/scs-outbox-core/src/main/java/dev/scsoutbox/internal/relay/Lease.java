@@ -1,6 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
-import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.store.ClaimLostException;
 import java.time.Duration;
 import java.util.Optional;

@@ -3,10 +3,10 @@ package dev.scsoutbox.internal.relay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
-import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.config.TrainingRun;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.internal.store.SharedState;
 import java.util.Locale;
 import net.javacrumbs.shedlock.core.LockProvider;

@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.scsoutbox.internal.binder.Routes;
 import dev.scsoutbox.internal.capture.CaptureListener;
 import dev.scsoutbox.internal.codec.MessageCodec;
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.config.OutboxLock;
-import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
@@ -18,13 +17,11 @@ import java.util.concurrent.Executor;
 import net.javacrumbs.shedlock.core.LockProvider;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
 /** Wires the relay. */
@@ -39,21 +36,8 @@ public final class OutboxPublishingAutoConfiguration {
                 Locks.of(outbox, custom.getIfUnique(), settings.scheduler().taskName()));
     }
 
-    @Bean
-    @Lazy(false)
-    CdcRestrictions outboxCdcRestrictions(OutboxProperties properties, ListableBeanFactory beans) {
-        return new CdcRestrictions(properties.cdc(), beans);
-    }
-
-    @Bean
-    @ConditionalOnOutbox(cdc = ConditionalOnOutbox.Cdc.ON)
-    RefreshedProperties outboxCdcRefreshCheck(
-            PublishingProperties properties, Environment environment, CdcRestrictions restrictions) {
-        return new RefreshedProperties(properties, environment).onChange(restrictions::check);
-    }
-
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.OFF)
+    @ConditionalOnOutbox(value = "publishing.enabled", unless = "cdc.enabled")
     static class Enabled {
 
         @Bean

@@ -28,7 +28,7 @@ final class PageEntry {
     private final StoredMessage row;
     private final long heldIn;
     private final long bytes;
-    private final String engine;
+
     private final @Nullable TraceContext trace;
     private final Group group;
     private final @Nullable Delivery delivery;
@@ -56,7 +56,7 @@ final class PageEntry {
         this.row = row;
         this.heldIn = heldIn;
         this.bytes = (long) row.headers().length() + row.payload().length + OVERHEAD;
-        this.engine = content != null ? content.engine() : "";
+
         this.trace = content != null ? content.trace() : null;
         this.group = group;
         this.delivery = delivery;
@@ -117,10 +117,6 @@ final class PageEntry {
 
     String id() {
         return row.id();
-    }
-
-    PublishedMessage published() {
-        return new PublishedMessage(row, engine, delivery());
     }
 
     /** Computed on first use, which a page without failures or holds never makes. */

@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.binder.SendFailure;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.store.Hold;
 import java.time.Instant;

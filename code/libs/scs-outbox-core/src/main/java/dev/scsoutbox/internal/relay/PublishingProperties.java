@@ -1,6 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
-import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
+import static dev.scsoutbox.internal.errors.OutboxConfigurationException.check;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.internal.config.Amounts;

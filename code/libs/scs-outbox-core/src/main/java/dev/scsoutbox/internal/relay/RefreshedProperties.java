@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.internal.config.OutboxProperties;
 import java.util.function.Consumer;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationEvent;
@@ -8,8 +9,6 @@ import org.springframework.core.env.Environment;
 
 /** Binds the relay's settings again when Spring Cloud Context reports a changed environment. */
 final class RefreshedProperties implements SmartApplicationListener {
-
-    private static final String CHANGE_EVENT = "org.springframework.cloud.context.environment.EnvironmentChangeEvent";
 
     private final Environment environment;
     private volatile Consumer<PublishingProperties> onChange = changed -> {};
@@ -20,9 +19,8 @@ final class RefreshedProperties implements SmartApplicationListener {
         this.environment = environment;
     }
 
-    RefreshedProperties onChange(Consumer<PublishingProperties> action) {
+    void onChange(Consumer<PublishingProperties> action) {
         onChange = action;
-        return this;
     }
 
     PublishingProperties current() {
@@ -31,7 +29,7 @@ final class RefreshedProperties implements SmartApplicationListener {
 
     @Override
     public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
-        return type.getName().equals(CHANGE_EVENT);
+        return OutboxProperties.isRefresh(type);
     }
 
     /** A bad value fails the refresh and leaves the settings as they were. */

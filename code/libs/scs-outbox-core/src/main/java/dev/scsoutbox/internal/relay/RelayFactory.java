@@ -2,11 +2,11 @@ package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.binder.Routes;
 import dev.scsoutbox.internal.codec.MessageCodec;
-import dev.scsoutbox.internal.config.Background;
-import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.store.Releases;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.publish.OutboxMessagePublisherInterceptor;
 import java.time.Instant;
 import java.util.List;
@@ -25,11 +25,11 @@ final class RelayFactory {
     private final AtomicInteger created = new AtomicInteger();
     private final RelayClock clock = RelayClock.system();
     private final FailureLog log = new FailureLog(clock, LogFactory.getLog(Relay.class)::warn);
-    private final Supplier<PublishingProperties> settings;
+    private final RelayParts.Shared shared;
     private final PerOutbox<OutboxLock> locks;
-    private final MessageCodec codec;
+
     private final Routes routes;
-    private final Grouping grouping;
+
     private final List<OutboxMessagePublisherInterceptor> interceptors;
     private final List<RelayListener> listeners;
     private final Workers workers;
@@ -45,11 +45,11 @@ final class RelayFactory {
             List<RelayListener> listeners,
             Workers workers,
             Background background) {
-        this.settings = settings;
+        this.shared = new RelayParts.Shared(settings, codec, routes::get, grouping, clock);
         this.locks = locks;
-        this.codec = codec;
+
         this.routes = routes;
-        this.grouping = grouping;
+
         this.interceptors = interceptors;
         this.listeners = listeners;
         this.workers = workers;
@@ -65,25 +65,18 @@ final class RelayFactory {
         Function<String, Instant> released = destination -> outbox.state()
                 .map(state -> new Releases(state).upTo(destination))
                 .orElse(Instant.MIN);
-        RelayParts parts = new RelayParts(
-                outbox.store(),
-                new Lease(
-                        instance + "/" + created.incrementAndGet(),
+        RelayParts parts = RelayParts.assemble(
+                instance + "/" + created.incrementAndGet(),
+                new RelayParts.Subject(
+                        outbox.store(),
+                        outbox.repairs(),
+                        new Books.Of(outbox),
                         locks.of(outbox),
-                        settings.get().scheduler(),
-                        clock),
-                settings,
-                grouping.strategy(),
-                new MessageReader(
-                        codec, new Dispatcher(routes::get, outbox.ownership().asNeed()), grouping, released),
-                workers.forOneRelay(),
-                new Fences(outbox.store(), new Books.Of(outbox), own, clock),
-                new RelaySignal(),
-                new RelayListeners(outbox, interceptors, listeners, new Tally(), own),
-                new Backoff(settings.get(), clock),
-                new Parking(settings.get().retry().maxAttempts(), outbox.repairs()),
-                own,
-                clock);
+                        outbox.ownership().asNeed(),
+                        released,
+                        new RelayListeners(outbox, interceptors, listeners, new Tally(), own)),
+                shared,
+                workers.forOneRelay());
         return new RelayTask(
                 outbox,
                 parts,

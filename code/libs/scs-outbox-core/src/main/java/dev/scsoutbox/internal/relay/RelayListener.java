@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.store.Hold;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.List;
 public interface RelayListener {
 
     /** Called with some messages of one destination, before they are deleted. An exception is treated as an interceptor's. */
-    default void published(Outbox outbox, List<PublishedMessage> messages) {}
+    default void published(Outbox outbox, List<Delivery> messages) {}
 
     /** An interceptor, or a listener's {@link #published}, threw. */
     default void postSendFailed(Outbox outbox, String interceptor, String destination) {}

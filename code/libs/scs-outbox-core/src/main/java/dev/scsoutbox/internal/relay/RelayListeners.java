@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.relay;
 
+import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.TraceContext;
 import dev.scsoutbox.internal.outbox.Outbox;
@@ -22,8 +23,7 @@ record RelayListeners(
     }
 
     void published(String destination, List<PageEntry> entries) {
-        List<PublishedMessage> messages =
-                entries.stream().map(PageEntry::published).toList();
+        List<Delivery> messages = entries.stream().map(PageEntry::delivery).toList();
         for (RelayListener listener : listeners) {
             try {
                 listener.published(outbox, messages);
@@ -31,7 +31,7 @@ record RelayListeners(
                 failed(listener, destination, "a page of " + messages.size(), e);
             }
         }
-        for (PublishedMessage published : messages) {
+        for (Delivery published : messages) {
             for (OutboxMessagePublisherInterceptor interceptor : interceptors) {
                 try {
                     interceptor.postSend(published.message());

@@ -3,13 +3,20 @@ package dev.scsoutbox.internal.relay;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.OutboxMessageRepository;
+import dev.scsoutbox.internal.binder.Route;
+import dev.scsoutbox.internal.codec.MessageCodec;
+import dev.scsoutbox.internal.outbox.OutboxLock;
+import dev.scsoutbox.internal.store.Repairs;
 import dev.scsoutbox.store.ClaimLostException;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the parts of one relay work with. */
 record RelayParts(
@@ -26,6 +33,54 @@ record RelayParts(
         Parking parking,
         FailureLog log,
         RelayClock clock) {
+
+    /**
+     * The outbox that a relay works on, as a real store or a simulated one supplies it.
+     *
+     * @param owner how a row says that only this application may publish it
+     * @param releasedUpTo the time up to which an operator has released a destination's messages
+     */
+    record Subject(
+            OutboxMessageRepository store,
+            Repairs repairs,
+            Books books,
+            OutboxLock lock,
+            String owner,
+            Function<String, Instant> releasedUpTo,
+            RelayListeners listeners) {}
+
+    /** What all relays of an instance share. {@code routes} takes a binder's name, if there is one, and a binding's. */
+    record Shared(
+            Supplier<PublishingProperties> settings,
+            MessageCodec codec,
+            BiFunction<@Nullable String, String, Route> routes,
+            Grouping grouping,
+            RelayClock clock) {}
+
+    /** Takes a name that no other relay has. */
+    static RelayParts assemble(String name, Subject subject, Shared shared, Workers workers) {
+        PublishingProperties settings = shared.settings().get();
+        RelayClock clock = shared.clock();
+        FailureLog log = subject.listeners().log();
+        return new RelayParts(
+                subject.store(),
+                new Lease(name, subject.lock(), settings.scheduler(), clock),
+                shared.settings(),
+                shared.grouping().strategy(),
+                new MessageReader(
+                        shared.codec(),
+                        new Dispatcher(shared.routes(), subject.owner()),
+                        shared.grouping(),
+                        subject.releasedUpTo()),
+                workers,
+                new Fences(subject.store(), subject.books(), log, clock),
+                new RelaySignal(),
+                subject.listeners(),
+                new Backoff(settings, clock),
+                new Parking(settings.retry().maxAttempts(), subject.repairs()),
+                log,
+                clock);
+    }
 
     /** Starts work on another thread, under the present claim. The relay is woken when it is done. */
     <T> CompletableFuture<T> start(Executor executor, Function<Lease.Claim, T> work) {

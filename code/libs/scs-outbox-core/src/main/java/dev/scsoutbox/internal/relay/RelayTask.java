@@ -2,9 +2,9 @@ package dev.scsoutbox.internal.relay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.OutboxTask;
+import dev.scsoutbox.internal.threads.Background;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

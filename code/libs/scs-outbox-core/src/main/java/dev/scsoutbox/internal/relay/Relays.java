@@ -2,10 +2,10 @@ package dev.scsoutbox.internal.relay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.OutboxTasks;
 import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.threads.Background;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
-import dev.scsoutbox.internal.config.Background;
-import dev.scsoutbox.internal.config.Turns;
+import dev.scsoutbox.internal.threads.Background;
+import dev.scsoutbox.internal.threads.Turns;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.store;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.store.Hold;
 import java.time.Instant;
 import java.util.List;

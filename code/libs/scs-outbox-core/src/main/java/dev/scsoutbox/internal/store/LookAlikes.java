@@ -1,6 +1,6 @@
 package dev.scsoutbox.internal.store;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.util.Locale;
 import java.util.Map;
 

@@ -1,28 +1,45 @@
 package dev.scsoutbox.internal.transaction;
 
-import java.util.Set;
+import static java.util.Objects.requireNonNull;
+
+import dev.scsoutbox.internal.hooks.Hook;
+import dev.scsoutbox.internal.hooks.Hooks;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanWrapper;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ClassUtils;
 
 /** Looks at the thread's entity managers. It goes by names, because JPA and Hibernate are optional. */
 final class PersistenceContexts {
     private static final String FLUSH_MODE = "hibernateFlushMode";
 
-    private static final Set<String> HOLDERS = Set.of(
-            "org.springframework.orm.jpa.EntityManagerHolder", "org.springframework.orm.jpa.hibernate.SessionHolder");
+    private static final String HOLDER = "org.springframework.orm.jpa.EntityManagerHolder";
+    private static final Hooks HOOKS = new Hooks();
+
+    /** Hibernate's own holder is a subclass. */
+    private static final @Nullable Class<?> HOLDER_TYPE =
+            ClassUtils.isPresent("jakarta.persistence.EntityManager", null) && ClassUtils.isPresent(HOLDER, null)
+                    ? ClassUtils.resolveClassName(HOLDER, null)
+                    : null;
+
+    private static final @Nullable Hook ENTITY_MANAGER =
+            HOLDER_TYPE != null ? HOOKS.field(HOLDER_TYPE, "entityManager") : null;
 
     private PersistenceContexts() {}
+
+    static void verifyHooks() {
+        HOOKS.verify();
+    }
 
     /** Whether the commit will flush them. A session in manual flush mode keeps its changes to itself. */
     static boolean areFlushedAtCommit() {
         boolean any = false;
         for (Object resource :
                 TransactionSynchronizationManager.getResourceMap().values()) {
-            if (HOLDERS.contains(resource.getClass().getName())) {
-                // By its field, since Spring hides a getter of anything that can be closed.
-                Object entityManager = new DirectFieldAccessor(resource).getPropertyValue("entityManager");
+            if (HOLDER_TYPE != null && HOLDER_TYPE.isInstance(resource)) {
+
+                Object entityManager = requireNonNull(ENTITY_MANAGER).get(resource);
                 if (entityManager == null || isManual(PropertyAccessorFactory.forBeanPropertyAccess(entityManager))) {
                     return false;
                 }

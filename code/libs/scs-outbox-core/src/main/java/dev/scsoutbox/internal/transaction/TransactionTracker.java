@@ -44,6 +44,10 @@ public final class TransactionTracker implements BeanPostProcessor {
     private volatile boolean hasJta;
     private volatile boolean hasReactive;
 
+    public TransactionTracker() {
+        PersistenceContexts.verifyHooks();
+    }
+
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
         if (bean instanceof JtaTransactionManager) {

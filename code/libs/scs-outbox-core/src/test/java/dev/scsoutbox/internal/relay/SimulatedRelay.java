@@ -2,7 +2,7 @@ package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.binder.Route;
-import dev.scsoutbox.internal.config.OutboxLock;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 final class SimulatedRelay {
 
     final SimulatedStore store;
-    final RelaySignal signal = new RelaySignal();
+    final RelaySignal signal;
 
     private final Simulation world;
     private final Instance instance;
@@ -40,38 +40,30 @@ final class SimulatedRelay {
         this.instance = instance;
         this.store = store;
         this.lockOwner = () -> instance.fault("loses its lock");
-        this.lease = new Lease(
-                instance.name,
-                new OutboxLock(
-                        world.bug.lock(store.lock().provider(lockOwner, call -> instance.call("lock", true, call))),
-                        "lock"),
-                instance.settings().scheduler(),
-                clock);
+        OutboxLock lock = new OutboxLock(
+                world.bug.lock(store.lock().provider(lockOwner, call -> instance.call("lock", true, call))), "lock");
         Map<String, Route> routes = SimulatedSender.routes(world, instance);
-        OutboxMessageRepository remote = remote(world.bug.store(store));
-        RelayParts parts = new RelayParts(
-                remote,
-                lease,
-                instance::settings,
-                grouping.strategy(),
-                new MessageReader(
-                        Writers.CODEC,
-                        new Dispatcher((binder, binding) -> routes.get(binding), "owner"),
-                        grouping,
-                        destination -> Instant.MIN),
-                workers,
-                new Fences(remote, new SimulatedBooks(), log, clock),
-                signal,
-                new RelayListeners(
-                        null,
-                        world.random.nextBoolean() ? List.of() : List.of(message -> world.interleave(instance, false)),
-                        List.of(),
-                        new Tally(),
-                        log),
-                new Backoff(instance.settings(), clock),
-                new Parking(instance.settings().retry().maxAttempts(), store),
-                log,
-                clock);
+        RelayListeners listeners = new RelayListeners(
+                null,
+                world.random.nextBoolean() ? List.of() : List.of(message -> world.interleave(instance, false)),
+                List.of(),
+                new Tally(),
+                log);
+        RelayParts parts = RelayParts.assemble(
+                instance.name,
+                new RelayParts.Subject(
+                        remote(world.bug.store(store)),
+                        store,
+                        new SimulatedBooks(),
+                        lock,
+                        "owner",
+                        destination -> Instant.MIN,
+                        listeners),
+                new RelayParts.Shared(
+                        instance::settings, Writers.CODEC, (binder, binding) -> routes.get(binding), grouping, clock),
+                workers);
+        this.lease = parts.lease();
+        this.signal = parts.signal();
         this.relay = new Relay(parts, () -> disconnects++, () -> true);
         workers.crowd().join();
         signal.onWake(() -> woken = true);

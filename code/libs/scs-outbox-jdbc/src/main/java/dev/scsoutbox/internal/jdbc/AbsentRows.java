@@ -2,7 +2,8 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.errors.ErrorText;
+import dev.scsoutbox.internal.store.Chunks;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -89,8 +90,7 @@ public final class AbsentRows<T> {
         String match =
                 key.stream().map(column -> column.name() + " = ?").collect(Collectors.joining(" AND ", "(", ")"));
         Set<List<String>> present = new HashSet<>();
-        for (int start = 0; start < rows.size(); start += Dialect.MAX_LIST_LENGTH) {
-            List<T> part = rows.subList(start, Math.min(rows.size(), start + Dialect.MAX_LIST_LENGTH));
+        for (List<T> part : Chunks.of(rows, Dialect.MAX_LIST_LENGTH)) {
             present.addAll(keys(
                     "SELECT " + Column.names(key) + " FROM " + table + " WHERE "
                             + String.join(" OR ", Collections.nCopies(part.size(), match)),

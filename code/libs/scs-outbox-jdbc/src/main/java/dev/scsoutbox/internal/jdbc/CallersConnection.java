@@ -2,7 +2,7 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.errors.ErrorText;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import dev.scsoutbox.store.UnusableTransaction;
 import java.sql.Connection;

@@ -2,14 +2,14 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
-import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.cdc.CdcProperties;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.util.List;
 
 /** Gives the outbox what CDC needs, and makes sure that the slot's name can't mean anyone else's slot. */
-record CdcSchema(Database database, SchemaInitializer schema, TableName table, OutboxProperties.Cdc cdc) {
+record CdcSchema(Database database, SchemaInitializer schema, TableName table, CdcProperties cdc) {
 
-    CdcSchema(SqlDatabases databases, TableName table, OutboxProperties.Cdc cdc) {
+    CdcSchema(SqlDatabases databases, TableName table, CdcProperties cdc) {
         this(databases.application(), databases.schema(), table, cdc);
     }
 
@@ -19,11 +19,11 @@ record CdcSchema(Database database, SchemaInitializer schema, TableName table, O
     void prepareTable() {
         if (!(database.dialect() instanceof PostgresDialect)
                 || Integer.parseInt(setting("server_version_num")) < MIN_VERSION) {
-            throw OutboxProperties.Cdc.unsupported("The outbox is not in PostgreSQL 15 or later", "Move it there");
+            throw CdcProperties.unsupported("The outbox is not in PostgreSQL 15 or later", "Move it there");
         }
         String level = setting("wal_level");
         if (cdc.enabled() && !level.equals("logical")) {
-            throw OutboxProperties.Cdc.unsupported(
+            throw CdcProperties.unsupported(
                     "PostgreSQL's wal_level is " + level + ", so no connector can read its log",
                     "Run ALTER SYSTEM SET wal_level = logical and restart the server");
         }

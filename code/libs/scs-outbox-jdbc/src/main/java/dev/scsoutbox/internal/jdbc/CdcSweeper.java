@@ -1,11 +1,11 @@
 package dev.scsoutbox.internal.jdbc;
 
-import dev.scsoutbox.internal.config.Background;
-import dev.scsoutbox.internal.config.OutboxLock;
 import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.internal.outbox.PerOutbox;
 import dev.scsoutbox.internal.outbox.SharedTask;
 import dev.scsoutbox.internal.owner.Ownership;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.operations.OutboxStatus.Slot;
 import dev.scsoutbox.store.NewMessage;
 import dev.scsoutbox.store.Selection;
@@ -83,7 +83,7 @@ final class CdcSweeper extends SharedTask {
     }
 
     @Override
-    protected void run() {
+    protected void runAlone() {
         if (ownership.otherOwner().isPresent()) {
             return;
         }

@@ -2,11 +2,10 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.outbox.Target;
 import dev.scsoutbox.internal.outbox.Targets;
 import io.micrometer.observation.transport.Kind;
-import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,17 +19,9 @@ import javax.sql.DataSource;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ConcurrentReferenceHashMap;
-import org.springframework.util.ReflectionUtils;
 
 /** The databases behind the application's data sources. One that is a router, behind any proxies, stands for all its targets. */
 final class DataSourceTargets implements Targets {
-
-    private static final Method CHOOSE =
-            requireNonNull(ReflectionUtils.findMethod(AbstractRoutingDataSource.class, "determineTargetDataSource"));
-
-    static {
-        ReflectionUtils.makeAccessible(CHOOSE);
-    }
 
     /** By bean name, with the default first. */
     private final Map<String, DataSource> sources;
@@ -117,7 +108,7 @@ final class DataSourceTargets implements Targets {
 
     private DataSource leafOf(DataSource source) {
         return routerOf(source)
-                .map(router -> leafOf((DataSource) requireNonNull(ReflectionUtils.invokeMethod(CHOOSE, router))))
+                .map(router -> leafOf((DataSource) requireNonNull(JdbcHooks.ROUTERS_CHOICE.call(router))))
                 .orElse(source);
     }
 

@@ -2,6 +2,8 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
+import dev.scsoutbox.internal.store.Chunks;
 import dev.scsoutbox.store.Selection;
 import java.sql.Connection;
 import java.util.ArrayList;
@@ -10,6 +12,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +21,7 @@ import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** Standard SQL, for a database that isn't known. A subclass holds only what differs. */
+/** Standard SQL, which is H2's. A subclass holds only what differs. */
 class Dialect {
 
     /** A part of a statement, and its parameters. */
@@ -31,7 +34,7 @@ class Dialect {
         }
     }
 
-    /** Below the length at which MariaDB turns a list into a join, and at which Oracle refuses it. */
+    /** Below the length at which MariaDB turns a list into a join. */
     static final int MAX_LIST_LENGTH = 500;
 
     /** Well below the usual {@code max_allowed_packet}, which also counts escapes. */
@@ -44,14 +47,24 @@ class Dialect {
             case POSTGRESQL -> new PostgresDialect();
             case MYSQL -> new MySqlDialect(false);
             case MARIADB -> new MySqlDialect(true);
-            case H2 -> new H2Dialect();
-            default -> new Dialect();
+            case H2 -> new Dialect();
+            case HSQLDB -> new HsqlDialect();
+            default ->
+                throw new OutboxConfigurationException(
+                        "The database is %s, on which the outbox isn't known to keep its guarantees. It would need an identity column that ascends across all sessions, and reads that never wait for an open transaction."
+                                .formatted(product),
+                        "Keep the outbox in PostgreSQL, MariaDB, MySQL or MongoDB. Or define an OutboxMessageRepository that passes StoreContract.");
         };
     }
 
-    /** The suffix of its DDL files; empty if there are none. */
-    Optional<String> platform() {
-        return Optional.empty();
+    /** The suffix of its DDL files. */
+    String platform() {
+        return "h2";
+    }
+
+    /** Takes SQL from one of those. */
+    String adapt(String ddl) {
+        return ddl;
     }
 
     /** Runs at the start of each of the relay's transactions. */
@@ -260,13 +273,8 @@ class Dialect {
     }
 
     static List<Clause> lists(String column, long[] values) {
-        List<Clause> conditions = new ArrayList<>();
-        for (int start = 0; start < values.length; start += MAX_LIST_LENGTH) {
-            List<Long> part = Arrays.stream(values, start, Math.min(values.length, start + MAX_LIST_LENGTH))
-                    .boxed()
-                    .toList();
-            conditions.add(new Clause(column + " IN (" + "?, ".repeat(part.size() - 1) + "?)", part));
-        }
-        return conditions;
+        return Chunks.of(Arrays.stream(values).boxed().toList(), MAX_LIST_LENGTH).stream()
+                .map(part -> new Clause(column + " IN (" + "?, ".repeat(part.size() - 1) + "?)", part))
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 }

@@ -2,8 +2,8 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.internal.config.OutboxThreads;
 import dev.scsoutbox.internal.config.TrainingRun;
+import dev.scsoutbox.internal.threads.OutboxThreads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Set;

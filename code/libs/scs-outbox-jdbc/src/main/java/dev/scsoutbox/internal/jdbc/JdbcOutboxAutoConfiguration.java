@@ -2,14 +2,14 @@ package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.OutboxTenants;
-import dev.scsoutbox.internal.config.Background;
+import dev.scsoutbox.internal.cdc.CdcProperties;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
-import dev.scsoutbox.internal.config.OutboxLock;
-import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.outbox.OutboxLock;
 import dev.scsoutbox.internal.outbox.OutboxSource;
 import dev.scsoutbox.internal.outbox.OutboxTasks;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
 import javax.sql.DataSource;
 import net.javacrumbs.shedlock.core.LockProvider;
@@ -22,6 +22,7 @@ import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.sql.init.dependency.DatabaseInitializationDependencyConfigurer;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
@@ -32,7 +33,7 @@ import org.springframework.context.annotation.Lazy;
 @ConditionalOnMissingBean({OutboxMessageRepository.class, OutboxSource.class})
 @EnableConfigurationProperties(JdbcOutboxProperties.class)
 @Import(DatabaseInitializationDependencyConfigurer.class)
-@ImportRuntimeHints(JdbcHints.class)
+@ImportRuntimeHints(JdbcHooks.class)
 public final class JdbcOutboxAutoConfiguration {
 
     @Bean
@@ -41,7 +42,7 @@ public final class JdbcOutboxAutoConfiguration {
             ListableBeanFactory beans,
             ObjectProvider<OutboxTenants<DataSource>> tenants,
             JdbcOutboxProperties properties,
-            OutboxProperties outbox,
+            CdcProperties cdc,
             ObjectProvider<LockProvider> lockProvider,
             TransactionTracker transactions) {
         DataSource dedicated = beans.containsBean(SqlDatabases.DEDICATED_POOL)
@@ -53,20 +54,25 @@ public final class JdbcOutboxAutoConfiguration {
                 dedicated,
                 properties,
                 lockProvider.getIfUnique() == null,
-                outbox.cdc(),
+                cdc,
                 transactions);
     }
 
     @Bean
     @Lazy(false)
-    ReplicationSlots outboxReplicationSlots(Outboxes outboxes, OutboxProperties outbox) {
-        return new ReplicationSlots(outboxes, outbox.cdc());
+    ReplicationSlots outboxReplicationSlots(Outboxes outboxes, CdcProperties cdc) {
+        return new ReplicationSlots(outboxes, cdc);
     }
 
-    @Bean
-    @ConditionalOnOutbox(value = "publishing.enabled", cdc = ConditionalOnOutbox.Cdc.ON)
-    OutboxTasks<CdcSweeper> outboxCdcSweepers(
-            Outboxes outboxes, ReplicationSlots slots, PerOutbox<OutboxLock> locks, Background background) {
-        return new OutboxTasks<>(outboxes, outbox -> new CdcSweeper(outbox, slots.of(outbox), locks, background));
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnOutbox(value = "cdc.enabled", byDefault = false)
+    static class WithCdc {
+
+        @Bean
+        @ConditionalOnOutbox("publishing.enabled")
+        OutboxTasks<CdcSweeper> outboxCdcSweepers(
+                Outboxes outboxes, ReplicationSlots slots, PerOutbox<OutboxLock> locks, Background background) {
+            return new OutboxTasks<>(outboxes, outbox -> new CdcSweeper(outbox, slots.of(outbox), locks, background));
+        }
     }
 }

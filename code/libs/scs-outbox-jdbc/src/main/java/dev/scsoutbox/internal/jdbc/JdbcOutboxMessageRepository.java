@@ -160,17 +160,13 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public Optional<LockProvider> lockProvider() {
-        JdbcTemplateLockProvider.Configuration.Builder configuration = JdbcTemplateLockProvider.Configuration.builder()
+        return Optional.of(new JdbcTemplateLockProvider(JdbcTemplateLockProvider.Configuration.builder()
                 .withJdbcTemplate(relay.jdbc())
                 .withTableName(lockTable)
                 .withTransactionManager(new AutoCommitManager(relay.dataSource()))
                 // The host name alone would let two instances on one host renew and release each other's lock.
-                .withLockedByValue(Utils.getHostname() + "/" + UUID.randomUUID());
-        if (relay.dialect().platform().isPresent()) {
-            configuration.usingDbTime();
-        } else {
-            configuration.forceUtcTimeZone();
-        }
-        return Optional.of(new JdbcTemplateLockProvider(configuration.build()));
+                .withLockedByValue(Utils.getHostname() + "/" + UUID.randomUUID())
+                .usingDbTime()
+                .build()));
     }
 }

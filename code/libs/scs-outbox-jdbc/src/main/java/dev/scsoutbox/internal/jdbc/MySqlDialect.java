@@ -1,6 +1,6 @@
 package dev.scsoutbox.internal.jdbc;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.store.LookAlikes;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -59,8 +59,8 @@ final class MySqlDialect extends Dialect {
     }
 
     @Override
-    Optional<String> platform() {
-        return Optional.of("mysql");
+    String platform() {
+        return "mysql";
     }
 
     /** DDL commits as it goes, so the lock is the session's. It ends with the connection if the process is killed. */

@@ -2,7 +2,7 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.store.LookAlikes;
 import dev.scsoutbox.store.Selection;
 import java.time.Instant;
@@ -48,8 +48,8 @@ final class PostgresDialect extends Dialect {
                 set_config('idle_in_transaction_session_timeout', '5s', true)""";
 
     @Override
-    Optional<String> platform() {
-        return Optional.of("postgresql");
+    String platform() {
+        return "postgresql";
     }
 
     @Override

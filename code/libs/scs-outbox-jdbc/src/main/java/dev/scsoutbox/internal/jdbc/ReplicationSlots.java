@@ -1,8 +1,8 @@
 package dev.scsoutbox.internal.jdbc;
 
-import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.cdc.CdcProperties;
+import dev.scsoutbox.internal.cdc.ChangeLog;
 import dev.scsoutbox.internal.config.TrainingRun;
-import dev.scsoutbox.internal.operations.ChangeLog;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
@@ -17,7 +17,7 @@ final class ReplicationSlots implements ChangeLog {
 
     private final PerOutbox<ReplicationSlot> slots;
 
-    ReplicationSlots(Outboxes outboxes, OutboxProperties.Cdc cdc) {
+    ReplicationSlots(Outboxes outboxes, CdcProperties cdc) {
         this.slots = new PerOutbox<>(outbox -> open(outbox, cdc));
         if (cdc.capture()) {
             outboxes.each(outbox -> of(outbox.main()));
@@ -33,14 +33,12 @@ final class ReplicationSlots implements ChangeLog {
         return of(outbox).slot();
     }
 
-    private static ReplicationSlot open(Outbox outbox, OutboxProperties.Cdc cdc) {
+    private static ReplicationSlot open(Outbox outbox, CdcProperties cdc) {
         String name = outbox.nameOf("slot", cdc.slotName(), () -> fitted(cdc.slotName() + "_" + outbox.name()));
         SqlOutbox sql = outbox.databases(SqlOutbox.class);
         TrainingRun.otherwise(
-                new CdcSchema(
-                                sql.databases(),
-                                sql.table(),
-                                new OutboxProperties.Cdc(cdc.capture(), cdc.enabled(), name))::preparePublication);
+                new CdcSchema(sql.databases(), sql.table(), new CdcProperties(cdc.capture(), cdc.enabled(), name))
+                        ::preparePublication);
         return new ReplicationSlot(sql.databases(), name);
     }
 

@@ -3,7 +3,6 @@ package dev.scsoutbox.internal.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.transaction.Batch;
-import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -21,9 +20,6 @@ import org.springframework.util.ReflectionUtils;
  * take back the messages that were sent after it, and those are still in memory.
  */
 final class SavepointWatcher implements ConnectionHandle {
-    // Spring has no way to put a connection of one's own into a transaction that has begun.
-    private static final Field HANDLE = field("connectionHandle");
-    private static final Field CURRENT = field("currentConnection");
 
     private static final Pattern SAVEPOINT = Pattern.compile("\\s*SAVE(POINT| TRAN)", Pattern.CASE_INSENSITIVE);
 
@@ -39,8 +35,9 @@ final class SavepointWatcher implements ConnectionHandle {
 
     static void install(Object resource, Batch batch) {
         if (resource instanceof ConnectionHolder holder && holder.getConnectionHandle() != null) {
-            ReflectionUtils.setField(HANDLE, holder, new SavepointWatcher(holder.getConnectionHandle(), batch));
-            ReflectionUtils.setField(CURRENT, holder, null);
+            // Spring has no way to put a connection of one's own into a transaction that has begun.
+            JdbcHooks.CONNECTION_HANDLE.set(holder, new SavepointWatcher(holder.getConnectionHandle(), batch));
+            JdbcHooks.CURRENT_CONNECTION.set(holder, null);
         }
     }
 
@@ -105,12 +102,6 @@ final class SavepointWatcher implements ConnectionHandle {
                 (proxy, method, arguments) -> ReflectionUtils.isEqualsMethod(method)
                         ? (Object) (proxy == arguments[0])
                         : call.invoke(method, arguments != null ? arguments : new Object[0])));
-    }
-
-    private static Field field(String name) {
-        Field field = requireNonNull(ReflectionUtils.findField(ConnectionHolder.class, name));
-        ReflectionUtils.makeAccessible(field);
-        return field;
     }
 
     private interface Call {

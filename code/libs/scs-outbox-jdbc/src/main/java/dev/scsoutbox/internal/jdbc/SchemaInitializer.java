@@ -2,7 +2,7 @@ package dev.scsoutbox.internal.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
@@ -57,9 +57,10 @@ final class SchemaInitializer {
     }
 
     List<SchemaStep> steps(List<String> files, String defaultName, TableName table) {
-        return database.dialect().platform().stream()
-                .flatMap(platform -> files.stream().map(name -> file(name, platform)))
-                .flatMap(file -> SchemaStep.read(file, defaultName, table).stream())
+        Dialect dialect = database.dialect();
+        return files.stream()
+                .flatMap(name -> SchemaStep.read(file(name, dialect.platform()), defaultName, table).stream())
+                .map(step -> new SchemaStep(step.table(), step.column(), dialect.adapt(step.sql())))
                 .toList();
     }
 

@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.OutboxMessageRepository;
-import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.cdc.CdcProperties;
 import dev.scsoutbox.internal.config.TrainingRun;
 import dev.scsoutbox.internal.outbox.Storage;
 import dev.scsoutbox.internal.store.AtomicRepairs;
@@ -19,8 +19,7 @@ record SqlOutbox(SqlDatabases databases, TableName table, Tables tables, boolean
 
     private static final TableName LOCK = TableName.of("jdbc", null, "shedlock");
 
-    static SqlOutbox prepare(
-            SqlDatabases databases, TableName table, boolean needsLockTable, OutboxProperties.Cdc cdc) {
+    static SqlOutbox prepare(SqlDatabases databases, TableName table, boolean needsLockTable, CdcProperties cdc) {
         TrainingRun.otherwise(() -> prepareTables(databases, table, needsLockTable));
         TableName messages = databases.locate(table);
         if (cdc.capture()) {

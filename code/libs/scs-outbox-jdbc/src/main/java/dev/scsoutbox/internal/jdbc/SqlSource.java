@@ -1,8 +1,8 @@
 package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.OutboxTenants;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
-import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.cdc.CdcProperties;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.OutboxSource;
 import dev.scsoutbox.internal.outbox.Storage;
@@ -21,7 +21,7 @@ public final class SqlSource implements OutboxSource {
     private final @Nullable DataSource dedicated;
     private final JdbcOutboxProperties settings;
     private final boolean needsLockTable;
-    private final OutboxProperties.Cdc cdc;
+    private final CdcProperties cdc;
     private final TransactionTracker transactions;
 
     SqlSource(
@@ -30,8 +30,9 @@ public final class SqlSource implements OutboxSource {
             @Nullable DataSource dedicated,
             JdbcOutboxProperties settings,
             boolean needsLockTable,
-            OutboxProperties.Cdc cdc,
+            CdcProperties cdc,
             TransactionTracker transactions) {
+        JdbcHooks.ALL.verify();
         OutboxConfigurationException.check(
                 tenants == null || sources.size() == 1,
                 "jdbc.data-sources",

@@ -1,6 +1,6 @@
 package dev.scsoutbox.internal.jdbc;
 
-import static dev.scsoutbox.internal.config.OutboxConfigurationException.check;
+import static dev.scsoutbox.internal.errors.OutboxConfigurationException.check;
 
 import dev.scsoutbox.internal.config.TrainingRun;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scsoutbox.internal.cdc.CdcProperties;
 import java.util.Collections;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -13,14 +14,14 @@ final class CdcBindings {
 
     void check(KafkaBinding binding) {
         binding.obstacleToCdc().ifPresent(reason -> {
-            throw binding.output().beyondCdc("it has " + reason + ", which Connect's producer lacks");
+            throw CdcProperties.unsupported(binding.output(), "it has " + reason + ", which Connect's producer lacks");
         });
         first.compareAndSet(null, binding);
         KafkaBinding other = requireNonNull(first.get());
         if (Collections.disjoint(
                 binding.bootstrapServers().addresses(), other.bootstrapServers().addresses())) {
-            throw binding.output()
-                    .beyondCdc("it has other brokers than " + other.output() + ", and CDC serves one cluster");
+            throw CdcProperties.unsupported(
+                    binding.output(), "it has other brokers than " + other.output() + ", and CDC serves one cluster");
         }
     }
 }

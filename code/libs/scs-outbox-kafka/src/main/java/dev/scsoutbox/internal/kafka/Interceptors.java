@@ -2,7 +2,7 @@ package dev.scsoutbox.internal.kafka;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.errors.ErrorText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,8 +4,9 @@ import dev.scsoutbox.internal.binder.BinderAdapter;
 import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.binder.Sender;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.cdc.CdcProperties;
 import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -21,6 +22,7 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     private final ApplicationContext context;
     private final OutboxProperties properties;
     private final KafkaOutboxProperties kafka;
+    private final CdcProperties cdcSettings;
     private final CdcBindings cdc = new CdcBindings();
     private final Producers producers = new Producers();
     private final Queue<Runnable> cleanUps = new ConcurrentLinkedQueue<>();
@@ -34,13 +36,18 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     /** By binder. */
     private final Map<Object, TopicCreator> creators = new ConcurrentHashMap<>();
 
-    KafkaBinderAdapter(ApplicationContext context, OutboxProperties properties, KafkaOutboxProperties kafka) {
+    KafkaBinderAdapter(
+            ApplicationContext context,
+            OutboxProperties properties,
+            KafkaOutboxProperties kafka,
+            CdcProperties cdcSettings) {
+        this.cdcSettings = cdcSettings;
+        KafkaHooks.ALL.verify();
         this.context = context;
         this.properties = properties;
         this.kafka = kafka;
-        if (properties.cdc().enabled() && !kafka.exactlyOnce().isEmpty()) {
-            throw OutboxProperties.Cdc.unsupported(
-                    "CDC delivers at least once", "Remove scs-outbox.kafka.exactly-once");
+        if (cdcSettings.enabled() && !kafka.exactlyOnce().isEmpty()) {
+            throw CdcProperties.unsupported("CDC delivers at least once", "Remove scs-outbox.kafka.exactly-once");
         }
     }
 
@@ -50,7 +57,7 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     }
 
     @Override
-    public boolean servesCdc() {
+    public boolean suitsExternalPublisher() {
         return true;
     }
 
@@ -64,7 +71,7 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
         KafkaBinding binding = new KafkaBinding(output, context);
         ProducerSettings settings =
                 new ProducerSettings(binding, properties.bindings().enforceProducerSync());
-        if (properties.cdc().capture()) {
+        if (cdcSettings.capture()) {
             cdc.check(binding);
         }
         Interceptors interceptors = new Interceptors(binding.producerConfig());
@@ -91,10 +98,7 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
                 cluster.view(),
                 creators.computeIfAbsent(output.binder(), binder -> new TopicCreator()));
         Partitioning partitioning = new Partitioning(
-                binding,
-                topics,
-                properties.cdc().capture(),
-                ((ConfigurableApplicationContext) context).getBeanFactory());
+                binding, topics, cdcSettings.capture(), ((ConfigurableApplicationContext) context).getBeanFactory());
         return new KafkaRoute(
                 binding,
                 new KafkaFinisher(binding, partitioning, records, kafka, context),
@@ -110,9 +114,7 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
         if (!pipelines) {
             return "one message at a time per group, because it has a custom partitioner";
         }
-        return properties.cdc().enabled()
-                ? "by CDC"
-                : "pipelined" + (kafka.isExactlyOnce(topic) ? ", exactly once" : "");
+        return cdcSettings.enabled() ? "by CDC" : "pipelined" + (kafka.isExactlyOnce(topic) ? ", exactly once" : "");
     }
 
     @Override

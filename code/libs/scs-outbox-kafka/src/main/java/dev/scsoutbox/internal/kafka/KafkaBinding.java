@@ -3,7 +3,6 @@ package dev.scsoutbox.internal.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.binder.OutputBinding;
-import java.lang.reflect.Method;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -11,13 +10,11 @@ import org.apache.kafka.clients.admin.AdminClient;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.cloud.stream.binder.AbstractMessageChannelBinder;
 import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
 import org.springframework.cloud.stream.binder.kafka.KafkaMessageChannelBinder;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaBinderConfigurationProperties;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaProducerProperties;
-import org.springframework.cloud.stream.binder.kafka.properties.KafkaTopicProperties;
 import org.springframework.cloud.stream.binder.kafka.provisioning.KafkaTopicProvisioner;
 import org.springframework.cloud.stream.binder.kafka.utils.BindingUtils;
 import org.springframework.cloud.stream.config.ProducerMessageHandlerCustomizer;
@@ -34,18 +31,16 @@ import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageChannel;
 import org.springframework.messaging.MessageHandler;
 import org.springframework.util.ObjectUtils;
-import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 
 /**
- * What the Kafka binder would do for one binding, found out without binding it. Some of that the binder keeps to
- * itself, so this is the one class that reads it by reflection.
+ * What the Kafka binder would do for one binding, found out without binding it. The binder keeps some of that to itself, hence the {@link KafkaHooks}.
  */
 final class KafkaBinding {
 
     private final OutputBinding output;
     private final ApplicationContext context;
-    private final DirectFieldAccessor binderFields;
+
     private final ExtendedProducerProperties<KafkaProducerProperties> properties;
     private final ProducerFactory<?, ?> producerFactory;
     private final Map<String, Object> producerConfig;
@@ -54,7 +49,7 @@ final class KafkaBinding {
     KafkaBinding(OutputBinding output, ApplicationContext context) {
         this.output = output;
         this.context = context;
-        this.binderFields = new DirectFieldAccessor(output.binder());
+
         this.properties = (ExtendedProducerProperties<KafkaProducerProperties>) output.properties();
         this.producerFactory = findProducerFactory();
         this.producerConfig = producerFactory.getConfigurationProperties();
@@ -69,8 +64,7 @@ final class KafkaBinding {
     }
 
     KafkaBinderConfigurationProperties binderProperties() {
-        return (KafkaBinderConfigurationProperties)
-                requireNonNull(binderFields.getPropertyValue("configurationProperties"));
+        return (KafkaBinderConfigurationProperties) requireNonNull(KafkaHooks.SETTINGS.get(output.binder()));
     }
 
     /** The factory that a direct send would use, after all customizers. The relay takes no producer from it. */
@@ -101,7 +95,7 @@ final class KafkaBinding {
 
     boolean hasHandlerCustomizer() {
         // Without one, the field holds a lambda of the binder's own.
-        Object customizer = binderFields.getPropertyValue("handlerCustomizer");
+        Object customizer = KafkaHooks.HANDLER_CUSTOMIZER.get(output.binder());
         return customizer != null && customizer.getClass().getNestHost() != AbstractMessageChannelBinder.class;
     }
 
@@ -113,53 +107,39 @@ final class KafkaBinding {
     /** Null where the binder has only the default, which logs keys and payloads. */
     @Nullable
     ProducerListener<byte[], byte[]> ownProducerListener() {
-        return ownListener(binderFields);
+        return ownListener(KafkaHooks.BINDERS_LISTENER.get(output.binder()));
     }
 
     static @Nullable ProducerListener<byte[], byte[]> listenerOf(KafkaTemplate<?, ?> template) {
-        return ownListener(new DirectFieldAccessor(template));
+        return ownListener(KafkaHooks.TEMPLATES_LISTENER.get(template));
     }
 
     @SuppressWarnings("unchecked") // The binder declares it so.
-    private static @Nullable ProducerListener<byte[], byte[]> ownListener(DirectFieldAccessor fields) {
-        Object listener = fields.getPropertyValue("producerListener");
+    private static @Nullable ProducerListener<byte[], byte[]> ownListener(@Nullable Object listener) {
         return listener != null && listener.getClass() != LoggingProducerListener.class
                 ? (ProducerListener<byte[], byte[]>) listener
                 : null;
     }
 
     static @Nullable MessageChannel successChannelOf(KafkaProducerMessageHandler<?, ?> handler) {
-        Method getter =
-                requireNonNull(ReflectionUtils.findMethod(KafkaProducerMessageHandler.class, "getSendSuccessChannel"));
-        ReflectionUtils.makeAccessible(getter);
-        return (MessageChannel) ReflectionUtils.invokeMethod(getter, handler);
+        return (MessageChannel) KafkaHooks.SUCCESS_CHANNEL.call(handler);
     }
 
     /** Lets the application's {@code ProducerMessageHandlerCustomizer} change a handler. */
     @SuppressWarnings("unchecked") // It is written for this binder's handlers.
     void customize(MessageHandler handler) {
         ((ProducerMessageHandlerCustomizer<MessageHandler>)
-                        requireNonNull(binderFields.getPropertyValue("handlerCustomizer")))
+                        requireNonNull(KafkaHooks.HANDLER_CUSTOMIZER.get(output.binder())))
                 .configure(handler, output.destination());
     }
 
     KafkaTopicProvisioner provisioner() {
-        return (KafkaTopicProvisioner) requireNonNull(binderFields.getPropertyValue("provisioningProvider"));
+        return (KafkaTopicProvisioner) requireNonNull(KafkaHooks.PROVISIONER.get(output.binder()));
     }
 
     /** Creates the topic, or adds partitions and changes settings, as far as the binder is set to. */
     void provision(AdminClient admin, String topic) {
-        Method method = requireNonNull(ReflectionUtils.findMethod(
-                KafkaTopicProvisioner.class,
-                "createTopic",
-                AdminClient.class,
-                String.class,
-                int.class,
-                boolean.class,
-                KafkaTopicProperties.class));
-        ReflectionUtils.makeAccessible(method);
-        ReflectionUtils.invokeMethod(
-                method,
+        KafkaHooks.CREATE_TOPIC.call(
                 provisioner(),
                 admin,
                 topic,
@@ -169,7 +149,7 @@ final class KafkaBinding {
     }
 
     String[] headersToEmbed() {
-        return (String[]) requireNonNull(binderFields.getPropertyValue("headersToEmbed"));
+        return (String[]) requireNonNull(KafkaHooks.EMBEDDED_HEADERS.get(output.binder()));
     }
 
     /** The application's own, if it has one. */
@@ -205,16 +185,9 @@ final class KafkaBinding {
         if (binder.getTransactionalProducerFactory() != null) {
             return binder.getTransactionalProducerFactory();
         }
-        Method method = requireNonNull(ReflectionUtils.findMethod(
-                binder.getClass(),
-                "getProducerFactory",
-                String.class,
-                ExtendedProducerProperties.class,
-                String.class,
-                String.class));
-        ReflectionUtils.makeAccessible(method);
+
         String topic = output.destination();
-        return (ProducerFactory<?, ?>) requireNonNull(
-                ReflectionUtils.invokeMethod(method, binder, null, properties, topic + ".producer", topic));
+        return (ProducerFactory<?, ?>)
+                requireNonNull(KafkaHooks.PRODUCER_FACTORY.call(binder, null, properties, topic + ".producer", topic));
     }
 }

@@ -2,6 +2,7 @@ package dev.scsoutbox.internal.kafka;
 
 import dev.scsoutbox.internal.binder.Routes;
 import dev.scsoutbox.internal.capture.MessageWriter;
+import dev.scsoutbox.internal.cdc.CdcProperties;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.config.OutboxProperties;
 import org.springframework.beans.factory.ObjectProvider;
@@ -26,14 +27,14 @@ import org.springframework.util.function.SingletonSupplier;
 @ConditionalOnOutbox
 @ConditionalOnClass(KafkaMessageChannelBinder.class)
 @EnableConfigurationProperties(KafkaOutboxProperties.class)
-@ImportRuntimeHints(KafkaHints.class)
+@ImportRuntimeHints(KafkaHooks.class)
 public final class KafkaOutboxAutoConfiguration {
 
     @Bean
     @Lazy(false)
     KafkaBinderAdapter outboxKafkaBinderAdapter(
-            ApplicationContext context, OutboxProperties properties, KafkaOutboxProperties kafka) {
-        return new KafkaBinderAdapter(context, properties, kafka);
+            ApplicationContext context, OutboxProperties properties, KafkaOutboxProperties kafka, CdcProperties cdc) {
+        return new KafkaBinderAdapter(context, properties, kafka, cdc);
     }
 
     /** It is injected only by its qualifier, so Boot still makes its own template. All else is looked up at its first send. */
@@ -55,5 +56,10 @@ public final class KafkaOutboxAutoConfiguration {
                 .bind("spring.kafka.template.default-topic", String.class)
                 .ifBound(template::setDefaultTopic);
         return template;
+    }
+
+    @Bean
+    KafkaConsumerHeaders outboxKafkaConsumerHeaders() {
+        return new KafkaConsumerHeaders();
     }
 }

@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.kafka;
 
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
 import dev.scsoutbox.internal.config.OutboxProperties;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;

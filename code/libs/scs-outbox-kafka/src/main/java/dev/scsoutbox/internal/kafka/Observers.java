@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.scsoutbox.internal.binder.PrivateChannel;
 import dev.scsoutbox.internal.binder.PrivateChannels;
-import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.errors.ErrorText;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;

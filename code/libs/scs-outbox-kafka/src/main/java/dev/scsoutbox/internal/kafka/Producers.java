@@ -1,6 +1,6 @@
 package dev.scsoutbox.internal.kafka;
 
-import dev.scsoutbox.internal.config.OutboxThreads;
+import dev.scsoutbox.internal.threads.OutboxThreads;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 /** The relay's producers for all clusters, and the thread that watches their sends. */

@@ -9,7 +9,7 @@ import dev.scsoutbox.internal.binder.Leeway;
 import dev.scsoutbox.internal.binder.Route;
 import dev.scsoutbox.internal.capture.MessageWriter;
 import dev.scsoutbox.internal.codec.BrokerRecord;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.store.Appointment;
 import java.util.Collection;
 import java.util.Collections;

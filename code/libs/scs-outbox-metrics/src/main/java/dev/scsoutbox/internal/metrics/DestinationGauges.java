@@ -1,44 +1,40 @@
 package dev.scsoutbox.internal.metrics;
 
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.outbox.Outbox;
-import dev.scsoutbox.internal.outbox.OutboxTask;
+import dev.scsoutbox.internal.outbox.PeriodicTask;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.operations.OutboxStatus;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Gauges for those of an outbox's destinations that are furthest behind. The choice and the values are renewed every few seconds. */
-final class DestinationGauges implements OutboxTask {
+final class DestinationGauges extends PeriodicTask {
 
     private static final Duration PERIOD = Duration.ofSeconds(5);
 
-    private final Outbox outbox;
     private final OutboxGauges.Sources sources;
     private final int limit;
-    private final Background background;
-    private final Map<MultiGauge, ToDoubleFunction<OutboxStatus.Destination>> gauges = new HashMap<>();
-    private @Nullable Future<?> schedule;
+
+    private final Map<MultiGauge, ToDoubleFunction<OutboxStatus.Destination>> gauges = new ConcurrentHashMap<>();
 
     DestinationGauges(Outbox outbox, OutboxGauges.Sources sources, int limit, Background background) {
-        this.outbox = outbox;
+        super("gauges", outbox, background, limit > 0 ? PERIOD : null);
         this.sources = sources;
         this.limit = limit;
-        this.background = background;
     }
 
     @Override
-    public synchronized void start() {
-        if (limit > 0) {
+    protected void run() {
+        // Not in the constructor: the tags depend on whether there are other outboxes, which may still be opening.
+        if (gauges.isEmpty()) {
             add(
                     "pending",
                     "A destination's messages in the outbox, up to 10,000",
@@ -55,22 +51,13 @@ final class DestinationGauges implements OutboxTask {
                     null,
                     OutboxStatus.Destination::heldGroups);
             add("paused", "1 while a destination is paused", null, destination -> destination.paused() ? 1 : 0);
-            schedule = background.every(
-                    PERIOD,
-                    background.chores(),
-                    () -> show(sources.status()
-                            .of(outbox)
-                            .map(OutboxStatus::destinations)
-                            .orElse(List.of())));
         }
+        show(sources.status().of(outbox()).map(OutboxStatus::destinations).orElse(List.of()));
     }
 
     @Override
-    public synchronized CompletableFuture<?> stop() {
-        Optional.ofNullable(schedule).ifPresent(task -> task.cancel(false));
-        show(List.of());
-        gauges.clear();
-        return CompletableFuture.completedFuture(null);
+    public CompletableFuture<?> stop() {
+        return super.stop().thenRun(() -> show(List.of()));
     }
 
     private void add(
@@ -79,12 +66,12 @@ final class DestinationGauges implements OutboxTask {
                 MultiGauge.builder("outbox.destination." + name)
                         .description(description)
                         .baseUnit(unit)
-                        .tags(sources.meters().tagsOf(outbox))
+                        .tags(sources.meters().tagsOf(outbox()))
                         .register(sources.registry()),
                 value);
     }
 
-    private synchronized void show(List<OutboxStatus.Destination> destinations) {
+    private void show(List<OutboxStatus.Destination> destinations) {
         List<OutboxStatus.Destination> shown = destinations.stream()
                 .sorted(Comparator.comparingDouble(OutboxStatus.Destination::oldestAgeSeconds)
                         .reversed())

@@ -1,11 +1,11 @@
 package dev.scsoutbox.internal.metrics;
 
+import dev.scsoutbox.internal.binder.Delivery;
 import dev.scsoutbox.internal.capture.CaptureListener;
 import dev.scsoutbox.internal.capture.InputListener;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.outbox.PerOutbox;
-import dev.scsoutbox.internal.relay.PublishedMessage;
 import dev.scsoutbox.internal.relay.RelayListener;
 import dev.scsoutbox.store.Hold;
 import io.micrometer.core.instrument.Counter;
@@ -55,11 +55,11 @@ final class OutboxMeters implements CaptureListener, RelayListener, InputListene
     }
 
     @Override
-    public void published(Outbox outbox, List<PublishedMessage> published) {
+    public void published(Outbox outbox, List<Delivery> published) {
         Frequent meters = frequent.of(outbox);
         meters.messages().increment(published.size());
         long now = System.currentTimeMillis();
-        for (PublishedMessage message : published) {
+        for (Delivery message : published) {
             // The two times come from different clocks, and a timer would drop a negative one.
             meters.delay()
                     .record(Math.max(0, now - message.stored().capturedAt().toEpochMilli()), TimeUnit.MILLISECONDS);

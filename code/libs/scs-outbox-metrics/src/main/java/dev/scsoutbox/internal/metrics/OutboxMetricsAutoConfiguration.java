@@ -1,11 +1,11 @@
 package dev.scsoutbox.internal.metrics;
 
-import dev.scsoutbox.internal.config.Background;
 import dev.scsoutbox.internal.config.ConditionalOnOutbox;
 import dev.scsoutbox.internal.operations.Readings;
 import dev.scsoutbox.internal.outbox.OutboxTasks;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.relay.LocalRelay;
+import dev.scsoutbox.internal.threads.Background;
 import dev.scsoutbox.operations.OutboxStatus;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;

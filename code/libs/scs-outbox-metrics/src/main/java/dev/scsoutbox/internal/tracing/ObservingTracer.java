@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.tracing;
 
 import dev.scsoutbox.internal.codec.TraceContext;
-import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.errors.ErrorText;
 import dev.scsoutbox.internal.trace.MessageTracer;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;

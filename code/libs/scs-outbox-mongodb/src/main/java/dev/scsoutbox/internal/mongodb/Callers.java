@@ -6,11 +6,6 @@ import dev.scsoutbox.internal.transaction.TransactionTracker;
 import dev.scsoutbox.store.UnusableTransaction;
 import java.util.Optional;
 import org.bson.BsonDocument;
-import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.MemberCategory;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -20,7 +15,7 @@ record Callers(MongoDatabaseFactory factory) {
     /** The session of the transaction in progress. Spring Data only gives it with the database of whichever tenant is now set. */
     Optional<ClientSession> session() {
         return Optional.ofNullable(TransactionSynchronizationManager.getResource(factory))
-                .map(holder -> (ClientSession) new DirectFieldAccessor(holder).getPropertyValue("session"))
+                .map(holder -> (ClientSession) MongoHooks.SESSION.get(holder))
                 .filter(ClientSession::hasActiveTransaction);
     }
 
@@ -40,17 +35,5 @@ record Callers(MongoDatabaseFactory factory) {
     MongoCollection<BsonDocument> inCurrentTransaction(TransactionTracker transactions, String name) {
         transactions.requireUsable(factory);
         return factory.withSession(requireSession()).getMongoDatabase().getCollection(name, BsonDocument.class);
-    }
-
-    /** What is read by reflection. */
-    static class Hints implements RuntimeHintsRegistrar {
-        @Override
-        public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-            hints.reflection()
-                    .registerTypeIfPresent(
-                            classLoader,
-                            "org.springframework.data.mongodb.MongoResourceHolder",
-                            MemberCategory.ACCESS_DECLARED_FIELDS);
-        }
     }
 }

@@ -3,7 +3,7 @@ package dev.scsoutbox.internal.mongodb;
 import com.mongodb.MongoCommandException;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Indexes;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.util.List;
 import org.apache.commons.logging.LogFactory;
 import org.bson.BsonDocument;

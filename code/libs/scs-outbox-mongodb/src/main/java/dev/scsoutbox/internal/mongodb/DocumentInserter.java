@@ -2,7 +2,7 @@ package dev.scsoutbox.internal.mongodb;
 
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
-import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.errors.ErrorText;
 import dev.scsoutbox.store.UnusableTransaction;
 import java.util.List;
 import java.util.Optional;

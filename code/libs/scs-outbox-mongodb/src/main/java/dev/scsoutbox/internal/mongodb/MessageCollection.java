@@ -30,6 +30,11 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
+import org.bson.BsonInt64;
+import org.bson.BsonMaxKey;
+import org.bson.BsonMinKey;
+import org.bson.BsonNull;
+import org.bson.BsonString;
 import org.bson.BsonTimestamp;
 import org.bson.BsonValue;
 import org.bson.conversions.Bson;
@@ -93,26 +98,47 @@ final class MessageCollection {
                 .map(MessageDocuments::storedAt);
     }
 
-    Set<String> destinations() {
-        return collection.distinct(DESTINATION, String.class).into(new HashSet<>());
+    Set<String> destinations(ClientSession session) {
+        return collection.distinct(session, DESTINATION, String.class).into(new HashSet<>());
     }
 
-    /** A scan that yields could pass a position before it commits and then meet its successor, hence the snapshot. */
-    List<Listing.Entry> list(ClientSession session, String destination, long heldIn, int limit) {
-        return collection
+    /**
+     * A scan that yields could pass a position before it commits and then meet its successor, hence the snapshot.
+     *
+     * <p>It is empty if it meets a document that has no position, as the original's have. Those come just before the first queue in the
+     * index, so looking for them costs nothing.
+     */
+    Optional<List<Listing.Entry>> list(ClientSession session, String destination, long heldIn, int limit) {
+        List<BsonDocument> listed = collection
                 .withReadConcern(ReadConcern.SNAPSHOT)
-                .find(session, queue(destination, heldIn))
+                .find(session)
                 .hint(BY_QUEUE)
-                .sort(Sorts.ascending(POSITION))
+                .min(bound(
+                        destination,
+                        heldIn == Selection.NOT_HELD ? BsonNull.VALUE : new BsonInt64(heldIn),
+                        new BsonMinKey()))
+                .max(bound(destination, new BsonInt64(heldIn), new BsonMaxKey()))
+                .sort(BY_QUEUE)
                 .projection(LISTED)
                 .limit(limit)
                 .batchSize(limit)
                 .maxTime(Connection.PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                .map(document -> new Listing.Entry(
-                        MessageDocuments.positionOf(document),
-                        document.getNumber(SIZE, new BsonInt32(0)).longValue(),
-                        null))
                 .into(new ArrayList<>());
+        return listed.stream().allMatch(document -> document.isNumber(HELD_IN))
+                ? Optional.of(listed.stream()
+                        .map(document -> new Listing.Entry(
+                                MessageDocuments.positionOf(document),
+                                document.getNumber(SIZE, new BsonInt32(0)).longValue(),
+                                null))
+                        .toList())
+                : Optional.empty();
+    }
+
+    private static Bson bound(String destination, BsonValue heldIn, BsonValue rest) {
+        return new BsonDocument(DESTINATION, new BsonString(destination))
+                .append(HELD_IN, heldIn)
+                .append(POSITION, rest)
+                .append(SIZE, rest);
     }
 
     /** By range, which is much cheaper than by list. What committed into the range since the listing is left out. */

@@ -29,7 +29,7 @@ import org.springframework.data.mongodb.core.MongoTemplate;
 @ConditionalOnClass(MongoClient.class)
 @ConditionalOnBean(MongoTemplate.class)
 @ConditionalOnMissingBean({OutboxMessageRepository.class, OutboxSource.class})
-@ImportRuntimeHints(Callers.Hints.class)
+@ImportRuntimeHints(MongoHooks.class)
 @EnableConfigurationProperties(MongoOutboxProperties.class)
 public final class MongoOutboxAutoConfiguration {
 

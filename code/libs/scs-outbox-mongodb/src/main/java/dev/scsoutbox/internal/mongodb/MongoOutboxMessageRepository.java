@@ -15,9 +15,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import net.javacrumbs.shedlock.core.LockProvider;
 import net.javacrumbs.shedlock.provider.mongo.MongoLockProvider;
+import org.bson.BsonTimestamp;
 import org.jspecify.annotations.Nullable;
 
 /** The outbox in MongoDB. Capture uses the application's client, and the relay its own if it has one. */
@@ -32,6 +34,7 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     private final OriginalDocuments originals;
     private final HoldCollection holds;
     private final StateCollection state;
+    private volatile @Nullable BsonTimestamp surveyedAt;
 
     MongoOutboxMessageRepository(DocumentInserter inserter, Connection relay, String name) {
         this.inserter = inserter;
@@ -71,23 +74,31 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public Backlog backlog() {
-        return state.complete(messages.destinations(), holds.destinations());
+        try (ClientSession session = relay.session()) {
+            Set<String> pending = messages.destinations(session);
+            surveyedAt = session.getOperationTime();
+            return state.complete(pending, holds.destinations());
+        }
     }
 
     @Override
     public Listing list(List<Stretch> stretches) {
         try (ClientSession session = relay.session()) {
-            // This read also makes the snapshot wait for every commit that the primary has seen.
-            stretches.stream()
-                    .map(Stretch::destination)
-                    .distinct()
-                    .forEach(destination -> originals.adopt(session, destination));
+            // The snapshot then waits for every commit that the survey saw, which may not have reached a majority.
+            session.advanceOperationTime(surveyedAt);
             return new Listing(
-                    stretches.stream()
-                            .map(stretch ->
-                                    messages.list(session, stretch.destination(), stretch.heldIn(), stretch.limit()))
-                            .toList(),
-                    state.claimant());
+                    stretches.stream().map(stretch -> list(session, stretch)).toList(), state.claimant());
+        }
+    }
+
+    private List<Listing.Entry> list(ClientSession session, Stretch stretch) {
+        while (true) {
+            Optional<List<Listing.Entry>> listed =
+                    messages.list(session, stretch.destination(), stretch.heldIn(), stretch.limit());
+            if (listed.isPresent()) {
+                return listed.get();
+            }
+            originals.adopt(session, stretch.destination());
         }
     }
 

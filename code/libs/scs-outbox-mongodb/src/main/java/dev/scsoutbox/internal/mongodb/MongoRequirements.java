@@ -2,7 +2,7 @@ package dev.scsoutbox.internal.mongodb;
 
 import com.mongodb.MongoCommandException;
 import com.mongodb.client.MongoDatabase;
-import dev.scsoutbox.internal.config.OutboxConfigurationException;
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.store.LookAlikes;
 import java.util.Map;
 import org.bson.Document;

@@ -27,6 +27,7 @@ public final class MongoSource implements OutboxSource {
             @Nullable OutboxTenants<MongoDatabaseFactory> tenants,
             @Nullable MongoDatabaseFactory dedicated,
             String name) {
+        MongoHooks.ALL.verify();
         this.targets = tenants != null ? Targets.of(tenants, application) : Targets.one(application);
         this.dedicated = dedicated;
         this.name = name;

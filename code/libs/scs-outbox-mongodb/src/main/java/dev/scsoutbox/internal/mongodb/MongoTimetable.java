@@ -7,7 +7,7 @@ import com.mongodb.client.MongoIterable;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
-import dev.scsoutbox.internal.config.ErrorText;
+import dev.scsoutbox.internal.errors.ErrorText;
 import dev.scsoutbox.internal.store.Appointment;
 import dev.scsoutbox.internal.store.Sent;
 import dev.scsoutbox.internal.store.Timetable;

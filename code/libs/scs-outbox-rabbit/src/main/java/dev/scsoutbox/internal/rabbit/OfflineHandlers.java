@@ -7,35 +7,23 @@ import com.rabbitmq.client.Channel;
 import dev.scsoutbox.internal.binder.OutputBinding;
 import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.store.Hold;
-import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.rabbit.connection.Connection;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.connection.CorrelationData;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
-import org.springframework.aot.hint.MemberCategory;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
-import org.springframework.cloud.stream.binder.AbstractMessageChannelBinder;
-import org.springframework.cloud.stream.binder.ExtendedProducerProperties;
-import org.springframework.cloud.stream.binder.rabbit.RabbitMessageChannelBinder;
 import org.springframework.cloud.stream.provisioning.ProducerDestination;
 import org.springframework.core.retry.RetryPolicy;
 import org.springframework.core.retry.RetryTemplate;
-import org.springframework.integration.amqp.outbound.AbstractAmqpOutboundEndpoint;
 import org.springframework.integration.amqp.outbound.AmqpOutboundEndpoint;
 import org.springframework.messaging.Message;
-import org.springframework.messaging.MessageChannel;
-import org.springframework.messaging.MessageHandler;
-import org.springframework.util.ReflectionUtils;
 
 /**
  * Has the binder make a binding's handler without binding it, so that nothing is declared and the broker isn't contacted. No public
- * API does that, so this is the one class that calls the RabbitMQ binder by reflection.
+ * API does that, hence the {@link RabbitHooks}.
  */
 final class OfflineHandlers {
 
@@ -73,19 +61,10 @@ final class OfflineHandlers {
             }
         };
         Object binder = binding.binder();
-        Method create = accessible(
-                binder.getClass(),
-                "createProducerMessageHandler",
-                ProducerDestination.class,
-                ExtendedProducerProperties.class,
-                MessageChannel.class);
+
         var handler = (AmqpOutboundEndpoint)
-                requireNonNull(ReflectionUtils.invokeMethod(create, binder, destination, binding.properties(), null));
-        ReflectionUtils.invokeMethod(
-                accessible(binder.getClass(), "customizeProducerMessageHandler", MessageHandler.class, String.class),
-                binder,
-                handler,
-                exchange);
+                requireNonNull(RabbitHooks.CREATE_HANDLER.call(binder, destination, binding.properties(), null));
+        RabbitHooks.CUSTOMIZE_HANDLER.call(binder, handler, exchange);
         handler.setLoggingEnabled(false);
         handler.afterPropertiesSet();
         RabbitTemplate template = requireNonNull(handler.getRabbitTemplate());
@@ -116,15 +95,7 @@ final class OfflineHandlers {
 
     /** What lets a bound handler report a message's confirm on the binding's channels. */
     static @Nullable CorrelationData correlationOf(AmqpOutboundEndpoint handler, Message<?> message) {
-        return (CorrelationData) ReflectionUtils.invokeMethod(
-                accessible(AmqpOutboundEndpoint.class, "generateCorrelationData", Message.class), handler, message);
-    }
-
-    private static Method accessible(Class<?> type, String name, Class<?>... parameters) {
-        Method method = requireNonNull(
-                ReflectionUtils.findMethod(type, name, parameters), () -> type.getName() + " no longer has " + name);
-        ReflectionUtils.makeAccessible(method);
-        return method;
+        return (CorrelationData) RabbitHooks.CORRELATION.call(handler, message);
     }
 
     /** An object whose methods do nothing but what {@code answers} does. */
@@ -139,19 +110,5 @@ final class OfflineHandlers {
                                 ? (Object) false
                                 : answers.apply(method.getName(), arguments);
                 }));
-    }
-
-    /** What is reached by reflection. */
-    static class Hints implements RuntimeHintsRegistrar {
-        @Override
-        public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-            Stream.of(Channel.class, Connection.class, ConnectionFactory.class)
-                    .forEach(hints.proxies()::registerJdkProxy);
-            Stream.of(
-                            RabbitMessageChannelBinder.class,
-                            AbstractMessageChannelBinder.class,
-                            AbstractAmqpOutboundEndpoint.class)
-                    .forEach(type -> hints.reflection().registerType(type, MemberCategory.INVOKE_DECLARED_METHODS));
-        }
     }
 }

@@ -18,6 +18,10 @@ import org.springframework.messaging.Message;
 /** Makes the route of a binding that publishes over AMQP. RabbitMQ's stream protocol is left to the generic sender. */
 record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) implements BinderAdapter {
 
+    RabbitBinderAdapter {
+        RabbitHooks.ALL.verify();
+    }
+
     @Override
     public boolean supports(OutputBinding binding) {
         return binding.binder() instanceof RabbitMessageChannelBinder

@@ -13,12 +13,17 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 @AutoConfiguration
 @ConditionalOnOutbox
 @ConditionalOnClass(RabbitMessageChannelBinder.class)
-@ImportRuntimeHints(OfflineHandlers.Hints.class)
+@ImportRuntimeHints(RabbitHooks.class)
 @EnableConfigurationProperties(RabbitOutboxProperties.class)
 public final class RabbitOutboxAutoConfiguration {
 
     @Bean
     RabbitBinderAdapter outboxRabbitBinderAdapter(BeanFactory beans, RabbitOutboxProperties properties) {
         return new RabbitBinderAdapter(beans, properties.dropUnroutable());
+    }
+
+    @Bean
+    RabbitConsumerHeaders outboxRabbitConsumerHeaders() {
+        return new RabbitConsumerHeaders();
     }
 }

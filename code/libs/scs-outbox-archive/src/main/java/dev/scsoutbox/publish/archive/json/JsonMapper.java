@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface JsonMapper<T> {
 
+    /** Returns the payload as JSON, or null if it is to have no such form. */
     @Nullable
     String writeValueAsString(T payload);
 }

@@ -1,0 +1,16 @@
+package dev.scsoutbox.internal.errors;
+
+import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
+import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+
+/** Goes before Boot's analyzer of binding failures, which would drop the cure. */
+@Order(Ordered.HIGHEST_PRECEDENCE)
+class OutboxFailureAnalyzer extends AbstractFailureAnalyzer<OutboxConfigurationException> {
+
+    @Override
+    protected FailureAnalysis analyze(Throwable rootFailure, OutboxConfigurationException cause) {
+        return cause.toAnalysis();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.scsoutbox.internal.jdbc;
+
+import dev.scsoutbox.internal.errors.OutboxConfigurationException;
+import org.springframework.jdbc.core.JdbcOperations;
+
+/** HSQLDB, which runs the standard statements on H2's tables. */
+final class HsqlDialect extends Dialect {
+
+    /** Its types without a limit have names of their own. */
+    @Override
+    String adapt(String ddl) {
+        return ddl.replaceAll("\\b(varchar|varbinary)\\b(?!\\()", "long$1");
+    }
+
+    @Override
+    void verifyServer(JdbcOperations jdbc) {
+        if (!"MVCC".equals(jdbc.queryForObject("VALUES TRANSACTION_CONTROL()", String.class))) {
+            throw new OutboxConfigurationException(
+                    "HSQLDB locks whole tables, so the relay and business transactions would wait for each other.",
+                    "Add ;hsqldb.tx=mvcc to its URL.");
+        }
+    }
+
+    /** It counts two bytes for each character, and headers are ASCII. */
+    @Override
+    String size() {
+        return "CHAR_LENGTH(HEADERS) + OCTET_LENGTH(PAYLOAD)";
+    }
+
+    /** It locks a row only when that is written. */
+    @Override
+    String skipLocked() {
+        return "";
+    }
+}
