@@ -5,9 +5,11 @@ import java.util.function.LongSupplier;
 import org.apache.kafka.connect.errors.DataException;
 
 /**
- * Proves that the stream goes on where the snapshot ended. Nothing holds a slot during a snapshot, and Debezium would
- * stream from a new one without noticing the gap. So each snapshot writes an anchor to the log and names it by a token,
- * and no later insert passes unless the stream has brought that anchor.
+ * Proves that the connector's stream continues where its snapshot ended.
+ *
+ * <p>Nothing holds the replication slot during a snapshot, so the slot can be replaced then, and Debezium would stream
+ * from the new one without noticing the gap. So each snapshot writes an anchor, a message with a random token, to the
+ * database's log. An insert that comes after the anchor is accepted only if the stream has delivered that anchor.
  */
 final class Continuity {
 
@@ -18,7 +20,10 @@ final class Continuity {
     private boolean anchored;
     private byte[] publications = new byte[0];
 
-    /** Takes the anchor's position and its token, with a space between them; or, after an exclamation mark, why there is no snapshot. */
+    /**
+     * Notes a new snapshot. {@code name} is the anchor's position in the log and its token, separated by a space. If
+     * the snapshot was refused, it is an exclamation mark followed by the reason.
+     */
     void snapshot(String name, byte[] currentPublications) {
         if (name.startsWith("!")) {
             throw new DataException(name.substring(1));
@@ -34,7 +39,10 @@ final class Continuity {
         anchored = false;
     }
 
-    /** By its token, since not every server reports the same position to the writer and to the stream. */
+    /**
+     * Recognizes the anchor by its token, because not every server reports the same log position to the writer and to
+     * the stream.
+     */
     void message(String content) {
         anchored |= content.equals(token);
     }
@@ -50,7 +58,10 @@ final class Continuity {
         }
     }
 
-    /** A marker lets the application delete rows, which a changed publication may have kept from the stream. */
+    /**
+     * Refuses a marker if the publications have changed since the snapshot. A marker lets the application delete rows,
+     * and the change may have kept some of those rows out of the stream.
+     */
     void marker(byte[] currentPublications) {
         if (!Arrays.equals(publications, currentPublications)) {
             throw new DataException(

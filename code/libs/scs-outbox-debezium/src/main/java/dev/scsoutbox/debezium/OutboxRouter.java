@@ -50,7 +50,10 @@ public final class OutboxRouter<R extends ConnectRecord<R>> implements Transform
         return Objects.requireNonNullElse(OutboxRouter.class.getPackage().getImplementationVersion(), "unknown");
     }
 
-    /** Drops anything but an insert or a snapshot's read. Heartbeats too: they would confirm rows that nobody has seen. */
+    /**
+     * Drops every event except inserts and a snapshot's reads. Heartbeats are dropped too, because they would move the
+     * slot past rows that the connector has never seen.
+     */
     @Override
     public @Nullable R apply(R event) {
         if (!(event.value() instanceof Struct change) || change.schema().field("op") == null) {

@@ -61,7 +61,7 @@ record StoredRecord(
         if ((flags & FOR_CDC) == 0) {
             throw notForCdc();
         }
-        // The binder's name and the protocol, which capture has checked.
+        // Skip the binder's name and the protocol, which capture has already checked.
         field(in);
         number(in);
         long partition = number(in) - 1;
@@ -75,7 +75,7 @@ record StoredRecord(
         String topic = row.getString("destination");
         add(headers, "scs-outbox-id", row.getString("id").getBytes(UTF_8));
         add(headers, "scs-outbox-destination", topic.getBytes(UTF_8));
-        // The trace's.
+        // The trace's headers.
         for (long left = number(in); left > 0; left--) {
             add(headers, text(field(in)), field(in));
         }
@@ -123,7 +123,10 @@ record StoredRecord(
         headers.add(name, value, Schema.OPTIONAL_BYTES_SCHEMA);
     }
 
-    /** Kafka reads the same seven bits to a byte, and then takes the lowest for a sign, which is put back here. */
+    /**
+     * Reads an unsigned number of seven bits to a byte. Kafka's reader uses the same encoding but treats the lowest bit
+     * as a sign (zigzag), which is undone here.
+     */
     private static long number(ByteBuffer in) {
         long signed = ByteUtils.readVarlong(in);
         return (signed << 1) ^ (signed >> 63);

@@ -10,7 +10,7 @@ import org.springframework.messaging.MessageChannel;
 import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.transaction.TransactionStatus;
 
-/** Keeps a function's own acknowledgement from Kafka until the transaction has committed. */
+/** Delays a function's manual acknowledgement, so that Kafka gets it only after the transaction has committed. */
 final class DeferredAcknowledgment implements Acknowledgment {
 
     static final String HEADER = KafkaHeaders.ACKNOWLEDGMENT;
@@ -27,7 +27,7 @@ final class DeferredAcknowledgment implements Acknowledgment {
     void deliver(Message<?> message, MessageChannel function, TransactionStatus status) {
         function.send(
                 MessageBuilder.fromMessage(message).setHeader(HEADER, this).build());
-        // Kafka will deliver it again, and that must not be taken for a duplicate.
+        // Kafka will deliver a rejected message again. Roll back its id, so that it isn't then taken for a duplicate.
         if (isRejected()) {
             status.setRollbackOnly();
         }
@@ -53,7 +53,10 @@ final class DeferredAcknowledgment implements Acknowledgment {
         acknowledge();
     }
 
-    /** The records before the index are rolled back too, so they must come again. */
+    /**
+     * Rejects the whole batch. The work on the records before the index is rolled back too, so they must be delivered
+     * again.
+     */
     @Override
     public synchronized void nack(int index, Duration sleep) {
         real.nack(0, sleep);
@@ -69,7 +72,10 @@ final class DeferredAcknowledgment implements Acknowledgment {
         return rejected;
     }
 
-    /** Called when the transaction has ended. What the function never saw is acknowledged for it. */
+    /**
+     * Called when the transaction has ended, to pass on the function's acknowledgement. If the function was not called,
+     * because all records were duplicates, this acknowledges them in its place.
+     */
     synchronized void finish(boolean processed) {
         committed = !rejected;
         if (committed && (wanted || !processed)) {

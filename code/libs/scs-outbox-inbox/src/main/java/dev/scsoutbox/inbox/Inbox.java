@@ -21,7 +21,10 @@ import org.springframework.util.function.SingletonSupplier;
 /** Makes any code that handles a message idempotent, by storing the message's id in the same transaction as its work. */
 public final class Inbox {
 
-    /** Longer than MongoDB lets the other delivery's transaction live. */
+    /**
+     * Retries while another delivery of the same message is in progress, for longer than MongoDB lets a transaction
+     * live.
+     */
     private static final RetryTemplate UNTIL_THE_OTHER_ENDS = new RetryTemplate(RetryPolicy.builder()
             .includes(InProgress.class)
             .maxRetries(900)
@@ -39,7 +42,7 @@ public final class Inbox {
         }
     }
 
-    /** {@code store} gives that of the current transaction. */
+    /** {@code store} supplies the inbox store of the current transaction's outbox. */
     Inbox(Supplier<InboxStore> store, Supplier<PlatformTransactionManager> transactionManager) {
         this.store = store;
         this.transactions = SingletonSupplier.of(() -> new TransactionTemplate(transactionManager.get()));
@@ -76,7 +79,7 @@ public final class Inbox {
                     work.accept(added, status);
                     return added;
                 }));
-        // The caller's transaction has been aborted by the conflict, so only one of our own can be tried again.
+        // A conflict aborts the transaction. The inbox can retry a transaction of its own, but not the caller's.
         if (TransactionSynchronizationManager.isActualTransactionActive()) {
             return attempt.get();
         }

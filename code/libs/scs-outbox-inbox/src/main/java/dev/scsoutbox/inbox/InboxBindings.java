@@ -42,7 +42,10 @@ final class InboxBindings implements InputDecorator, SmartInitializingSingleton 
     private final BindingPatterns inclusions;
     private final BindingPatterns exclusions;
 
-    /** By the channel behind it, which may be bound more than once. */
+    /**
+     * The front channels, by the function's channel behind each. They are reused because a channel may be bound more
+     * than once.
+     */
     private final Map<Object, MessageChannel> fronts = new ConcurrentHashMap<>();
 
     InboxBindings(
@@ -88,7 +91,10 @@ final class InboxBindings implements InputDecorator, SmartInitializingSingleton 
         return fronts.computeIfAbsent(target, channel -> front(binding, (MessageChannel) channel, declared));
     }
 
-    /** It takes the channel's interceptors, so that they run before the transaction begins. */
+    /**
+     * Creates the front channel. The function channel's interceptors move to it, so that they run before the
+     * transaction begins.
+     */
     private MessageChannel front(String binding, MessageChannel function, BindingProperties declared) {
         DirectWithAttributesChannel front = new DirectWithAttributesChannel();
         front.setBeanName(binding);
@@ -124,7 +130,7 @@ final class InboxBindings implements InputDecorator, SmartInitializingSingleton 
                 ? extended.getExtendedConsumerProperties(binding)
                 : binding;
 
-        // By name, because the RabbitMQ binder is optional.
+        // The property is read by name, because the RabbitMQ binder is an optional dependency.
         BeanWrapper settings = PropertyAccessorFactory.forBeanPropertyAccess(extension);
         boolean manual = settings.isReadableProperty("acknowledgeMode")
                 && "MANUAL".equals(String.valueOf(settings.getPropertyValue("acknowledgeMode")));

@@ -34,7 +34,7 @@ record InboxHandler(
             handle(message);
             handled.set(true);
         });
-        // The broker would take a return for success.
+        // If this method returned normally, the broker would take the message as processed.
         Assert.state(handled.get(), "The TenantSelector returned before its work had run to the end");
     }
 
@@ -81,7 +81,7 @@ record InboxHandler(
         return added;
     }
 
-    /** The records that have no id, and the first one with each new id. */
+    /** Returns the indexes of the records to process: those that have no id, and the first record with each new id. */
     private static List<Integer> toProcess(List<Optional<InboxKey>> keys, Set<InboxKey> added) {
         Set<InboxKey> unseen = new HashSet<>(added);
         List<Integer> indexes = new ArrayList<>();

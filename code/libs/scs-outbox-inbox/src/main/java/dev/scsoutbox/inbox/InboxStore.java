@@ -7,11 +7,12 @@ import java.util.List;
 interface InboxStore {
 
     /**
-     * Stores at least one key in the current transaction, none twice, and returns those that weren't there already. While another
-     * transaction has one uncommitted, this waits for the outcome or throws {@link Inbox.InProgress}.
+     * Stores the keys in the current transaction, and returns those that weren't there already. The list must not be
+     * empty or repeat a key. If another open transaction has stored one of the keys, this waits for that transaction to
+     * end or throws {@link Inbox.InProgress}.
      */
     List<InboxKey> add(List<InboxKey> keys);
 
-    /** Deletes about so many of those stored before this time, and returns how many. */
+    /** Deletes about {@code limit} of the ids that were stored before this time, and returns how many it deleted. */
     int deleteBefore(Instant time, int limit);
 }

@@ -14,7 +14,10 @@ import java.util.stream.Stream;
 import org.springframework.util.StringUtils;
 import org.springframework.util.function.SingletonSupplier;
 
-/** The inbox's table follows the connection into a tenant's schema. This keeps a list of where it has been used, for retention. */
+/**
+ * Keeps a list of the inbox tables that have been used, so that old ids can be deleted from all of them. There can be
+ * several, because the table's name resolves to whichever tenant's schema the connection is in.
+ */
 final class InboxTables {
 
     private static final String KIND = "inbox";
@@ -37,7 +40,10 @@ final class InboxTables {
         this.home = SingletonSupplier.of(() -> databases.locate(table).toString());
     }
 
-    /** Lists the table that the caller's transaction has used. That takes another connection, so the caller doesn't wait for it. */
+    /**
+     * Adds the table that the caller's transaction has used to the list. That needs another connection, so it is done
+     * in the background.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // After a failure the next message tries again.
     void noteUse() {
         if (hasTenants.getAsBoolean()) {
@@ -53,7 +59,10 @@ final class InboxTables {
         }
     }
 
-    /** Another service may keep an inbox of another name beside the same outbox. */
+    /**
+     * Returns this inbox's tables. Listed tables of another name are left out, because they belong to another service
+     * that shares the outbox.
+     */
     List<String> all() {
         String name = "." + StringUtils.unqualify(table.toString());
         return Stream.concat(Stream.of(home.get()), state.all(KIND).stream().filter(used -> used.endsWith(name)))
@@ -61,7 +70,7 @@ final class InboxTables {
                 .toList();
     }
 
-    /** For a table whose schema has been dropped. */
+    /** Removes a table from the list, after its schema has been dropped. */
     void forget(String gone) {
         state.remove(KIND, gone);
         listed.remove(gone);

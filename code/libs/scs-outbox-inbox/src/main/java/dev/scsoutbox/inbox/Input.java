@@ -30,7 +30,9 @@ record Input(Message<?> message, List<Map<String, ?>> records, boolean isBatch) 
         return new Input(message, List.of(headers), false);
     }
 
-    /** The message with only these records, and its header lists in step. */
+    /**
+     * Returns the message with only the records at these indexes, in both its payload and its per-record header lists.
+     */
     Message<?> only(List<Integer> indexes) {
         if (indexes.size() == records.size()) {
             return message;

@@ -39,7 +39,10 @@ record JdbcInboxStore(SqlDatabases databases, InboxTables tables, AbsentRows<Inb
         return inEachTable(table -> deleteBefore(table, time, limit));
     }
 
-    /** A table that fails doesn't keep the others from their turn. */
+    /**
+     * Applies a change to every inbox table. A table that no longer exists is forgotten, and its error is thrown only
+     * after the other tables have had their turn.
+     */
     private int inEachTable(ToIntFunction<String> change) {
         int changed = 0;
         DataAccessException failure = null;

@@ -11,7 +11,7 @@ import org.springframework.integration.kafka.inbound.KafkaInboundEndpoint;
 import org.springframework.kafka.listener.BatchListenerFailedException;
 import org.springframework.kafka.support.KafkaHeaders;
 
-/** What needs Kafka's classes, which are optional. */
+/** The inbox's code that needs Kafka's classes. It is kept apart because Kafka is an optional dependency. */
 final class KafkaInputs {
     private KafkaInputs() {}
 

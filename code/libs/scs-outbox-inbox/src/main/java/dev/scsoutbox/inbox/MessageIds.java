@@ -37,7 +37,10 @@ final class MessageIds {
         this.otherSpelling = header.equals("ce_id") ? "ce-id" : header.equals("ce-id") ? "ce_id" : header;
     }
 
-    /** Null for a record without an id, if such are processed. */
+    /**
+     * Returns a record's key. For a record without an id of its own, it returns null or throws, as {@code missing-id}
+     * says.
+     */
     @Nullable
     InboxKey keyOf(Input input, int index) {
         Map<String, ?> headers = input.records().get(index);
@@ -67,7 +70,11 @@ final class MessageIds {
         return null;
     }
 
-    /** A message that is sent back to a queue comes through the nameless exchange, and the declared name lacks the prefix. */
+    /**
+     * Returns the topic or exchange that a record came from. A RabbitMQ message that was sent back to its queue comes
+     * through the nameless exchange, so the binding's declared destination is used instead. That name lacks the
+     * binder's prefix, so the message's {@code origin} is preferred if it ends with the declared name.
+     */
     private String source(Map<String, ?> headers, String origin) {
         String received =
                 text(headers.get(headers.containsKey(Input.KAFKA_TOPIC) ? Input.KAFKA_TOPIC : "amqp_receivedExchange"));
@@ -79,7 +86,7 @@ final class MessageIds {
                 : destination;
     }
 
-    /** Each mirror on the way has put its prefix in front. */
+    /** Returns a mirrored topic's original name, by removing the prefix that each mirror on the way has added. */
     private String firstTopic(String topic, String origin) {
         return properties.mirrorPrefixes().stream()
                 .filter(prefix -> topic.startsWith(prefix) && !topic.equals(origin))
@@ -92,7 +99,7 @@ final class MessageIds {
         if (!properties.idHeader().equals(MessageHeaders.ID)) {
             return headers.get(headers.containsKey(properties.idHeader()) ? properties.idHeader() : otherSpelling);
         }
-        // Spring gives each delivery a new header of this name, so only the record has the sender's.
+        // Spring overwrites the header "id" on each delivery, so only the raw Kafka record has the sender's value.
         return headers.containsKey(Input.KAFKA_TOPIC)
                 ? KafkaInputs.rawHeaders(index).get(MessageHeaders.ID)
                 : null;

@@ -33,7 +33,7 @@ final class Tenancy {
                 Optional.ofNullable(beans.getBeanProvider(TenantSelector.class).getIfAvailable()));
     }
 
-    /** Throws if there are tenants, and nothing to choose one. */
+    /** Returns the selector to use. Throws if the application has tenants but no {@link TenantSelector} bean. */
     TenantSelector selectorFor(String binding) {
         if (selector.get().isEmpty() && (outboxes.followATenant() || inHibernate.get())) {
             throw new OutboxConfigurationException(
@@ -49,7 +49,10 @@ final class Tenancy {
         return selector.get().isPresent() || inHibernate.get();
     }
 
-    /** By names, because JPA and Hibernate are optional. */
+    /**
+     * Looks for Hibernate's multi-tenancy. Classes are found by name, because JPA and Hibernate are optional
+     * dependencies.
+     */
     private boolean findInHibernate() {
         return beansOf(RESOLVER).findAny().isPresent()
                 || beansOf(FACTORY)

@@ -18,7 +18,7 @@ final class AvroLimits {
     /** Passes over the flag and the schema, and throws if the bytes don't hold them. */
     AvroLimits(byte[] bytes) throws IOException {
         this.in = DecoderFactory.get().binaryDecoder(bytes, null);
-        // Nulls and records take no bytes of their own.
+        // Allow several values for each byte, because nulls and records take no bytes of their own.
         this.values = 8L * bytes.length;
         in.readBoolean();
         in.skipString();

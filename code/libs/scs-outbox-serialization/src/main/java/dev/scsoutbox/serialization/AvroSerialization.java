@@ -51,7 +51,8 @@ public final class AvroSerialization implements SerializationEngine {
     private final ConcurrentLruCache<Source, Reader> readers = new ConcurrentLruCache<>(256, this::newReader);
 
     static {
-        // A generic record is read back with the plain values, which any writer encodes to the same bytes.
+        // These conversions are only for writing. A generic record is read back with the underlying plain values, which
+        // any writer encodes to the same bytes.
         Stream.<Conversion<?>>of(
                         new Conversions.DecimalConversion(),
                         new Conversions.UUIDConversion(),

@@ -108,7 +108,7 @@ public final class JavaSerialization implements SerializationEngine {
         private @Nullable CodecException refusal;
 
         Limits(int storedBytes) {
-            // A stored element takes a byte or more; hash tables ask for some spare room.
+            // A stored element takes at least a byte. The budget is larger because hash tables allocate spare room.
             this.arrayBudget = 2L * storedBytes + 1024;
         }
 

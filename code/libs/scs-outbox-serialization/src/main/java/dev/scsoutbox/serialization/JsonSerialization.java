@@ -33,7 +33,7 @@ import tools.jackson.databind.type.TypeFactory;
  */
 public final class JsonSerialization implements SerializationEngine {
 
-    /** A value and its class name take two levels. */
+    /** The limit on JSON nesting. A value that is stored with its class name uses two levels. */
     private static final int MAX_DEPTH = 100;
 
     private final JsonMapper mapper;
@@ -55,7 +55,8 @@ public final class JsonSerialization implements SerializationEngine {
                 .activateDefaultTyping(
                         new Validator(new TrustedTypes(trustedPackages), classLoader),
                         DefaultTyping.NON_FINAL_AND_ENUMS)
-                // State that has no getter must survive, and a getter that has no state must not be stored.
+                // Store fields and not getters: a field without a getter must survive, and a computed value must not be
+                // stored.
                 .changeDefaultVisibility(visibility -> visibility
                         .withFieldVisibility(JsonAutoDetect.Visibility.ANY)
                         .withGetterVisibility(JsonAutoDetect.Visibility.NONE)
@@ -98,7 +99,10 @@ public final class JsonSerialization implements SerializationEngine {
         }
     }
 
-    /** Annotations that trim a class's public form would change what the producer's serializer later sees. */
+    /**
+     * Ignores the annotations that leave values out of a class's JSON. The producer's serializer must later see the
+     * whole object.
+     */
     private static final class KeepingEveryValue extends JacksonAnnotationIntrospector {
         @Override
         public JsonProperty.@Nullable Access findPropertyAccess(MapperConfig<?> config, Annotated member) {
@@ -121,7 +125,7 @@ public final class JsonSerialization implements SerializationEngine {
             this.classLoader = classLoader;
         }
 
-        /** Jackson would run the static initializer of the class that it looks up. */
+        /** Checks the class before Jackson looks it up, because Jackson's lookup would run its static initializer. */
         @Override
         public PolymorphicTypeValidator.Validity validateSubClassName(
                 DatabindContext context, JavaType base, String name) {

@@ -15,7 +15,7 @@ record StoredProtobuf(String type, byte[] bytes) implements Serializable {
 
     private static final String MESSAGE = "com.google.protobuf.MessageLite";
 
-    /** By name, since Protobuf is no dependency. */
+    /** Compares type names, because Protobuf is not a dependency. */
     static boolean isMessage(Class<?> type) {
         return type.getName().equals(MESSAGE)
                 || Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))

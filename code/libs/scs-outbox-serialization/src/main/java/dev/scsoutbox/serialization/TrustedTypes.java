@@ -58,7 +58,10 @@ final class TrustedTypes {
                 || isUndecodedHeader(type);
     }
 
-    /** What Kafka's header mappers make of a value whose class they don't trust. An output inherits it from its input. */
+    /**
+     * Whether this is the class in which Kafka's header mappers wrap a value whose own class they don't trust. An
+     * output message can inherit such a header from its input.
+     */
     static boolean isUndecodedHeader(Class<?> type) {
         return type.getName().startsWith("org.springframework.")
                 && type.getName().endsWith("$NonTrustedHeaderType");

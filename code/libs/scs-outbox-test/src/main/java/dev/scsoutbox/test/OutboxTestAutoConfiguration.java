@@ -44,7 +44,10 @@ final class OutboxTestAutoConfiguration {
         return new OutboxTester(outboxes, null, relay, transactions, codec, converter, expiries);
     }
 
-    /** A relay that is running wakes itself to retry, and whenever an operation asks. */
+    /**
+     * Stops the relay at start-up. A running relay would publish without the test asking, to retry or after an
+     * operation.
+     */
     @Bean
     ApplicationListener<ContextRefreshedEvent> outboxTestRelayStopper(LocalRelay relay) {
         return event -> relay.stop();

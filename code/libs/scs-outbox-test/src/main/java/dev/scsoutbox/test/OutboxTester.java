@@ -64,7 +64,10 @@ public final class OutboxTester {
         this.expiries = expiries;
     }
 
-    /** Returns a tester whose {@link #pending} and {@link #payloads} show one outbox among several. This one shows all, one after another. */
+    /**
+     * Returns a tester whose {@link #pending} and {@link #payloads} show only the named outbox. The injected tester
+     * shows all outboxes, one after another.
+     */
     public OutboxTester of(String outbox) {
         return new OutboxTester(outboxes, outbox, relay, transactions, codec, converter, expiries);
     }
@@ -226,7 +229,10 @@ public final class OutboxTester {
                         .orElseThrow(() -> new IllegalArgumentException("There is no open outbox " + chosen)));
     }
 
-    /** The test's own transaction shows in the outbox that it has sent to. */
+    /**
+     * Whether to read this outbox through the test's own transaction. Among several outboxes, that is only the one that
+     * the transaction has sent to. Any messages that wait for the commit are inserted first.
+     */
     private boolean showsTheTestsTransaction(Outbox outbox) {
         Optional<Batch> batch = Optional.ofNullable(
                 transactions.standing(outbox.store().resourceKey()).batch());

@@ -12,7 +12,10 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
-/** Carries out an operator's changes, and says what came of each. It looks at the outbox afterwards, so it promises nothing that won't happen. */
+/**
+ * Carries out an operator's changes, and reports the result of each. The report is based on the outbox's status after
+ * the change, so it mentions anything that still stops the messages, such as a pause.
+ */
 record Changes(OutboxOperations operations, Supplier<Verdict> verdicts) {
 
     private static final String UNKNOWN = " No destination of this name is known.";
@@ -84,7 +87,7 @@ record Changes(OutboxOperations operations, Supplier<Verdict> verdicts) {
         return new Outcome(count, done.apply(count) + (count > 0 && obstacle.equals(UNKNOWN) ? "" : obstacle));
     }
 
-    /** What keeps a destination's messages from going out now, as a further sentence. */
+    /** Returns a sentence that says what stops the destination's messages from going out now, or an empty string. */
     private String obstacle(String name) {
         Verdict verdict = verdicts.get();
         List<OutboxStatus.Destination> all = requireNonNull(verdict.status()).destinations();

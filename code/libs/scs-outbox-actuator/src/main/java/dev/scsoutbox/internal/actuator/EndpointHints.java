@@ -14,7 +14,7 @@ import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 
-/** The page's files, and the answers, whose types the operations' signatures don't show. */
+/** Native-image hints for the page's files, and for the response types, which the operations' signatures don't show. */
 class EndpointHints implements RuntimeHintsRegistrar {
 
     @Override

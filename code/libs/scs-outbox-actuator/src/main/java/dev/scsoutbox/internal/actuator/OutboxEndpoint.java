@@ -63,7 +63,10 @@ class OutboxEndpoint {
         return answer(() -> path.equals("messages") ? of(request.allowing()).message(item) : null);
     }
 
-    /** Having arguments in its body makes Boot insist on a JSON content type, which a cross-site form can't send. */
+    /**
+     * Because this operation takes arguments from the request body, Boot insists on a JSON content type, which a
+     * cross-site form can't send.
+     */
     @WriteOperation
     WebEndpointResponse<Object> act(SecurityContext security, @Selector String path, Request request) {
         return answer(() -> {
@@ -139,7 +142,7 @@ class OutboxEndpoint {
         return new Changes(of(request), () -> verdict(request));
     }
 
-    /** Without an id, the change was to the request's destination. */
+    /** Logs who made a change. The line names the message's id, or the request's destination if {@code id} is null. */
     private static void audit(
             SecurityContext security, String action, Request request, @Nullable String id, long count) {
         Principal principal = security.getPrincipal();

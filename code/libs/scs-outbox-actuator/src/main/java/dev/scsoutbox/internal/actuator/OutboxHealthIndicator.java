@@ -10,7 +10,10 @@ import java.util.stream.Stream;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
-/** Never {@code DOWN}: restarting an instance mends no broker, and its business goes on meanwhile. */
+/**
+ * Reports the outboxes' health. It is never {@code DOWN}, because restarting an instance doesn't repair a broker, and
+ * the application can go on working while its messages wait.
+ */
 record OutboxHealthIndicator(Overview overview) implements HealthIndicator {
 
     private static final String DEGRADED = "DEGRADED";

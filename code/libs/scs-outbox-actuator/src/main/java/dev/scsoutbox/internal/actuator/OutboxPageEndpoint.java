@@ -33,7 +33,7 @@ class OutboxPageEndpoint {
 
     static final String ID = "outboxui";
 
-    /** By the file's extension. */
+    /** The content types of the page's files, by file extension. */
     private static final Map<String, MimeType> ASSETS =
             Map.of("css", MimeType.valueOf("text/css"), "js", MimeType.valueOf("text/javascript;charset=UTF-8"));
 
@@ -72,7 +72,10 @@ class OutboxPageEndpoint {
                 : new WebEndpointResponse<>(WebEndpointResponse.STATUS_NOT_FOUND);
     }
 
-    /** Spring Security leaves its token in the request. It is read as a bean, since Security is optional. */
+    /**
+     * Returns the CSRF token that Spring Security leaves in the request. The token's properties are read by name,
+     * because Spring Security is an optional dependency.
+     */
     private static Map<String, String> csrf() {
         RequestAttributes request = RequestContextHolder.getRequestAttributes();
         Object token = request != null ? request.getAttribute("_csrf", RequestAttributes.SCOPE_REQUEST) : null;

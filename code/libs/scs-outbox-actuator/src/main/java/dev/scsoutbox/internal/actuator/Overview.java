@@ -11,7 +11,10 @@ import java.util.stream.Stream;
 /** Gives each outbox its verdict. */
 record Overview(Outboxes outboxes, Readings<OutboxStatus> readings, Duration maxAge) {
 
-    /** By name, from readings that are at most 10 seconds old. It waits for no store for more than a second. */
+    /**
+     * Returns every outbox's verdict, sorted by name, from readings that are at most 10 seconds old. It waits at most a
+     * second for each store.
+     */
     List<Verdict> all() {
         return Stream.concat(
                         outboxes.all().stream()

@@ -58,7 +58,7 @@ final class Request {
         }
     }
 
-    /** Throws if it has any other argument than these and {@code outbox}. */
+    /** Throws if the request has any argument other than these and {@code outbox}. */
     Request allowing(String... names) {
         List<String> allowed =
                 Stream.concat(Stream.of(names), Stream.of("outbox")).toList();
@@ -89,7 +89,9 @@ final class Request {
         return value;
     }
 
-    /** Whether it has the first of two arguments, of which it must have exactly one. */
+    /**
+     * Returns whether the request has the first of two alternative arguments. Throws unless it has exactly one of them.
+     */
     boolean hasFirstOf(String first, String second) {
         if ((optional(first) == null) == (optional(second) == null)) {
             throw OperationException.badArgument(first, "given, or else " + second + ", but not both");

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * How one outbox is doing. Health, the endpoint and the page all show this, so they can't disagree.
  *
  * @param description the state in a sentence
- * @param problem the same, if health is degraded by it
+ * @param problem the description if the state degrades health, and otherwise null
  * @param states the state of each destination
  * @param status null if the store can't be read
  */
@@ -28,7 +28,10 @@ record Verdict(
         Map<String, State> states,
         @Nullable OutboxStatus status) {
 
-    /** A poll, or the lease of an instance that has died, ends within this time under default settings. */
+    /**
+     * How long a message may wait before something counts as wrong. Under default settings, the next poll comes and a
+     * dead instance's lease expires within this time.
+     */
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     static Verdict unreadable(String name, String why) {
@@ -85,7 +88,7 @@ record Verdict(
         if (destination.pending() == 0) {
             return State.EMPTY;
         }
-        // No instance need hold the lease while all that is left waits for its next attempt.
+        // It is normal that no instance has the lease while all remaining messages wait for their next attempt.
         Instant nextAttempt = destination.nextAttempt();
         if (nobodyPublishes
                 && (nextAttempt != null

@@ -18,8 +18,8 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /**
- * One outbox's archive, which is searched by a hash of each message's destination and key. Rows of earlier formats have none, so a search
- * first gives one to any that the background work has not yet reached.
+ * One outbox's archive, which is searched by a hash of each message's destination and key. Rows of earlier formats have
+ * no hash, so a search first fills in the hashes that {@link KeyHashing} has not yet written.
  */
 record Archive(ArchiveStore store, MessageCodec codec) implements ArchiveReader {
 
@@ -78,7 +78,7 @@ record Archive(ArchiveStore store, MessageCodec codec) implements ArchiveReader 
             if (some.isEmpty()) {
                 return;
             }
-            // By id, so that two instances lock the rows in the same order.
+            // Sorted by id, so that two instances lock the rows in the same order.
             Map<String, Long> hashes = new TreeMap<>();
             some.forEach(message ->
                     hashes.put(message.id(), keyHash(message.destination(), codec.searchKey(message.headers()))));

@@ -40,7 +40,7 @@ record ArchiveProperties(
                 OutboxProperties.tidy(excludedDestinations));
     }
 
-    /** In any letter case, since a slip must not archive what was meant to stay out. */
+    /** Ignores letter case, so that a slip in the setting doesn't archive messages that were meant to stay out. */
     boolean excludes(String destination) {
         return excludedDestinations.stream().anyMatch(destination::equalsIgnoreCase);
     }

@@ -23,28 +23,28 @@ public interface ArchiveStore {
      */
     void insert(List<ArchivedMessage> messages);
 
-    /** Deletes some of those archived before this time, and returns how many. */
+    /** Deletes a batch of the messages that were archived before this time, and returns how many it deleted. */
     int deleteBefore(Instant time, int limit);
 
     Optional<ArchiveReader.Published> find(String id);
 
-    /** The latest first. */
+    /** Returns the messages with this key hash, the latest first. */
     List<ArchiveReader.Published> findByKey(long keyHash, int limit);
 
     long countByKey(long keyHash);
 
-    /** Deletes some, and returns how many. */
+    /** Deletes up to {@code limit} messages with this key hash, and returns how many it deleted. */
     int deleteByKey(long keyHash, int limit);
 
-    /** Some messages that were archived before keys were noted. */
+    /** Returns up to {@code limit} messages that were archived in an earlier format, without a key hash. */
     List<Summary> listWithoutKeyHash(int limit);
 
-    /** Takes the hashes by id. */
+    /** Stores key hashes. The map's keys are message ids. */
     void setKeyHashes(Map<String, Long> hashes);
 
     /** As {@link ArchiveReader#list}. */
     List<ArchiveReader.Entry> list(String destination, Instant from, Instant to, long afterPosition, int limit);
 
-    /** In any order. */
+    /** Returns the messages with these ids, in any order. */
     List<NewMessage> load(List<String> ids);
 }

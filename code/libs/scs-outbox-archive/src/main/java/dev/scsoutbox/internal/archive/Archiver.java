@@ -24,7 +24,7 @@ final class Archiver implements RelayListener {
 
     private static final int MAX_CONTENT_TYPE = 256;
 
-    /** Destinations are archived side by side, and must leave the application its connections. */
+    /** Limits how many destinations write to the archive at once, so that connections are left for the application. */
     private final PerOutbox<Semaphore> writers = new PerOutbox<>(outbox -> new Semaphore(2, true));
 
     private final PerOutbox<ArchiveStore> stores;
@@ -79,12 +79,12 @@ final class Archiver implements RelayListener {
         try {
             store.insert(List.of(message));
         } catch (DuplicateKeyException redelivered) {
-            // It was archived with its first delivery.
+            // The message was already archived when it was first published.
         } catch (DataIntegrityViolationException e) {
             if (message.json() == null) {
                 throw e;
             }
-            // Databases limit the depth, the size and the numbers of JSON.
+            // Databases limit the depth, the size and the numbers of JSON, so try again without the JSON form.
             insertAlone(store, message.withoutJson());
         }
     }

@@ -7,7 +7,7 @@ import dev.scsoutbox.internal.outbox.SharedTask;
 import dev.scsoutbox.internal.threads.Background;
 import java.time.Duration;
 
-/** Gives rows of earlier formats their key's hash in the background, so that the first search needn't. */
+/** Fills in the key hash of rows of earlier formats in the background, so that the first search doesn't have to. */
 final class KeyHashing extends SharedTask {
 
     private static final Duration PERIOD = Duration.ofMinutes(1);
@@ -20,7 +20,7 @@ final class KeyHashing extends SharedTask {
         this.archives = archives;
     }
 
-    /** It leaves the database to the application half of the time. */
+    /** Works for at most half of each period, and so leaves the database to the application for the other half. */
     @Override
     protected void runAlone() {
         long end = System.nanoTime() + PERIOD.toNanos() / 2;

@@ -17,7 +17,10 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** Inserts those of some rows whose key is free, in the caller's transaction. A row is its key, of text columns, and a time. */
+/**
+ * Inserts rows in the caller's transaction, skipping those whose key is already in the table. A row consists of its
+ * key, which is made of text columns, and a time.
+ */
 public final class AbsentRows<T> {
     private final JdbcTemplate jdbc;
     private final Dialect dialect;
@@ -42,9 +45,11 @@ public final class AbsentRows<T> {
     }
 
     /**
-     * Takes at least one row, and none twice. It waits for another transaction that has one of the keys uncommitted.
+     * Inserts the rows that are absent. The list must not be empty or repeat a row. If another open transaction has
+     * inserted one of the keys, this waits for that transaction to end.
      *
-     * @return those that it inserted, or nothing if a race has left that unknown and the transaction must start again
+     * @return the rows that were inserted, or empty if a race has left that unknown and the transaction must start
+     *     again
      */
     public Optional<List<T>> insert(List<T> rows) {
         transactions.requireUsable(requireNonNull(jdbc.getDataSource()));

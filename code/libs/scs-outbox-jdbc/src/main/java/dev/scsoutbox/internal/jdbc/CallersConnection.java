@@ -54,7 +54,10 @@ final class CallersConnection {
         });
     }
 
-    /** Uses the connection that the thread holds, unless a transaction is running on it or it may lead to a replica. */
+    /**
+     * Runs the statements and commits them. It reuses the connection that the thread holds, unless a transaction is
+     * running on that connection or it may lead to a replica. Otherwise it takes another from the pool.
+     */
     void inOwnTransaction(List<Dialect.Clause> statements) {
         boolean done = TransactionSynchronizationManager.hasResource(dataSource())
                 && withConnection(
@@ -76,8 +79,8 @@ final class CallersConnection {
 
     private Optional<UnusableTransaction> problemOf(Connection connection) throws SQLException {
         if (connection.getAutoCommit()) {
-            // JPA lends its connection without synchronizing it, and Hibernate restores auto-commit as soon as it has
-            // committed.
+            // Auto-commit is on, so this connection has no transaction. If JPA has lent the connection (it does so
+            // without synchronizing it), the transaction has completed: Hibernate restores auto-commit at the commit.
             boolean lent =
                     TransactionSynchronizationManager.getResource(dataSource()) instanceof ConnectionHolder holder
                             && !holder.isSynchronizedWithTransaction();
@@ -90,7 +93,7 @@ final class CallersConnection {
         boolean manual = !connection.getAutoCommit();
         boolean readOnly = connection.isReadOnly();
         if (readOnly) {
-            // The mode can only change between transactions.
+            // The read-only mode can only be changed between transactions.
             if (manual) {
                 connection.rollback();
             }
@@ -130,8 +133,9 @@ final class CallersConnection {
     }
 
     /**
-     * Not through the template. It would apply the timeout of a transaction that has ended, and under JTA leave a connection bound
-     * that the commit closes, for the application's callbacks to trip over.
+     * Runs work on a connection without {@code JdbcTemplate}. The template would apply the timeout of a transaction
+     * that has ended. Under JTA it would also leave a connection bound to the thread, which the commit closes and the
+     * application's callbacks would then try to use.
      */
     private <T> T withConnection(DataSource key, ConnectionCallback<T> work) {
         Connection connection = null;

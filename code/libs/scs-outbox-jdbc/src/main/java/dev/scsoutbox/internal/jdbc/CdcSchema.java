@@ -13,7 +13,7 @@ record CdcSchema(Database database, SchemaInitializer schema, TableName table, C
         this(databases.application(), databases.schema(), table, cdc);
     }
 
-    /** The first with column lists in publications. */
+    /** PostgreSQL 15, the first version whose publications can have column lists. */
     private static final int MIN_VERSION = 150_000;
 
     void prepareTable() {
@@ -31,7 +31,8 @@ record CdcSchema(Database database, SchemaInitializer schema, TableName table, C
     }
 
     void preparePublication() {
-        // Rows are deleted on the slot's word, so one that serves another table would lose them all.
+        // Rows are deleted when the slot confirms them. A slot that serves another table would confirm rows that were
+        // never published, and they would all be lost.
         if (!hasPublication() && exists("pg_replication_slots WHERE slot_name = ?", cdc.slotName())) {
             throw taken("a replication slot that is older than the outbox's publication");
         }

@@ -27,10 +27,13 @@ final class CdcSweeper extends SharedTask {
     private static final Log logger = LogFactory.getLog(CdcSweeper.class);
     private static final int BATCH = 5000;
 
-    /** Only records move the slot, so an idle outbox needs markers to let the server drop its log. */
+    /**
+     * How often an idle outbox writes a marker. Only records move the slot, and the server keeps its log until the slot
+     * moves.
+     */
     private static final Duration IDLE_MARKERS = Duration.ofSeconds(10);
 
-    /** The row is deleted in the same transaction, so only the log ever has it. */
+    /** Inserts a marker. The row is deleted in the same transaction, so it only ever appears in the database's log. */
     private static final String WRITE_MARKER = """
             INSERT INTO %1$s (ID, BINDING_NAME, CAPTURED_AT, DESTINATION, HEADERS, PAYLOAD)
             VALUES (?, '', CURRENT_TIMESTAMP, '', '', %1$s_PUB())
@@ -38,8 +41,11 @@ final class CdcSweeper extends SharedTask {
               CAST(extract(epoch FROM pg_postmaster_start_time()) AS text)""";
 
     /**
-     * A transaction id from the future was restored from another server's dump. A server that has started since the marker may
-     * have gone back in time, and given out the same positions and transaction ids again.
+     * Deletes a batch of the rows whose transactions had committed when a marker was written.
+     *
+     * <p>A row whose transaction id lies in the future is deleted too, because it was restored from another server's
+     * dump. Nothing is deleted if the server has restarted since the marker, because it may have gone back to an
+     * earlier state and given out the same positions and transaction ids again.
      */
     private static final String DELETE = """
             WITH deleted AS (
@@ -100,10 +106,12 @@ final class CdcSweeper extends SharedTask {
             delete(marker);
             marker = null;
         }
-        // The connector confirms a transaction only with a record of a later one, so markers go on meanwhile.
+        // The connector confirms a transaction only when it gets a record of a later one. So further markers are
+        // written while an earlier marker waits to be confirmed.
         if (System.nanoTime() - markedAt > IDLE_MARKERS.toNanos() || hasRows()) {
             Marker latest = writeMarker();
-            // A connection's first move may be to an offset that Connect has kept from before a restore.
+            // Wait for a marker only once this connection has moved the slot. Its first move proves nothing, since it
+            // may be to an offset that Connect has kept from before a restore of the database.
             if (marker == null && now.confirmed() != first.confirmed()) {
                 marker = latest;
             }
@@ -157,7 +165,7 @@ final class CdcSweeper extends SharedTask {
                     .filter(last -> last.deleted() == BATCH)
                     .findAny();
         }
-        // The relay may have left holds, and their messages are now published.
+        // Delete the holds that the relay left behind and whose messages the connector has now published.
         database.run(() -> database.jdbc().update(END_HOLDS.formatted(table, holds)));
     }
 }

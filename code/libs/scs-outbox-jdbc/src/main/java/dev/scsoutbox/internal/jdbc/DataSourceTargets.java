@@ -28,7 +28,7 @@ final class DataSourceTargets implements Targets {
 
     private final Map<DataSource, Optional<AbstractRoutingDataSource>> routers = new ConcurrentReferenceHashMap<>();
 
-    /** As they were last found. */
+    /** The targets' names, by resource key and database, as {@link #all} last found them. */
     private volatile Map<List<Object>, String> names = Map.of();
 
     private DataSourceTargets(Map<String, DataSource> sources) {
@@ -72,7 +72,8 @@ final class DataSourceTargets implements Targets {
         if (name != null) {
             return name;
         }
-        // It may be another pool for a known database. The store checks where the transaction's connection leads.
+        // The unknown target may be another pool for a known database, so assume the default one. The store checks
+        // where the transaction's connection really leads.
         return all().stream()
                 .filter(target ->
                         target.isDefault() && TransactionSynchronizationManager.hasResource(target.resourceKey()))
@@ -112,7 +113,7 @@ final class DataSourceTargets implements Targets {
                 .orElse(source);
     }
 
-    /** A router with no targets of its own is no more than a proxy. */
+    /** Returns the router behind a data source, if any. A router with no targets of its own counts as a plain proxy. */
     private Optional<AbstractRoutingDataSource> routerOf(DataSource source) {
         return requireNonNull(routers.computeIfAbsent(source, DataSourceTargets::unwrap))
                 .filter(router ->
@@ -129,7 +130,10 @@ final class DataSourceTargets implements Targets {
         }
     }
 
-    /** A send after the commit of a read-only transaction needs the primary, where a router would still choose the replica. */
+    /**
+     * Makes the router choose as it would in a writable transaction. A send after the commit of a read-only transaction
+     * needs the primary database, but the router would still choose the replica.
+     */
     private static DataSource asAWriter(Supplier<DataSource> choice) {
         boolean readOnly = TransactionSynchronizationManager.isCurrentTransactionReadOnly();
         boolean active = TransactionSynchronizationManager.isActualTransactionActive();

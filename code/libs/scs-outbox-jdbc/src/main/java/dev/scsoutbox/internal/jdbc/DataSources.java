@@ -18,7 +18,10 @@ final class DataSources {
 
     private DataSources() {}
 
-    /** Returns them by bean name, with the primary first. Without a list it is that one alone. */
+    /**
+     * Returns the listed data sources by bean name, with the primary first. If none are listed, it returns only the
+     * primary.
+     */
     static Map<String, DataSource> find(ListableBeanFactory beans, List<String> listed) {
         if (listed.isEmpty()) {
             return Map.of(
@@ -49,7 +52,10 @@ final class DataSources {
         return found;
     }
 
-    /** A transaction manager binds its connection to the target of this proxy. */
+    /**
+     * Returns the data source under which a transaction manager binds its connection. For a
+     * {@code TransactionAwareDataSourceProxy}, that is the proxy's target.
+     */
     static DataSource bound(DataSource dataSource) {
         return dataSource instanceof TransactionAwareDataSourceProxy proxy
                 ? requireNonNull(proxy.getTargetDataSource())

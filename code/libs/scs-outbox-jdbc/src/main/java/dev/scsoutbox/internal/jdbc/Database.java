@@ -32,7 +32,8 @@ public final class Database {
         this.jdbc = new JdbcTemplate(this.dataSource);
         this.transactions = new TransactionTemplate(new OwnTransactionManager(this.dataSource));
         transactions.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
-        // A weaker default of the pool would show uncommitted messages, and a stronger one would lock gaps.
+        // Use READ COMMITTED whatever the pool's default is. A weaker level would show uncommitted messages, and a
+        // stronger one would lock the gaps between rows.
         if (!TrainingRun.isActive()
                 && !Objects.equals(
                         jdbc.execute((ConnectionCallback<Integer>) Connection::getTransactionIsolation),
@@ -79,7 +80,7 @@ public final class Database {
         unlocked(dialect::prepare, work);
     }
 
-    /** The same, for a write whose commit must wait for the disk. */
+    /** Like {@link #runUnlocked}, for a write whose commit must wait for the disk. */
     void flush(Runnable work) {
         unlocked(dialect::prepareFlush, work);
     }

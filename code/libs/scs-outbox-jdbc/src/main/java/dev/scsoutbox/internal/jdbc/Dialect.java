@@ -34,10 +34,13 @@ class Dialect {
         }
     }
 
-    /** Below the length at which MariaDB turns a list into a join. */
+    /** The most values in one SQL list. It is below the length at which MariaDB turns an IN list into a join. */
     static final int MAX_LIST_LENGTH = 500;
 
-    /** Well below the usual {@code max_allowed_packet}, which also counts escapes. */
+    /**
+     * The size at which an insert is split. It is well below the usual {@code max_allowed_packet}, since escapes count
+     * too.
+     */
     private static final long MAX_STATEMENT_BYTES = 1 << 20;
 
     static Dialect of(DataSource dataSource) {
@@ -57,12 +60,12 @@ class Dialect {
         };
     }
 
-    /** The suffix of its DDL files. */
+    /** The suffix in the names of this dialect's DDL files. */
     String platform() {
         return "h2";
     }
 
-    /** Takes SQL from one of those. */
+    /** Adapts SQL from a DDL file to this database product. */
     String adapt(String ddl) {
         return ddl;
     }
@@ -75,7 +78,7 @@ class Dialect {
         return false;
     }
 
-    /** Runs DDL, inside a transaction, while no other instance does. */
+    /** Runs DDL, inside a transaction, while no other instance is running DDL. */
     void exclusively(JdbcOperations jdbc, Runnable ddl) {
         synchronized (Dialect.class) {
             ddl.run();
@@ -91,17 +94,20 @@ class Dialect {
         return now();
     }
 
-    /** What ends a query that locks its rows, and passes over those that another transaction has locked. */
+    /** The clause at the end of a query that locks the rows, and skips those that another transaction has locked. */
     String skipLocked() {
         return " FOR UPDATE SKIP LOCKED";
     }
 
-    /** The table as a statement names it that must use this index. */
+    /** Returns the table's name with a hint to use this index, where the product needs one. */
     String using(String table, String index) {
         return table;
     }
 
-    /** An insert that skips a duplicate key, where that would abort the transaction or have the driver log the key. */
+    /**
+     * An insert that skips rows with a duplicate key. A dialect overrides this if a duplicate would abort the
+     * transaction, or make the driver log the key.
+     */
     String insertUnlessPresent(String into) {
         return "INSERT " + into;
     }
@@ -117,7 +123,7 @@ class Dialect {
     /** Throws if the server, or one of its settings, would break a guarantee. */
     void verifyServer(JdbcOperations jdbc) {}
 
-    /** Whether it is no read replica. */
+    /** Whether the database accepts writes, which a read replica does not. */
     final boolean isWritable(JdbcOperations jdbc) {
         return Boolean.FALSE.equals(jdbc.execute((ConnectionCallback<Boolean>) Connection::isReadOnly))
                 && !serverIsReadOnly(jdbc);
@@ -137,7 +143,10 @@ class Dialect {
         prepare(jdbc);
     }
 
-    /** A query whose answer is the same on two connections only if a table's full name means the same table on both. */
+    /**
+     * A query that identifies the database. Two connections get the same answer only if a table's full name means the
+     * same table on both.
+     */
     Optional<String> identityQuery() {
         return Optional.empty();
     }
@@ -165,7 +174,10 @@ class Dialect {
         return "SELECT DISTINCT DESTINATION FROM " + table;
     }
 
-    /** Counts exactly up to a limit. {@code rows} is what follows FROM, in an order that an index gives. */
+    /**
+     * Counts rows exactly, up to a limit. {@code rows} is the SQL after FROM, and ends in an ORDER BY that an index
+     * serves.
+     */
     long count(JdbcOperations jdbc, String rows, int limit, Object... parameters) {
         return requireNonNull(jdbc.queryForObject(
                 "SELECT COUNT(*) FROM (SELECT SEQ FROM " + rows + " " + limit(limit) + ") counted",
@@ -178,8 +190,9 @@ class Dialect {
     }
 
     /**
-     * What follows the column list of an insert, for many rows at a time, which no driver needs a setting for. Each row begins
-     * with the {@code computed} expressions, and the rows are inserted in their order.
+     * Returns the SQL that follows an insert's column list, one clause for each statement. Each inserts many rows
+     * without relying on a driver's batch setting. Each row begins with the {@code computed} expressions, and the rows
+     * are inserted in their order.
      */
     <T> List<Clause> rowSources(String computed, List<Column<T>> columns, List<T> rows) {
         return valueLists(computed, columns, rows);
@@ -211,17 +224,20 @@ class Dialect {
         return sources;
     }
 
-    /** The table as a read of one queue names it. */
+    /** The table's name with the index hint for reading one queue in order. */
     final String inQueueOrder(String table) {
         return using(table, "BY_QUEUE");
     }
 
-    /** The table as a statement on listed rows names it. A scan could wait for a row that a business transaction hasn't committed. */
+    /**
+     * The table's name with a hint to use the primary key, for statements on listed rows. A scan could wait for a row
+     * that a business transaction hasn't committed.
+     */
     final String byPosition(String table) {
         return using(table, "PRIMARY");
     }
 
-    /** The order of a load, in the terms of the index that it reads. */
+    /** The ORDER BY columns for loading messages by position. They match the index that the load reads. */
     String positionOrder() {
         return "DESTINATION, PARKED, SEQ";
     }
@@ -230,12 +246,18 @@ class Dialect {
         return "DELETE FROM " + table;
     }
 
-    /** A delete of at least one id that locks no other row. It ends in a condition, to which more can be added. */
+    /**
+     * A statement that deletes the rows with these ids, of which there must be at least one, and locks no other row. It
+     * ends in a WHERE condition, so the caller can append more conditions.
+     */
     String deleteListed(String table, List<String> ids) {
         return deleteFrom(table) + " WHERE " + SqlRows.idIn(ids);
     }
 
-    /** Conditions that together match exactly these positions, in order unless writing. */
+    /**
+     * Conditions that together match exactly these positions. Unless {@code writing} is set, they are in position
+     * order.
+     */
     List<Clause> matching(long[] positions, boolean writing) {
         return isContiguous(positions)
                 ? List.of(between(positions[0], positions[positions.length - 1]))
@@ -255,7 +277,7 @@ class Dialect {
         return conditions;
     }
 
-    /** Whether the range from the first to the last has no other position in it. */
+    /** Whether these ascending positions have no gaps. */
     static boolean isContiguous(long[] positions) {
         return positions[positions.length - 1] - positions[0] == positions.length - 1;
     }

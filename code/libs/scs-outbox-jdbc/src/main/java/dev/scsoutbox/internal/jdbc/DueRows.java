@@ -14,10 +14,15 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 /** Moves scheduled messages to the outbox inside the database, as {@link Timetable#moveDue} describes. */
 record DueRows(Database database, Tables tables, Insert<NewMessage> intoOutbox, SharedState state) {
 
-    /** The shared state's row whose lock an instance holds while it moves. */
+    /**
+     * The kind and name of the row in the shared state that an instance locks while it moves messages, so that only one
+     * instance does so at a time.
+     */
     private static final String TURN = "mover";
 
-    /** It finds the rows by their places in the table, which saves a descent of the primary key for each. */
+    /**
+     * PostgreSQL's statement for a move. It finds the rows by {@code ctid}, which saves a primary-key lookup for each.
+     */
     private static final String IN_ONE_STATEMENT = """
         WITH moved AS (DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %s)) RETURNING *),
         added AS (%s) SELECT DISTINCT DESTINATION FROM moved""";
@@ -76,7 +81,7 @@ record DueRows(Database database, Tables tables, Insert<NewMessage> intoOutbox, 
         return Set.copyOf(due.values());
     }
 
-    /** What follows FROM. */
+    /** The SQL after FROM that selects and locks the first rows that are due. */
     private String lockingFirst(int rows) {
         return database.dialect().using(tables.scheduled(), "BY_DUE_TIME") + " WHERE DUE_AT <= ?"
                 + JdbcTimetable.BY_DUE_TIME + database.limit(rows)

@@ -14,14 +14,14 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /**
- * The database that an outbox's relay reads.
- * A transaction that began under another tenant has its connection elsewhere, where the row would be a stranger's or nobody's.
+ * Tells whether a connection leads to the database that an outbox's relay reads. A transaction that began under another
+ * tenant has a connection to another database, where the row would be read by the wrong relay or by none.
  */
 final class HomeDatabase {
 
     private final Database database;
 
-    /** The URLs that are known to lead here. A connection tells its URL without asking the server. */
+    /** The URLs that are known to lead to this database. A connection tells its URL without asking the server. */
     private final Set<String> urls = ConcurrentHashMap.newKeySet();
 
     HomeDatabase(Database database) {
@@ -31,7 +31,7 @@ final class HomeDatabase {
                 database.jdbc().execute((ConnectionCallback<Boolean>) connection -> urls.add(urlOf(connection)))));
     }
 
-    /** Whether the connection is known to lead here, without asking. */
+    /** Whether the connection's URL is known to lead to this database. It doesn't query the server. */
     boolean isKnown(Connection connection) throws SQLException {
         return urls.contains(urlOf(connection));
     }
@@ -46,7 +46,7 @@ final class HomeDatabase {
         }
         String theirs =
                 new JdbcTemplate(new SingleConnectionDataSource(connection, true)).queryForObject(query, String.class);
-        // A new thread has no tenant.
+        // Query on a new thread, which has no tenant that could route the query elsewhere.
         String ours = CompletableFuture.supplyAsync(
                         () -> database.call(() -> requireNonNull(database.jdbc().queryForObject(query, String.class))),
                         task -> OutboxThreads.named("home").newThread(task).start())

@@ -5,23 +5,30 @@ import java.util.Collections;
 import java.util.Set;
 
 /**
- * Proves, in PostgreSQL, up to which position no new row can appear.
+ * Proves, in PostgreSQL, up to which position no new row can appear. Such positions are called settled.
  *
- * <p>An insert locks the table before it draws a position, and keeps that lock until its transaction has ended. So when all who
- * held the lock at some moment have gone, every position below one that was visible at that moment is settled. A reader's old
- * snapshot holds no such lock, and doesn't hold this back.
+ * <p>An insert locks the table before it draws a position, and keeps that lock until its transaction has ended. So take
+ * a position that is visible at some moment, and the transactions that hold the lock at that moment. When all of them
+ * have ended, every position below the visible one is settled. A reader's old snapshot holds no such lock, so it
+ * doesn't delay the proof.
  *
- * @param candidate will be settled when the {@code writers} have gone
+ * @param candidate the position that will be settled when the transactions in {@code writers} have ended
  */
 record Horizon(String era, long settled, long candidate, Set<String> writers) {
-    /** Stands for a prepared transaction, which loses its name and so might be any of the earlier writers. */
+    /**
+     * Stands for a prepared (two-phase) transaction. It loses its name when it is prepared, so it might be any of the
+     * earlier writers.
+     */
     static final String PREPARED = "prepared";
 
     static Horizon of(String era) {
         return new Horizon(era, Stretch.HEAD, Stretch.HEAD, Set.of());
     }
 
-    /** Takes a position that was visible, and who held the lock after that. */
+    /**
+     * Returns the next horizon, given a position that was visible and the transactions that held the lock just
+     * afterwards.
+     */
     Horizon after(long visible, Set<String> present) {
         if (present.isEmpty()) {
             long proved = Math.max(settled, Math.max(candidate, visible));

@@ -6,7 +6,7 @@ import org.springframework.jdbc.core.JdbcOperations;
 /** HSQLDB, which runs the standard statements on H2's tables. */
 final class HsqlDialect extends Dialect {
 
-    /** Its types without a limit have names of their own. */
+    /** HSQLDB calls its types of unlimited length {@code longvarchar} and {@code longvarbinary}. */
     @Override
     String adapt(String ddl) {
         return ddl.replaceAll("\\b(varchar|varbinary)\\b(?!\\()", "long$1");
@@ -21,13 +21,16 @@ final class HsqlDialect extends Dialect {
         }
     }
 
-    /** It counts two bytes for each character, and headers are ASCII. */
+    /**
+     * HSQLDB's {@code OCTET_LENGTH} counts two bytes for each character. Headers are ASCII, so characters are counted
+     * instead.
+     */
     @Override
     String size() {
         return "CHAR_LENGTH(HEADERS) + OCTET_LENGTH(PAYLOAD)";
     }
 
-    /** It locks a row only when that is written. */
+    /** No clause is used, because HSQLDB locks a row only when the row is written. */
     @Override
     String skipLocked() {
         return "";

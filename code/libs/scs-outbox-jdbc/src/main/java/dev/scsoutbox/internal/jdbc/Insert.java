@@ -34,7 +34,7 @@ record Insert<T>(Dialect dialect, String table, String first, String computed, L
                         .toList();
     }
 
-    /** Copies rows of a table that has the same columns. Takes what follows FROM. */
+    /** An insert that copies rows from a table with the same columns. {@code rows} is the SQL after FROM. */
     String from(String rows) {
         return into() + "SELECT " + computed + ", " + Column.names(columns) + " FROM " + rows;
     }

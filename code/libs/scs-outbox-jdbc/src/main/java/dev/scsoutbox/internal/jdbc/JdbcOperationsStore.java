@@ -36,7 +36,7 @@ final class JdbcOperationsStore implements OperationsStore {
         this.holds = new HoldTable(database, tables);
     }
 
-    /** From an aggregate, which has a row in every database. */
+    /** Selects the time together with an aggregate, because that yields exactly one row in every database product. */
     @Override
     public Instant now() {
         return database.query(
@@ -129,7 +129,10 @@ final class JdbcOperationsStore implements OperationsStore {
                         (row, number) -> MessageTable.toMessage(row, row.getString(7), SqlRows.utc()));
     }
 
-    /** Goes through the rest of one queue, and then on to the next. Not every product can seek to a pair of values at once. */
+    /**
+     * Reads the rest of one queue, and then goes on to the next. That takes two queries, because not every product can
+     * seek in an index to a pair of values.
+     */
     private void scanPending(String destination, Consumer<Summary> reader) {
         String order = MessageTable.QUEUE_ORDER + dialect.limit(SCANNED_AT_A_TIME);
         List<Placed> some = selectPending("DESTINATION = ?" + order, destination);

@@ -34,7 +34,10 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
     private final String lockTable;
     private final boolean flushes;
 
-    /** {@code flushes} is for a server that shows a commit before it is on disk. */
+    /**
+     * {@code flushes} is set for a server that shows a commit before it is on disk. Each listing that finds messages
+     * then forces those commits to disk, so that a crash can't undo a message that was published.
+     */
     JdbcOutboxMessageRepository(
             CallersConnection caller, Insert<NewMessage> insert, Database relay, Tables tables, boolean flushes) {
         this.lockTable = tables.lock();
@@ -139,7 +142,10 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
         });
     }
 
-    /** Goes by position, since an update by range could wait for a business transaction's new row. */
+    /**
+     * Puts messages back by their listed positions, since an update by range could wait for a business transaction's
+     * new row.
+     */
     @Override
     public void clearHolds(@Nullable String claimant, String destination) {
         relay.run(() -> {

@@ -32,7 +32,7 @@ record JdbcTimetable(CallersConnection caller, Database relay, String table, Due
 
     private record Placed(Timetable.Entry entry, long position) {}
 
-    /** From an aggregate, which has a row in every database. */
+    /** Selects the time together with an aggregate, because that yields exactly one row in every database product. */
     @Override
     public Instant nowForTheCaller() {
         return caller.query(
@@ -51,7 +51,10 @@ record JdbcTimetable(CallersConnection caller, Database relay, String table, Due
         caller.inOwnTransaction(insert(List.of(message)));
     }
 
-    /** It deletes by id, since InnoDB would also lock the gaps around a name, and so hold up other transactions' sends. */
+    /**
+     * Finds the ids first and deletes by id. In a delete by name, InnoDB would also lock the index gaps around the
+     * name, and so block other transactions' sends.
+     */
     @Override
     public int cancel(String name) {
         String notDue = " AND DUE_AT > " + relay.dialect().clock();

@@ -21,7 +21,9 @@ final class MessageTable {
     private static final String QUEUE = " WHERE DESTINATION = ? AND PARKED = ?";
     static final String QUEUE_ORDER = " ORDER BY DESTINATION, PARKED, SEQ ";
 
-    /** For counting, because the index entries of deleted rows are at the front. */
+    /**
+     * The order for counting. It reads the index backwards, because the entries of deleted rows pile up at the front.
+     */
     static final String BACKWARDS = " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC";
 
     private final JdbcTemplate jdbc;
@@ -85,7 +87,10 @@ final class MessageTable {
         change(move(heldIn), messages.destination(), messages.heldIn(), dialect.identifying(messages));
     }
 
-    /** Puts messages back in line. The positions must come from the same transaction. */
+    /**
+     * Moves messages that were set aside back to the destination's main queue. The positions must have been listed in
+     * the same transaction.
+     */
     void release(String destination, long heldIn, long[] positions) {
         change(move(Selection.NOT_HELD), destination, heldIn, dialect.matching(positions, true));
     }

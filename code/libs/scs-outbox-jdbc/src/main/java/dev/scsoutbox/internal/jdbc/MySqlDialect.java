@@ -24,7 +24,7 @@ import org.springframework.util.Assert;
 /** MySQL and MariaDB. */
 final class MySqlDialect extends Dialect {
 
-    /** A shorter range costs more as a statement of its own than as part of a list. */
+    /** The shortest run of positions that is written as a range. A shorter run is cheaper as part of an IN list. */
     private static final int MIN_RANGE = 50;
 
     private static final int NOT_SUPPORTED = 1235;
@@ -63,7 +63,10 @@ final class MySqlDialect extends Dialect {
         return "mysql";
     }
 
-    /** DDL commits as it goes, so the lock is the session's. It ends with the connection if the process is killed. */
+    /**
+     * DDL statements commit at once here, so the lock belongs to the session and not to the transaction. If the process
+     * is killed, the lock ends with its connection.
+     */
     @Override
     void exclusively(JdbcOperations jdbc, Runnable ddl) {
         Integer locked;
@@ -109,13 +112,13 @@ final class MySqlDialect extends Dialect {
                 .anyMatch(name -> !"OFF".equals(variables.getOrDefault(name, "OFF")));
     }
 
-    /** With a binary log, a transaction is flushed before InnoDB shows it. Without one, that happens afterwards. */
+    /** With a binary log, a transaction is on disk before InnoDB shows it to others. Without one, it is shown first. */
     @Override
     boolean showsCommitsEarly(JdbcOperations jdbc) {
         return !"ON".equals(variables(jdbc).get("log_bin"));
     }
 
-    /** A table's full name has its database, so only the server matters. */
+    /** A table's full name includes its database, so only the server has to be identified. */
     @Override
     Optional<String> identityQuery() {
         return Optional.of("SELECT CONCAT_WS(' ', @@hostname, @@port, @@server_id, @@datadir)");
@@ -127,7 +130,10 @@ final class MySqlDialect extends Dialect {
                 .map(name -> quote(name, "`"));
     }
 
-    /** Unlike a query for a variable, this doesn't fail on a version that lacks one. */
+    /**
+     * Uses SHOW VARIABLES, which unlike {@code SELECT @@name} doesn't fail on a version that lacks one of the
+     * variables.
+     */
     private static Map<String, String> variables(JdbcOperations jdbc) {
         Map<String, String> variables = new HashMap<>();
         jdbc.query(
@@ -157,7 +163,7 @@ final class MySqlDialect extends Dialect {
         return "LIMIT " + rows;
     }
 
-    /** The optimizer's figure is current, whereas MySQL caches the information schema's for a day. */
+    /** Uses the optimizer's estimate, which is current. MySQL caches the information schema's estimate for a day. */
     @Override
     long estimateRows(JdbcOperations jdbc, String table) {
         return jdbc.query("EXPLAIN FORMAT=TRADITIONAL SELECT 1 FROM " + table, (row, number) -> row.getLong("rows"))
@@ -180,7 +186,10 @@ final class MySqlDialect extends Dialect {
         return "DELETE " + table + " FROM " + byPosition(table);
     }
 
-    /** A join looks each id up. For a list that has most of a small table's rows, the optimizer would scan it, whatever the hint says. */
+    /**
+     * Deletes through a join, which looks up each id. With an IN list that names most of a small table's rows, the
+     * optimizer would scan the table, whatever the hint says.
+     */
     @Override
     String deleteListed(String table, List<String> ids) {
         String wanted = String.join(
@@ -192,8 +201,8 @@ final class MySqlDialect extends Dialect {
     }
 
     /**
-     * A write to a range also locks the row after it, which may be uncommitted. So each range stops one short of a run of
-     * positions, and the last one goes by itself.
+     * A write to a range also locks the row after the range, and would wait if that row is uncommitted. So the range
+     * for a run of consecutive positions leaves out the run's last position, which goes into an IN list instead.
      */
     @Override
     List<Clause> matching(long[] positions, boolean writing) {
@@ -215,7 +224,7 @@ final class MySqlDialect extends Dialect {
             }
         }
         List<Clause> lists = lists("SEQ", single.build().toArray());
-        // Each statement may be a commit, so the ranges share the first list's.
+        // Each statement may cost a commit, so the ranges are combined into one condition with the first list.
         conditions.add(lists.get(0));
         lists.set(
                 0,

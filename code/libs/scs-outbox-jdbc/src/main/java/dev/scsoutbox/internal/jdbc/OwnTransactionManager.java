@@ -10,7 +10,10 @@ class OwnTransactionManager extends DataSourceTransactionManager {
         super(dataSource);
     }
 
-    /** The superclass takes the connection that a JPA transaction has lent for a free one, and would commit it. */
+    /**
+     * Counts a connection that a JPA transaction has lent as an existing transaction. The superclass would take that
+     * connection for a free one, and commit it.
+     */
     @Override
     protected boolean isExistingTransaction(Object transaction) {
         JdbcTransactionObjectSupport bound = (JdbcTransactionObjectSupport) transaction;

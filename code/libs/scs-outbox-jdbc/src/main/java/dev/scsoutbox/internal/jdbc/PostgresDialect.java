@@ -39,8 +39,9 @@ final class PostgresDialect extends Dialect {
             "RisingWave");
 
     /**
-     * The table swings between empty and huge, so its statistics are always wrong, and a plan made for an empty table
-     * would read or sort a whole backlog for each page. Every statement of the relay has an index that gives its order.
+     * Settings for the relay's transactions, which force index scans. The table swings between empty and huge, so its
+     * statistics are always wrong, and a plan made for an empty table would read or sort a whole backlog for each page.
+     * Every statement of the relay has an index that gives its order.
      */
     static final String PREPARE = """
             SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
@@ -102,7 +103,7 @@ final class PostgresDialect extends Dialect {
         jdbc.execute(PREPARE + ", set_config('synchronous_commit', 'on', true)");
     }
 
-    /** A copy of the server has started at another microsecond. */
+    /** Identifies the server by its start time, in microseconds, which differs even for a copy of the server. */
     @Override
     Optional<String> identityQuery() {
         return Optional.of("SELECT concat(extract(epoch FROM pg_postmaster_start_time()), ' ', current_database())");
@@ -125,19 +126,19 @@ final class PostgresDialect extends Dialect {
     @Override
     void exclusively(JdbcOperations jdbc, Runnable ddl) {
         jdbc.execute("SELECT pg_advisory_xact_lock(hashtext('scs-outbox-schema'))");
-        // Every send queues behind DDL that waits for the table.
+        // While DDL waits for the table's lock, every send queues behind it. So the DDL must give up quickly.
         jdbc.execute("SET LOCAL lock_timeout = '500ms'");
         ddl.run();
     }
 
-    /** A running count that commits keep up, with no ANALYZE. */
+    /** Uses the server's count of live rows, which commits keep up to date without an ANALYZE. */
     @Override
     long estimateRows(JdbcOperations jdbc, String table) {
         return requireNonNull(
                 jdbc.queryForObject("SELECT pg_stat_get_live_tuples(CAST(? AS regclass))", Long.class, table));
     }
 
-    /** An array for each column, since the server sets up a long list of values anew each time. */
+    /** Passes one array for each column, because the server would have to set up a long VALUES list anew each time. */
     @Override
     <T> List<Clause> rowSources(String computed, List<Column<T>> columns, List<T> rows) {
         StringBuilder sql = new StringBuilder("SELECT " + computed);
@@ -169,7 +170,10 @@ final class PostgresDialect extends Dialect {
         return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
     }
 
-    /** Skips from one value to the next, backwards, because the deleted entries are at the front. */
+    /**
+     * Jumps through the index from one destination to the next. It goes backwards, because the entries of deleted rows
+     * pile up at the front.
+     */
     @Override
     String destinations(String table) {
         return """
@@ -182,7 +186,7 @@ final class PostgresDialect extends Dialect {
                 SELECT DESTINATION FROM found WHERE DESTINATION IS NOT NULL""".formatted(table);
     }
 
-    /** A scan of the range, filtered by a bitmap, saves a descent of the index for each position. */
+    /** Scans the range of the positions and filters it by a bitmap, which saves an index lookup for each position. */
     @Override
     List<Clause> matching(long[] positions, boolean writing) {
         long first = positions[0];
@@ -200,7 +204,7 @@ final class PostgresDialect extends Dialect {
                 new Clause("get_bit(?, CAST(SEQ - ? AS integer)) = 1", List.of(listed.toByteArray(), first))));
     }
 
-    /** IS TRUE keeps the ids a hashed filter. As a join, they would cost a descent of their index each. */
+    /** IS TRUE makes the planner check the ids as a hashed filter. As a join, each id would cost an index lookup. */
     @Override
     List<Clause> identifying(Selection messages) {
         Clause ids = new Clause("(ID IN (SELECT unnest(CAST(? AS varchar[])))) IS TRUE", List.of((Object)

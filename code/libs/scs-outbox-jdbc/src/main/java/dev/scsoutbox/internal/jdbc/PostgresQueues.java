@@ -21,19 +21,29 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.PreparedStatementCallback;
 
-/** One round trip for each call, whatever the number of queues. The planner's settings and the claim travel with the statement. */
+/**
+ * The relay's frequent calls in PostgreSQL. Each takes one round trip, whatever the number of queues, because the
+ * planner's settings and the query for the claim are sent together with the statement.
+ */
 final class PostgresQueues implements Queues {
-    /** Reading the server's locks briefly stops others from taking any. */
+    /**
+     * The least time between two reads of {@code pg_locks}, since a read briefly stops other sessions from taking
+     * locks.
+     */
     private static final long PROBE_INTERVAL = TimeUnit.MILLISECONDS.toNanos(100);
 
-    /** Keeps a statement's ids within the memory in which the server hashes them. */
+    /** The number of ids at which a delete is split, so that the server can hash a statement's ids in memory. */
     private static final int MAX_IDS = 20_000;
 
     private static final String QUEUES = """
             unnest(CAST(? AS varchar[]), CAST(? AS bigint[]), CAST(? AS bigint[]), CAST(? AS bigint[]), CAST(? AS bigint[]), CAST(? AS bigint[]))
                 WITH ORDINALITY q(destination, held_in, after, most, content_after, max_content, number)""";
 
-    /** The era changes with a restart, a failover, a TRUNCATE or a new sequence. The row's snapshot precedes the reading of the locks. */
+    /**
+     * Reads what a {@link Horizon} needs: the era, the highest visible position, and the transactions that are writing
+     * to the table. The era changes with a restart, a failover, a TRUNCATE or a new sequence. The position comes from
+     * the statement's snapshot, which is taken before the locks are read.
+     */
     private static final String PROBE = """
             SELECT concat(extract(epoch FROM pg_postmaster_start_time()), ' ', pg_relation_filenode(t.name), ' ',
                     pg_relation_filenode(pg_get_serial_sequence(CAST(t.name AS text), 'seq'))),
@@ -51,13 +61,16 @@ final class PostgresQueues implements Queues {
                 FROM %1$s o WHERE o.DESTINATION = q.destination AND o.PARKED = q.held_in AND o.SEQ > q.after
                 ORDER BY o.DESTINATION, o.PARKED, o.SEQ LIMIT q.most) m""";
 
-    /** IS TRUE keeps the ids a hashed filter. As a join, they would cost a descent of their index each. */
+    /** IS TRUE makes the planner check the ids as a hashed filter. As a join, each id would cost an index lookup. */
     private static final String DELETE = """
             DELETE FROM %s o USING unnest(CAST(? AS varchar[]), CAST(? AS bigint[]), CAST(? AS bigint[]), CAST(? AS bigint[])) q(destination, held_in, first, last)
             WHERE o.DESTINATION = q.destination AND o.PARKED = q.held_in AND o.SEQ BETWEEN q.first AND q.last
                 AND (o.ID IN (SELECT unnest(CAST(? AS varchar[])))) IS TRUE""";
 
-    /** Waiting for the disk would take a quarter of a delete's time, and only a crash of the server can undo it. */
+    /**
+     * Settings for a delete. An ordinary delete doesn't wait for the disk, which would take a quarter of its time. Only
+     * a crash of the server can then undo it.
+     */
     private static final String FOR_DELETE =
             ", set_config('synchronous_commit', '%s', true), set_config('work_mem', '16MB', true)";
 
@@ -105,7 +118,7 @@ final class PostgresQueues implements Queues {
         if (probes) {
             probedAt = System.nanoTime();
         }
-        // Only what was known before this listing began can be said of it.
+        // Read the horizon now, since a proof that arrives after this listing has begun doesn't hold for it.
         Horizon before = horizon;
         return run(
                 list,
@@ -184,7 +197,10 @@ final class PostgresQueues implements Queues {
         return listed;
     }
 
-    /** Statements that are sent together are one transaction, which ends with the last. */
+    /**
+     * Runs statements that are sent together. The server treats them as one transaction, which ends with the last of
+     * them.
+     */
     private <T> T run(String sql, List<Object> parameters, PreparedStatementCallback<T> results) {
         return database.callUnlocked(() ->
                 requireNonNull(database.jdbc().execute(sql, (PreparedStatementCallback<T>) statement -> {

@@ -19,7 +19,7 @@ record QueueTotals(Database database, Tables tables) {
 
     private static final int DESTINATIONS_AT_A_TIME = 100;
 
-    /** A destination's oldest message is the first in line, or the first of one of its held groups. */
+    /** A destination's oldest message is the first of its main queue, or the first of one of its held groups. */
     Map<String, OperationsStore.Queue> read(List<String> destinations, int countUpTo) {
         Dialect dialect = database.dialect();
         Map<String, Instant> oldestSetAside = new HashMap<>();

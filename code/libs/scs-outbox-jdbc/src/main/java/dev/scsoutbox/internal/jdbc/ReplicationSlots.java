@@ -42,7 +42,10 @@ final class ReplicationSlots implements ChangeLog {
         return new ReplicationSlot(sql.databases(), name);
     }
 
-    /** A name that had to be changed ends in a hash, so that it stays apart from others. */
+    /**
+     * Makes a name valid for a slot. A name that had to be changed gets a hash at its end, so that it stays distinct
+     * from others.
+     */
     private static String fitted(String name) {
         String plain = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "_");
         return plain.equals(name) && name.length() <= MAX_NAME

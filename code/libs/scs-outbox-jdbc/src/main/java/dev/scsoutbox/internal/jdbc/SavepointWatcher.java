@@ -16,8 +16,8 @@ import org.springframework.jdbc.datasource.ConnectionProxy;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Tells a batch what is done to its transaction behind Spring's back, as by jOOQ or plain JDBC. A rollback to a savepoint must
- * take back the messages that were sent after it, and those are still in memory.
+ * Tells a batch about savepoints, commits and rollbacks that bypass Spring, as those of jOOQ or plain JDBC do. A
+ * rollback to a savepoint must discard the messages that were sent after it, and those are still in the batch's memory.
  */
 final class SavepointWatcher implements ConnectionHandle {
 
@@ -35,7 +35,7 @@ final class SavepointWatcher implements ConnectionHandle {
 
     static void install(Object resource, Batch batch) {
         if (resource instanceof ConnectionHolder holder && holder.getConnectionHandle() != null) {
-            // Spring has no way to put a connection of one's own into a transaction that has begun.
+            // Spring has no public way to replace the connection of a transaction that has begun.
             JdbcHooks.CONNECTION_HANDLE.set(holder, new SavepointWatcher(holder.getConnectionHandle(), batch));
             JdbcHooks.CURRENT_CONNECTION.set(holder, null);
         }
@@ -88,7 +88,10 @@ final class SavepointWatcher implements ConnectionHandle {
         return result;
     }
 
-    /** Following savepoints by their names would take a parser for each product, so the database is left to do it. */
+    /**
+     * Tracking savepoints that are set in SQL text would need a parser for each product. So the batch stops waiting for
+     * the commit and inserts its messages at once, and the database rolls them back if need be.
+     */
     private void onSql(@Nullable Object argument) {
         if (argument instanceof String sql && SAVEPOINT.matcher(sql).lookingAt()) {
             batch.stopWaiting();

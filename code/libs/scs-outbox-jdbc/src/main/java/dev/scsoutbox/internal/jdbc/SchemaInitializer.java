@@ -51,7 +51,7 @@ final class SchemaInitializer {
         this.mode = mode;
     }
 
-    /** Applies what is missing of the class path's files {@code <name>-<platform>.sql}. */
+    /** Runs the missing steps of the DDL files {@code <name>-<platform>.sql} on the class path. */
     void apply(List<String> files, String defaultName, TableName table) {
         apply(steps(files, defaultName, table), this::isMissing);
     }

@@ -13,8 +13,8 @@ import org.springframework.core.io.Resource;
 
 /**
  * A part of a shipped DDL file, which runs only if a table or a column is missing. In the file it begins with the
- * comment {@code -- If missing: TABLE} or {@code -- If missing: TABLE.COLUMN}. What it checks for is the last thing that
- * it makes, so a step that was cut short runs again.
+ * comment {@code -- If missing: TABLE} or {@code -- If missing: TABLE.COLUMN}. A step creates that table or column
+ * last, so a step that was cut short runs again.
  */
 record SchemaStep(String table, @Nullable String column, String sql) {
 

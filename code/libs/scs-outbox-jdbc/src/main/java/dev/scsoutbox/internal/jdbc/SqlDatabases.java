@@ -16,7 +16,10 @@ public final class SqlDatabases {
     private final Database application;
     private final Database relay;
 
-    /** What the application's transactions bind their connection under. It may be a router in front of the pool. */
+    /**
+     * The data source under which the application's transactions bind their connection. It may be a router in front of
+     * the pool.
+     */
     private final DataSource callers;
 
     private final SchemaInitializer schema;
@@ -33,8 +36,8 @@ public final class SqlDatabases {
     }
 
     /**
-     * Applies what is missing of the class path's files {@code <name>-<platform>.sql}, in which the table has its
-     * default name, and checks that it then has these columns.
+     * Runs the missing steps of the DDL files {@code <name>-<platform>.sql} on the class path, in which the table has
+     * its default name. It then checks that the table has these columns.
      */
     public void prepare(List<String> files, String defaultName, TableName table, String columns) {
         TrainingRun.otherwise(() -> {
@@ -53,7 +56,10 @@ public final class SqlDatabases {
         return table.locatedIn(application.dialect(), new JdbcTemplate(callers)).toString();
     }
 
-    /** Inserts rows whose key is free, in the caller's transaction. The first column gets the database's time. */
+    /**
+     * Returns an inserter that skips rows whose key is taken, and works in the caller's transaction. {@code timeColumn}
+     * gets the database's time.
+     */
     public <T> AbsentRows<T> absentRows(
             TransactionTracker transactions, TableName table, String timeColumn, List<Column<T>> key) {
         return new AbsentRows<>(new JdbcTemplate(callers), application.dialect(), transactions, table, timeColumn, key);

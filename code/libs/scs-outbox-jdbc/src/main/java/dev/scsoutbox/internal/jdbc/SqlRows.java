@@ -21,7 +21,7 @@ public final class SqlRows {
     /** The bytes of a row's headers and payload, as an expression. */
     public static final String SIZE = "OCTET_LENGTH(HEADERS) + OCTET_LENGTH(PAYLOAD)";
 
-    /** The columns of a {@link Summary} but its last, which only the outbox has. */
+    /** The columns of a {@link Summary}, except for {@code heldIn}, which only the outbox table has. */
     public static final String SUMMARY = "ID, BINDING_NAME, DESTINATION, CAPTURED_AT, HEADERS, " + SIZE;
 
     private SqlRows() {}
@@ -30,7 +30,7 @@ public final class SqlRows {
         return row.getTimestamp(column, utc()).toInstant();
     }
 
-    /** A condition with a placeholder for each of at least one id. */
+    /** An {@code ID IN (...)} condition with a placeholder for each id. The list must not be empty. */
     public static String idIn(List<String> ids) {
         return "ID IN (" + "?, ".repeat(ids.size() - 1) + "?)";
     }

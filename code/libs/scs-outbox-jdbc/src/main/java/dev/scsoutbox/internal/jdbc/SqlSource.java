@@ -74,7 +74,7 @@ public final class SqlSource implements OutboxSource {
         return Dialect.of(dataSource).isWritable(new JdbcTemplate(dataSource));
     }
 
-    /** For the tables of other modules. */
+    /** Returns an outbox's database, in which other modules keep their tables. */
     public SqlDatabases databasesOf(Outbox outbox) {
         return outbox.databases(SqlOutbox.class).databases();
     }

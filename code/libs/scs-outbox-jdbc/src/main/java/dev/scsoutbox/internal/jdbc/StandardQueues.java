@@ -23,7 +23,7 @@ record StandardQueues(Database database, MessageTable messages, StateTable state
                 state.claimants().stream().findAny().orElse(null)));
     }
 
-    /** These servers flush every commit. */
+    /** Ignores {@code durably}, because these servers are expected to write every commit to disk. */
     @Override
     public void delete(List<Selection> selections, boolean durably) {
         database.runUnlocked(() -> selections.forEach(messages::delete));

@@ -23,7 +23,7 @@ final class StateTable {
         this.table = tables.state();
     }
 
-    /** At most one. */
+    /** Returns the name in the claim, as a list of at most one element. */
     List<String> claimants() {
         return jdbc.query(claimQuery(), (row, number) -> row.getString(1));
     }
@@ -36,7 +36,9 @@ final class StateTable {
         put("relay", "claim", relay);
     }
 
-    /** Keeps the claim from changing until the transaction ends. */
+    /**
+     * Keeps the claim from changing until the transaction ends, and throws if another relay has it. Null skips both.
+     */
     void lockClaim(@Nullable String relay) {
         if (relay != null
                 && !jdbc.queryForList("SELECT CONTENT FROM " + table + CLAIM + " FOR UPDATE", String.class)

@@ -20,7 +20,7 @@ public final class TableName {
 
     /** Takes the values of {@code scs-outbox.<prefix>.schema} and {@code .table-name}. */
     public static TableName of(String prefix, @Nullable String schema, String table) {
-        // PostgreSQL cuts names at 63 characters, and the table's needs room for a suffix.
+        // PostgreSQL cuts names at 63 characters, and the table's name must leave room for a suffix.
         check(table.strip().matches(IDENTIFIER + "{0,55}"), prefix + ".table-name", table, plain(56));
         if (!StringUtils.hasText(schema)) {
             return new TableName(table.strip());

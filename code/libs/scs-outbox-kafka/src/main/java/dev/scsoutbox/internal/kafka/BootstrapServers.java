@@ -15,8 +15,8 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.utils.Utils;
 
 /**
- * Says whether a cluster is there at all. The binder's provisioner would take a minute to find that it isn't, and its
- * admin client logs hundreds of lines a second meanwhile.
+ * Checks quickly whether a cluster can be reached at all. The binder's provisioner would take a minute to find that it
+ * can't, and its admin client logs hundreds of lines a second meanwhile.
  */
 record BootstrapServers(List<String> addresses) {
 

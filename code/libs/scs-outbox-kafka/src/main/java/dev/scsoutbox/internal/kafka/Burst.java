@@ -29,15 +29,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * One pipelined send, in which no record overtakes a failed one on its partition.
  *
- * <p>Idempotence doesn't give that: when the broker refuses a batch, the client goes on with the next. So the producer
- * has one request in flight, and the first failure closes it from its own thread, before it can send another.
+ * <p>An idempotent producer doesn't guarantee that: when the broker refuses a batch, the client goes on with the next.
+ * So the producer has only one request in flight, and the first failure closes the producer from the producer's own
+ * thread, before another request can be sent.
  */
 final class Burst {
 
-    /** The client logs each split, so a loop must be noticed soon. */
+    /**
+     * How often a send is checked. The client logs each split of a batch, so an endless loop of splits must be noticed
+     * soon.
+     */
     private static final long WATCH_MILLIS = 20;
 
-    /** How a send has ended, unless it threw. After any but the first, some deliveries may be unsent. */
+    /** How a send has ended, unless it threw. After any result but {@code DONE}, some deliveries may be unsent. */
     enum Result {
         DONE,
         BATCHES_TOO_LARGE,
@@ -60,13 +64,16 @@ final class Burst {
     private final Queue<Delivery> uncommitted = new ConcurrentLinkedQueue<>();
     private final Supplier<Optional<SendFailure>> trouble;
 
-    /** The deliveries whose own callback had a refusal. */
+    /** The deliveries whose callback reported that the record was refused. */
     private final Map<Delivery, SendFailure> refused = new ConcurrentHashMap<>();
 
     private boolean single;
     private volatile boolean batchesTooLarge;
 
-    /** {@code isObserved} says whose outcomes to keep, and {@code trouble} whether waiting for them has become pointless. */
+    /**
+     * {@code isObserved} says which deliveries' outcomes to keep for {@link #observed}. {@code trouble} returns a
+     * failure when a partition's state makes it pointless to wait any longer.
+     */
     Burst(
             PooledProducer producer,
             ScheduledExecutorService watchdog,
@@ -96,8 +103,8 @@ final class Burst {
         if (first != null && KafkaFailures.isShutOut(first)) {
             return Result.SHUT_OUT;
         }
-        // A refusal of a whole batch is given to each of its records. One that is given to a single record is that
-        // record's own.
+        // When a whole batch is refused, each of its records gets the refusal, so the one at fault is unknown. If only
+        // one record was refused, that record is at fault.
         if (refused.size() == 1 && !batchesTooLarge) {
             refused.forEach(Delivery::fail);
         } else if (first != null && !batchesTooLarge) {
@@ -107,8 +114,9 @@ final class Burst {
     }
 
     /**
-     * The outcomes that the application should hear of. A failure among several records counts only if it is an outage, and once:
-     * after a refusal they are tried again, until one is known to be at fault.
+     * Returns the outcomes to report to the application: all acknowledgements, and at most one failure. In a send of
+     * several records, a failure is reported only if it is an outage or its record is known to be at fault. After any
+     * other refusal the records are tried again, until the one at fault is found.
      */
     List<Outcome> observed() {
         Exception first = failure.get();
@@ -138,7 +146,8 @@ final class Burst {
                 if (!failedGroups.isEmpty() && failedGroups.contains(delivery.group())) {
                     continue;
                 }
-                // Building the record may wait for the cluster, so ask afterwards.
+                // Building the record may wait for the cluster, so check only afterwards that sending is still
+                // permitted.
                 ProducerRecord<byte[], byte[]> record = build(delivery, records);
                 if (record == null) {
                     failedGroups.add(delivery.group());
@@ -165,7 +174,9 @@ final class Burst {
         return taken;
     }
 
-    /** Null for a delivery that has failed by itself, and holds up only its group. */
+    /**
+     * Builds a delivery's record. Returns null if the delivery has a failure of its own, which holds only its group.
+     */
     private static @Nullable ProducerRecord<byte[], byte[]> build(
             Delivery delivery, Function<Delivery, ProducerRecord<byte[], byte[]>> records) {
         try {
@@ -189,14 +200,16 @@ final class Burst {
             if (own.reason() == Hold.Reason.REFUSED) {
                 refused.put(delivery, own);
             }
-            // The innocent records of a refused batch get a bare KafkaException, and the one at fault says why.
+            // Keep the most telling error. In a refused batch, only the record at fault gets the reason, and the others
+            // get a bare KafkaException.
             failure.accumulateAndGet(
                     error,
                     (first, next) -> first == null
                                     || (first.getClass() == KafkaException.class && own.reason() == Hold.Reason.REFUSED)
                             ? error
                             : first);
-            // A failure on the caller's thread is the client's own, and nothing has been queued behind it.
+            // Close the producer before it sends later records. That is needless if the callback runs on the caller's
+            // thread: the client itself has then rejected the record, and nothing is queued behind it.
             if (!single && !Thread.currentThread().equals(caller) && !producer.isBroken()) {
                 producer.abort();
             }
@@ -228,11 +241,14 @@ final class Burst {
         }
     }
 
-    /** The receipt goes last, so that a partition that hangs leaves no transaction open on the topic that all takeovers read. */
+    /**
+     * Commits the transaction, unless the send has failed. The receipt is sent only after all records are acknowledged,
+     * so a partition that hangs can't leave a transaction open on the receipts topic, which every takeover must read.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if the receipt does.
     private void endTransaction() {
         if (failure.get() != null || producer.isBroken()) {
-            // The next takeover aborts it.
+            // The transaction is left open, and the next takeover aborts it.
             producer.abort();
             return;
         }
@@ -249,7 +265,10 @@ final class Burst {
      */
     private final class Watch implements Runnable {
 
-        /** As they were when a record last had an outcome. Two splits may be a long round trip apart. */
+        /**
+         * The count of splits when a record last had an outcome. It isn't reset at each check, because two splits may
+         * be a long round trip apart.
+         */
         private long splits = producer.splits();
 
         private int settled;
@@ -267,7 +286,8 @@ final class Burst {
                 settled = settledNow;
             } else if (splitsNow > splits + 1) {
                 batchesTooLarge = true;
-                // A client that gets through by itself would only repeat the part in flight.
+                // A client that halves its batches succeeds by itself. Closing it would only duplicate the records in
+                // flight.
                 if (!producer.halvesBatches()) {
                     producer.abort();
                 }

@@ -15,12 +15,15 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.springframework.util.ConcurrentLruCache;
 
-/** Knows which topics are compacted. It waits for the cluster only the first time, and afterwards asks again in passing. */
+/**
+ * Knows which topics are compacted. Only the first question about a topic waits for the cluster. Later ones use the
+ * cached answer, and refresh it in the background.
+ */
 final class CleanupPolicies {
 
     private static final long REFRESH = TimeUnit.SECONDS.toNanos(10);
 
-    /** A topic that was made again has another id. */
+    /** Includes the topic's id, which changes when a topic is deleted and created again. */
     private record Key(String topic, Uuid id) {}
 
     private record Known(Optional<String> policy, long readAt) {}
@@ -33,7 +36,10 @@ final class CleanupPolicies {
         this.known = new ConcurrentLruCache<>(10_000, key -> new AtomicReference<>(of(cluster.ask(question(key)))));
     }
 
-    /** Takes a topic that exists. It is empty without the right to read the topic's configuration. */
+    /**
+     * Returns the cleanup policy of a topic, which must exist. It is empty if the application may not read the topic's
+     * configuration.
+     */
     Optional<String> of(String topic, TopicState state) {
         Key key = new Key(topic, state.id());
         AtomicReference<Known> entry = known.get(key);

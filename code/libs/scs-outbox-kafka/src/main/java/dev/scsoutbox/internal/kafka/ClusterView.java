@@ -39,8 +39,9 @@ import org.springframework.core.retry.RetryPolicy;
 import org.springframework.core.retry.RetryTemplate;
 
 /**
- * The one view of a cluster's topics that all the relay's producers go by. Their own metadata would disagree while partitions are
- * added, would create a missing topic, and would have them wait for minutes where this answers at once.
+ * The one view of a cluster's topics that all the relay's producers use. The producers' own metadata is not used,
+ * because it can differ between producers while partitions are added, because asking for it can create a missing topic,
+ * and because a producer may wait minutes for it.
  */
 final class ClusterView implements AutoCloseable {
     static final Duration CLOSE_TIMEOUT = Duration.ofMillis(10);
@@ -53,7 +54,7 @@ final class ClusterView implements AutoCloseable {
 
     private static final long REMEMBERED = TimeUnit.MINUTES.toNanos(5);
 
-    /** How long bad news is believed without asking again. */
+    /** How long the state of a missing or troubled topic is trusted before the cluster is asked again. */
     private static final long RECHECK = TimeUnit.MILLISECONDS.toNanos(500);
 
     /** A new topic takes a moment to get its leaders. */
@@ -90,7 +91,10 @@ final class ClusterView implements AutoCloseable {
                 timer.scheduleWithFixedDelay(this::refresh, REFRESH_MILLIS, REFRESH_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    /** It connects as the relay's producers do, whose rights are enough to describe a topic. */
+    /**
+     * Returns the admin client's settings. It connects as the relay's producers do, whose rights are enough to describe
+     * a topic.
+     */
     static Map<String, Object> configFor(Map<String, Object> producerConfig) {
         Map<String, Object> config = new HashMap<>(producerConfig);
         config.keySet()
@@ -100,10 +104,13 @@ final class ClusterView implements AutoCloseable {
         return config;
     }
 
-    /** Asks the cluster only about a topic that is new, or was in trouble. */
+    /**
+     * Returns a topic's state. It waits for the cluster only if the topic is unknown, missing or in trouble, or if
+     * there is no connection.
+     */
     TopicState get(String topic) {
         TopicState state = peek(topic);
-        // Without a client, nothing keeps what is known up to date.
+        // Without an admin client there is no background refresh, so the cached state may be stale.
         return state != null
                         && admin != null
                         && state.exists()
@@ -112,7 +119,10 @@ final class ClusterView implements AutoCloseable {
                 : recent(topic);
     }
 
-    /** Never waits. It keeps the topic watched. */
+    /**
+     * Returns the cached state, if any, without waiting. The call counts as a use, so the topic goes on being
+     * refreshed.
+     */
     @Nullable
     TopicState peek(String topic) {
         Known known = topics.get(topic);
@@ -148,7 +158,10 @@ final class ClusterView implements AutoCloseable {
         }
     }
 
-    /** Whether a producer's question would create a topic. In doubt it would. */
+    /**
+     * Whether the broker creates a missing topic when a producer asks for its metadata. True if the setting can't be
+     * read.
+     */
     boolean createsTopics() {
         Admin client = admin();
         Node node = await(
@@ -162,13 +175,19 @@ final class ClusterView implements AutoCloseable {
                 .orElse(true);
     }
 
-    /** Asks something else on the same connection. The answer is empty if the cluster denies the right to it, and any other failure throws. */
+    /**
+     * Makes any other request with the admin client, and waits for the answer. The answer is empty if the cluster
+     * denies the right to it. Any other failure throws.
+     */
     <T> Optional<T> ask(Function<Admin, KafkaFuture<T>> question) {
         Admin client = admin();
         return await(client, askLater(client, question));
     }
 
-    /** The same without waiting, where there is a connection. A failure is left for the next question to find. */
+    /**
+     * Like {@link #ask}, but it doesn't wait, and does nothing without a connection. A failure is ignored, since the
+     * next request will meet it too.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // See above.
     <T> void askInPassing(Function<Admin, KafkaFuture<T>> question, Consumer<Optional<T>> answer) {
         Optional.ofNullable(admin)
@@ -193,7 +212,7 @@ final class ClusterView implements AutoCloseable {
                         .get(resource));
     }
 
-    /** Drops the connection. What is known stays. */
+    /** Closes the admin client, and keeps the cached states of the topics. */
     void disconnect() {
         Optional.ofNullable(admin).ifPresent(this::drop);
     }
@@ -251,7 +270,7 @@ final class ClusterView implements AutoCloseable {
                 : CompletableFuture.completedFuture(1);
     }
 
-    /** Empty without the right to read it. */
+    /** Reads one setting of a topic or a broker. It is empty if the read fails, as it does without the right to it. */
     private static CompletableFuture<Optional<String>> setting(
             Admin client, ConfigResource.Type type, String resource, String name) {
         return stage(settingsOf(type, resource).apply(client))
@@ -274,7 +293,10 @@ final class ClusterView implements AutoCloseable {
         }
     }
 
-    /** It may know only brokers that have gone, or a login that has been changed. */
+    /**
+     * Closes the client after a timeout or a failed login. It may know only brokers that have gone, or outdated
+     * credentials.
+     */
     private void dropIfUseless(Admin client, @Nullable Throwable failure) {
         Throwable cause = failure != null ? NestedExceptionUtils.getMostSpecificCause(failure) : null;
         if (cause instanceof TimeoutException || cause instanceof AuthenticationException) {
@@ -295,7 +317,10 @@ final class ClusterView implements AutoCloseable {
         }
     }
 
-    /** Closing waits for the client's thread, whose callbacks come here too. So it holds no lock, and a timeout of zero would mean for ever. */
+    /**
+     * Closes the client outside the lock, because closing waits for the client's thread, whose callbacks call this
+     * method too. The timeout is not zero, which would mean waiting for ever.
+     */
     private void drop(Admin client) {
         synchronized (this) {
             if (!client.equals(admin)) {

@@ -15,7 +15,8 @@ import org.springframework.util.ClassUtils;
 
 /**
  * Saves most calls of the binder's header mapper, which would cost as much as the rest of a send. For headers that are
- * text or bytes, what it writes depends only on their names and classes. So it is asked once for each such shape.
+ * text or bytes, the mapper's choices depend only on the headers' names and classes, their "shape". So the mapper is
+ * called once for each shape, and its choices are repeated for later messages.
  */
 final class HeaderShapes {
 
@@ -24,7 +25,10 @@ final class HeaderShapes {
     /** A header of the message, which the mapper either drops or writes as it is. */
     private record Slot(String name, Class<?> type, boolean written) {}
 
-    /** {@code types} is the mapper's own header, if it adds one. A shape that isn't plain needs the mapper every time. */
+    /**
+     * {@code types} is the header in which the mapper lists the others' types, if it adds one. A shape is {@code plain}
+     * if its headers can be written without the mapper.
+     */
     private record Shape(Slot[] slots, @Nullable Header types, boolean plain) {
 
         boolean fits(MessageHeaders source) {
@@ -75,7 +79,8 @@ final class HeaderShapes {
                 && Stream.of(slots)
                         .allMatch(slot -> slot.type() == String.class
                                 || slot.type() == byte[].class
-                                // The mapper also drops a value that it fails to write as JSON.
+                                // A dropped header must have a simple type. The mapper also drops a value that it fails
+                                // to write as JSON, and another value of that class might be written.
                                 || (!slot.written() && ClassUtils.isSimpleValueType(slot.type())));
         return new Shape(slots, mapped.lastHeader(BinderHeaderMapper.JSON_TYPES), plain);
     }

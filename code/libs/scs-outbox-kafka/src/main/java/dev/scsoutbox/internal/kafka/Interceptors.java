@@ -18,8 +18,9 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.springframework.beans.BeanUtils;
 
 /**
- * A binding's {@code ProducerInterceptor}s. They see a record in the caller, where a direct send would show it to them, and its
- * outcome in the relay. As in Kafka's producer, one that throws is logged and changes nothing.
+ * A binding's {@code ProducerInterceptor}s. Their {@code onSend} runs at capture, on the caller's thread as in a direct
+ * send, and their {@code onAcknowledgement} runs in the relay. As in Kafka's producer, an interceptor that throws is
+ * logged and skipped.
  */
 final class Interceptors implements AutoCloseable {
 

@@ -30,10 +30,10 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
     /** Bindings with equal producers share a sender, so their messages to one topic need not wait for each other. */
     private final Map<List<Object>, KafkaSender> senders = new ConcurrentHashMap<>();
 
-    /** By the settings with which they connect. */
+    /** The clusters, by their connection settings. */
     private final Map<Map<String, Object>, KafkaCluster> clusters = new ConcurrentHashMap<>();
 
-    /** By binder. */
+    /** One topic creator for each binder. */
     private final Map<Object, TopicCreator> creators = new ConcurrentHashMap<>();
 
     KafkaBinderAdapter(

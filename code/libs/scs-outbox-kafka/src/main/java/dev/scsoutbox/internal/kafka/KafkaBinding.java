@@ -34,7 +34,8 @@ import org.springframework.util.ObjectUtils;
 import org.springframework.util.StringUtils;
 
 /**
- * What the Kafka binder would do for one binding, found out without binding it. The binder keeps some of that to itself, hence the {@link KafkaHooks}.
+ * What the Kafka binder would do for one binding, found out without binding it. Some of that is private to the binder,
+ * and is read through {@link KafkaHooks}.
  */
 final class KafkaBinding {
 
@@ -80,7 +81,7 @@ final class KafkaBinding {
         return BootstrapServers.of(producerConfig);
     }
 
-    /** The application's own, if it has one. */
+    /** The application's own header mapper, if it has one. */
     @Nullable
     KafkaHeaderMapper customHeaderMapper() {
         return BindingUtils.getHeaderMapper(context, binderProperties());
@@ -94,7 +95,7 @@ final class KafkaBinding {
     }
 
     boolean hasHandlerCustomizer() {
-        // Without one, the field holds a lambda of the binder's own.
+        // If the application has no customizer, the field holds the binder's default lambda.
         Object customizer = KafkaHooks.HANDLER_CUSTOMIZER.get(output.binder());
         return customizer != null && customizer.getClass().getNestHost() != AbstractMessageChannelBinder.class;
     }
@@ -104,7 +105,9 @@ final class KafkaBinding {
                 .strip());
     }
 
-    /** Null where the binder has only the default, which logs keys and payloads. */
+    /**
+     * The application's listener. Null if the binder has only the default listener, which would log keys and payloads.
+     */
     @Nullable
     ProducerListener<byte[], byte[]> ownProducerListener() {
         return ownListener(KafkaHooks.BINDERS_LISTENER.get(output.binder()));
@@ -152,7 +155,7 @@ final class KafkaBinding {
         return (String[]) requireNonNull(KafkaHooks.EMBEDDED_HEADERS.get(output.binder()));
     }
 
-    /** The application's own, if it has one. */
+    /** The application's own partitioner class, if it has one. */
     static Optional<Class<?>> partitionerClass(Map<String, Object> producerConfig) {
         String property = ProducerConfig.PARTITIONER_CLASS_CONFIG;
         return Optional.ofNullable(

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.kafka.support.KafkaHeaders;
 
-/** Drops the handles that Kafka's consumer puts on a message. */
+/**
+ * Removes the headers in which Kafka's consumer passes its own objects, such as the acknowledgment, which can't be
+ * stored.
+ */
 final class KafkaConsumerHeaders implements ConsumerHeaders {
 
     private static final List<String> HANDLES = List.of(

@@ -20,7 +20,10 @@ import org.springframework.beans.BeanWrapper;
 import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.core.NestedExceptionUtils;
 
-/** Tells a message's own fault from an outage. In doubt it is an outage, for which no message is blamed. */
+/**
+ * Decides whether a failure is a message's own fault or an outage. An unclear failure counts as an outage, for which no
+ * message is blamed.
+ */
 final class KafkaFailures {
 
     private static final List<Class<? extends Throwable>> REFUSALS = List.of(
@@ -36,7 +39,10 @@ final class KafkaFailures {
     /** Where the exceptions of registries' clients keep the HTTP status. */
     private static final List<String> STATUS_PROPERTIES = List.of("status", "statusCode", "responseStatusCode");
 
-    /** Another producer has taken the transactional id, or the broker has given up on the transaction or forgotten the id. */
+    /**
+     * The errors that end a transactional producer: another producer has taken its transactional id, or the broker has
+     * given up on the transaction or forgotten the id.
+     */
     private static final List<Class<? extends Throwable>> SHUT_OUT = List.of(
             ProducerFencedException.class, InvalidProducerEpochException.class, InvalidPidMappingException.class);
 
@@ -75,7 +81,10 @@ final class KafkaFailures {
         return Stream.iterate(error, Objects::nonNull, Throwable::getCause);
     }
 
-    /** A schema registry that can't be reached causes an I/O error, and one that fails or denies access a REST client's. */
+    /**
+     * Whether an exception comes from a schema registry's client. That is an I/O error if the registry can't be
+     * reached, and a REST client's exception if the registry fails or denies access.
+     */
     private static boolean isFromARegistry(Throwable cause) {
         String name = cause.getClass().getName();
         // Jackson 2 reports a value that it can't map as an I/O error too.
@@ -83,7 +92,10 @@ final class KafkaFailures {
                 || name.matches("(?i).*(rest\\.?client|client\\.rest).*");
     }
 
-    /** Reads the status as a bean's property, since no registry's client is a dependency. Spring's has a name after it. */
+    /**
+     * Whether a registry has refused the schema. The HTTP status is read as a bean property, since no registry's client
+     * is a dependency. Spring's status prints as a number followed by a name, so only the first word is compared.
+     */
     private static boolean isARefusal(Throwable cause) {
         BeanWrapper bean = PropertyAccessorFactory.forBeanPropertyAccess(cause);
         return STATUS_PROPERTIES.stream()

@@ -17,7 +17,7 @@ record KafkaFencing(
 
     /** Why the topic is sent to in transactions. */
     enum Demand {
-        /** Its configuration can't be read. */
+        /** The topic's configuration can't be read, so the topic might be compacted. */
         UNKNOWN,
         COMPACTED,
         /** The binding has Kafka transactions of its own. */

@@ -52,7 +52,7 @@ final class KafkaFinisher implements Finisher {
     @Override
     public Message<?> prepare(Message<?> sent) {
         Message<?> message = keys.apply(partitioning.correct(sent));
-        // It is never sent, and may be large.
+        // The received key is never sent and may be large, so it isn't stored.
         return message.getHeaders().containsKey(KafkaHeaders.RECEIVED_KEY)
                 ? MessageBuilder.fromMessage(message)
                         .removeHeader(KafkaHeaders.RECEIVED_KEY)
@@ -83,7 +83,7 @@ final class KafkaFinisher implements Finisher {
     @Override
     public List<String> needs(BrokerRecord record) {
         List<String> needs = records.needs(record);
-        // An instance without the setting would publish it at least once.
+        // An instance without this setting would publish the record without the exactly-once guarantee.
         if (settings.isExactlyOnce(record.destination())) {
             needs.add("kafka.exactly-once");
         }
@@ -100,7 +100,10 @@ final class KafkaFinisher implements Finisher {
                 : Optional.of("a max.request.size as large as the sender's");
     }
 
-    /** A record has a property only where Kafka's default would choose another partition. */
+    /**
+     * A record has properties only if Kafka's default partitioning would choose the wrong partition for it, so it then
+     * needs the relay.
+     */
     @Override
     public boolean needsNoRelay(BrokerRecord record) {
         return needs(record).isEmpty() && record.properties().length == 0;

@@ -37,7 +37,10 @@ public final class KafkaOutboxAutoConfiguration {
         return new KafkaBinderAdapter(context, properties, kafka, cdc);
     }
 
-    /** It is injected only by its qualifier, so Boot still makes its own template. All else is looked up at its first send. */
+    /**
+     * This template is injected only by its qualifier, so Boot still makes its own. The route, the producer factory and
+     * the writer are looked up at the first send.
+     */
     @Bean(name = OutboxKafkaTemplate.NAME, defaultCandidate = false)
     @Qualifier(OutboxKafkaTemplate.NAME)
     KafkaTemplate<?, ?> outboxKafkaTemplate(

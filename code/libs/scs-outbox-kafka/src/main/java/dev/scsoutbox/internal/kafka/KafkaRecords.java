@@ -23,12 +23,12 @@ import org.springframework.beans.BeanUtils;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.util.function.SingletonSupplier;
 
-/** Serializes one producer's records: at capture as far as that is allowed, and in the relay for the rest. */
+/** Serializes one producer's records. Serializers run at capture, except for the late ones, which run in the relay. */
 final class KafkaRecords {
 
     static final char PROTOCOL = 'K';
 
-    /** The one property of a record, which says how a partition is chosen for it if it names none. */
+    /** The values of a record's {@code properties}, which say how to choose a partition if the record names none. */
     private static final byte[] BY_KEY = {};
 
     private static final byte[] IGNORING_THE_KEY = {1};

@@ -20,7 +20,10 @@ final class KafkaSender implements Sender {
     private static final int MAX_BATCH_SIZE = 512 * 1024;
     private static final int MIN_BATCH_SIZE = 16 * 1024;
 
-    /** A producer allocates a whole batch for each partition that it writes to. */
+    /**
+     * The memory that one producer's batches should fit in. It allocates a whole batch for each partition that it
+     * writes to.
+     */
     private static final int BUFFER_BUDGET = 4 * 1024 * 1024;
 
     private final Producers producers;
@@ -34,7 +37,7 @@ final class KafkaSender implements Sender {
     private final boolean pipelines;
     private final boolean createsTopics;
 
-    /** Only the destinations that need smaller batches. */
+    /** The reduced batch sizes of the destinations whose batches the broker has found too large. */
     private final Map<String, Integer> batchSizes = new ConcurrentHashMap<>();
 
     KafkaSender(
@@ -157,7 +160,10 @@ final class KafkaSender implements Sender {
         return deliveries.stream().anyMatch(delivery -> delivery.failure() == null);
     }
 
-    /** Gives the producer back. Returns false if the rest must go again, with another: one with smaller batches, or one that isn't shut out. */
+    /**
+     * Sends the deliveries, and gives the producer back to its pool. Returns false if the unacknowledged ones must be
+     * sent again with another producer, because this one's batches were too large or it has been shut out.
+     */
     private boolean ship(
             ProducerPool lender,
             PooledProducer producer,

@@ -46,7 +46,10 @@ final class MessageKeys {
         return with(message, KafkaHeaders.KEY, early ? message.getHeaders().get(EARLY_KEY) : evaluate(message));
     }
 
-    /** The original's first message of a binding can lack the early key, because the binding wasn't bound yet. */
+    /**
+     * Gives its key to a message that InditexTech's scs-outbox stored. That library's first message of a binding can
+     * lack the key that is evaluated before conversion, because the binding wasn't bound yet.
+     */
     Message<?> adopt(Message<?> message) {
         boolean lacksKey = early && !message.getHeaders().containsKey(EARLY_KEY);
         return apply(lacksKey ? with(message, EARLY_KEY, evaluate(message)) : message);

@@ -17,7 +17,10 @@ import org.springframework.kafka.support.SendResult;
 import org.springframework.messaging.support.ErrorMessage;
 import org.springframework.util.StringUtils;
 
-/** Tells an outcome to all that a direct send would tell: interceptors, a {@code ProducerListener}, and the binding's channels. */
+/**
+ * Reports a send's outcome to everything that a direct send would report it to: interceptors, a
+ * {@code ProducerListener}, and the binding's channels.
+ */
 final class Observers {
 
     private final KafkaBinding binding;
@@ -41,7 +44,10 @@ final class Observers {
         return needsHandler || listener != null || !interceptors.isEmpty();
     }
 
-    /** The binder's channels for errors and metadata exist only while it has a binding open. */
+    /**
+     * Whether a binding must be opened to report outcomes. The binder's channels for errors and metadata exist only
+     * while it is open.
+     */
     boolean needsHandler() {
         return needsHandler;
     }
@@ -50,7 +56,10 @@ final class Observers {
         return channels;
     }
 
-    /** {@code bound} is the topic whose binding is open, if one is. The record has been sent whatever an observer does. */
+    /**
+     * {@code bound} is the topic whose binding is open, or null. An observer that throws doesn't change the record's
+     * outcome.
+     */
     void tell(Outcome outcome, @Nullable String bound) {
         interceptors.onAcknowledgement(outcome);
         try {
@@ -90,7 +99,7 @@ final class Observers {
         PrivateChannel channel = PrivateChannel.open(binding.output(), topic);
         KafkaProducerMessageHandler<byte[], byte[]> handler = handlerOf(channel);
         handler.setSync(false);
-        // By default it prints key and payload.
+        // The default error message would print the key and the payload.
         handler.setErrorMessageStrategy((error, attributes) -> new ErrorMessage(
                 error instanceof KafkaSendFailureException failed ? new DiscreetFailure(failed) : error));
         return channel;

@@ -33,7 +33,10 @@ final class OutboxKafkaTemplate extends KafkaTemplate<Object, Object> {
         super(() -> standIn(captures));
     }
 
-    /** The header mapper would write an {@code Instant} as JSON, and list both headers among the record's types. */
+    /**
+     * Converts the two scheduling headers to bytes first. The header mapper would otherwise write an {@code Instant} as
+     * JSON, and list both headers in the record's header of types.
+     */
     @Override
     public CompletableFuture<SendResult<Object, Object>> send(Message<?> message) {
         MessageBuilder<?> plain = MessageBuilder.fromMessage(message);

@@ -18,7 +18,9 @@ import org.springframework.util.function.SingletonSupplier;
 /** A binding's serializer for keys or for values, and whether it runs in the caller or is left to the relay. */
 final class PartSerializer {
 
-    /** These call no registry, whatever the producer's configuration names for the sake of others. */
+    /**
+     * Serializers that never call a registry, even if the producer's configuration names one for another serializer.
+     */
     private static final String[] LOCAL = {
         "org.apache.kafka.common.serialization.*",
         "io.cloudevents.*",
@@ -63,7 +65,7 @@ final class PartSerializer {
         return late;
     }
 
-    /** How a row names it. */
+    /** The words with which a row says that the publishing instance needs this serializer. */
     String asNeed() {
         return need;
     }

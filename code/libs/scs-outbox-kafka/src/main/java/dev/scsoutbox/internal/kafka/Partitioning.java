@@ -15,7 +15,10 @@ import org.springframework.integration.expression.ExpressionUtils;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.support.MessageBuilder;
 
-/** Keeps the partitions that a partitioned binding chooses within those that its topic has. It learns them by provisioning the topic. */
+/**
+ * Keeps the partitions that a partitioned binding chooses within those that its topic has. It learns the partition
+ * count by provisioning the topic.
+ */
 final class Partitioning implements Provisioner {
 
     private static final Duration RECOUNT = Duration.ofSeconds(5);
@@ -44,7 +47,10 @@ final class Partitioning implements Provisioner {
                 : null;
     }
 
-    /** Spring Cloud Stream's interceptors choose by the count that they were made with, which may be out of date. */
+    /**
+     * Corrects a message's partition. Spring Cloud Stream's interceptors choose it by the partition count that they
+     * were created with, which may be out of date.
+     */
     Message<?> correct(Message<?> message) {
         if (dynamic != null) {
             return withPartition(message, dynamic.determinePartition(message));
@@ -67,7 +73,8 @@ final class Partitioning implements Provisioner {
         } else {
             int present = topics.partitionCount(topic);
             if (present > 0) {
-                // Only a dynamic binding follows new partitions, but every one must leave those that are gone.
+                // Only a dynamic binding starts to use new partitions, but every binding must stop using those that are
+                // gone.
                 count = dynamic != null ? present : Math.min(count, present);
             }
         }
@@ -83,7 +90,10 @@ final class Partitioning implements Provisioner {
         return neededAhead;
     }
 
-    /** A direct send learns of new partitions when its producer's metadata expires, which may be set to be sooner. */
+    /**
+     * How often a partitioned binding counts its partitions again. A shorter {@code metadata.max.age.ms} shortens the
+     * interval, because a direct send would learn of new partitions that soon.
+     */
     @Override
     public Optional<Duration> interval() {
         long maxAge = Long.parseLong(binding.producerConfig()

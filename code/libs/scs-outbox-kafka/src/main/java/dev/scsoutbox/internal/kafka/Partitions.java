@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each record of one send a partition that exists, that takes writes, and that is the same on every attempt. */
 final class Partitions {
-    /** Keyless neighbours share a partition, which fills batches as the client's sticky choice would. */
+    /**
+     * This many consecutive positions share a partition if they have no key. That fills batches, as the client's sticky
+     * partitioning would.
+     */
     private static final int BLOCK = 64;
 
     private final ClusterView cluster;
@@ -28,7 +31,10 @@ final class Partitions {
         this.state = state;
     }
 
-    /** By Kafka's hash of the key. Left to the client, a keyless record's retry could land behind its successor on another partition. */
+    /**
+     * Chooses a partition by Kafka's hash of the key, or by the position if there is no key. If the client chose, a
+     * retry of a keyless record could land on another partition, behind a later record.
+     */
     int choose(byte @Nullable [] key, long position) {
         // Hashed, because a store's positions may advance in strides that share a factor with the partition count.
         long hash = key != null
@@ -37,7 +43,10 @@ final class Partitions {
         return (int) (hash % state.partitions().size());
     }
 
-    /** Returns the partition to send to. The client would wait for one that is missing or in trouble, and hold up all the others. */
+    /**
+     * Returns the partition to send to, and throws if it is missing or takes no writes. The client would wait for such
+     * a partition, and delay all the others. For a released message, a missing partition is mapped to an existing one.
+     */
     int require(int wanted, Delivery delivery) {
         int partition = wanted;
         if (wanted >= state.partitions().size()) {
@@ -62,7 +71,10 @@ final class Partitions {
         return partition;
     }
 
-    /** What has since gone wrong with a partition that has been sent to. Any thread may ask, and none waits. */
+    /**
+     * Returns a failure if a partition that this send has used has since gone or stopped taking writes. It never
+     * blocks, and any thread may call it.
+     */
     Optional<SendFailure> newTrouble() {
         TopicState now = cluster.peek(topic);
         return now == null

@@ -40,7 +40,10 @@ final class PooledProducer {
     private volatile boolean retired;
     private final AtomicBoolean disposed = new AtomicBoolean();
 
-    /** Not through the factory, whose wrapper ignores a close and opens a new producer behind a failed one. */
+    /**
+     * Creates the producer directly. The factory's wrapper would ignore a close, and would silently replace a failed
+     * producer.
+     */
     @SuppressWarnings("unchecked") // It gets the bytes that the serializers have made.
     PooledProducer(
             ProducerFactory<?, ?> template,
@@ -71,7 +74,7 @@ final class PooledProducer {
         listeners.forEach(listener -> listener.producerAdded(id, shown));
     }
 
-    /** Those that it has been lent for. */
+    /** The topics that this producer has been lent for. */
     Set<String> topics() {
         return topics;
     }
@@ -106,14 +109,17 @@ final class PooledProducer {
         return splits.map(metric -> ((Number) metric.metricValue()).longValue()).orElse(0L);
     }
 
-    /** From Kafka 4.2, a batch that is too large is halved until it fits. */
+    /** Whether the client halves a batch that is too large until it fits, as it does from Kafka 4.2. */
     boolean halvesBatches() {
         return metric("version")
                 .map(metric -> String.valueOf(metric.metricValue()).matches("4\\.([2-9]|\\d\\d)\\..*"))
                 .orElse(false);
     }
 
-    /** Micrometer would make nine meters for each topic of each pooled producer, none of which says anything of the topic as a whole. */
+    /**
+     * Hides the per-topic metrics from the factory's listeners. Micrometer would make nine meters for each topic of
+     * each pooled producer, and none of them describes the topic as a whole.
+     */
     @SuppressWarnings("unchecked") // The proxy has the producer's own interface.
     private static Producer<byte[], byte[]> withoutTopicMetrics(Producer<byte[], byte[]> producer) {
         return (Producer<byte[], byte[]>) Proxy.newProxyInstance(
@@ -145,13 +151,19 @@ final class PooledProducer {
         return broken;
     }
 
-    /** Fails everything that is not yet acknowledged. From a callback, that happens before the next request is sent. */
+    /**
+     * Closes the producer at once, which fails everything that is not yet acknowledged. When called from a send's
+     * callback, it takes effect before the next request is sent.
+     */
     void abort() {
         broken = true;
         producer.close(Duration.ZERO);
     }
 
-    /** Not for callbacks: it returns only when the last of them has run. */
+    /**
+     * Closes the producer and tells the listeners. It waits for the last callback to finish, so a callback must not
+     * call it.
+     */
     void dispose() {
         abort();
         if (!disposed.getAndSet(true)) {

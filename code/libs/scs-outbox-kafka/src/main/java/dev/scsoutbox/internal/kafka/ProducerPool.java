@@ -14,12 +14,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lends each send a producer for itself. So closing one after a failure touches no other destination, and the number of
- * producers follows the sender threads, not the destinations.
+ * Lends each send a producer for its sole use. So closing a producer after a failure affects no other destination, and
+ * the number of producers grows with the sender threads, not with the destinations.
  */
 final class ProducerPool {
 
-    /** A producer keeps metrics and metadata for every topic that it has ever sent to. This bounds their sum. */
+    /**
+     * The most topics, summed over the pool's producers. A producer keeps metrics and metadata for every topic that it
+     * has ever sent to.
+     */
     private static final int MAX_TOPICS = 3000;
 
     /** Producers of the same kind are interchangeable. */
@@ -41,7 +44,7 @@ final class ProducerPool {
         return producer;
     }
 
-    /** Borrows this very one. Returns false if it has been closed. */
+    /** Borrows this particular producer. Returns false if it is no longer in the pool, because it has been closed. */
     synchronized boolean borrow(PooledProducer producer) {
         Optional<Idle> found =
                 idle.stream().filter(each -> each.producer().equals(producer)).findAny();
@@ -115,7 +118,7 @@ final class ProducerPool {
         return largest.producer();
     }
 
-    /** One that knows the topic saves a question to the broker. */
+    /** Prefers a producer that has sent to the topic before, which saves a metadata request. */
     private synchronized Optional<PooledProducer> takeIdle(Kind kind, String topic) {
         Optional<Idle> found = idle.stream()
                 .filter(candidate -> candidate.kind().equals(kind))

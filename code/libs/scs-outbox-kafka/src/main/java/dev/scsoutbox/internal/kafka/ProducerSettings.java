@@ -45,11 +45,11 @@ final class ProducerSettings {
         if (checkAcks() && check(ENABLE_IDEMPOTENCE_CONFIG, "false") && check(RETRIES_CONFIG, "0")) {
             overrides.put(ENABLE_IDEMPOTENCE_CONFIG, "true");
         }
-        // With more, the record behind a refused one is already on the wire when the refusal comes.
+        // With more requests in flight, the record behind a refused one is already on the wire when the refusal comes.
         overrides.put(MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, "1");
         overrides.putAll(quietReconnects(this::effective));
-        // At a distance, a page has to fit one request and the socket's window. A new topic's metadata waits out the
-        // back-off.
+        // Defaults for speed. With a distant broker, a page should fit into one request and into the socket's window.
+        // The retry back-off is short because a producer waits that long for a new topic's metadata.
         Map.of(
                         ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
                         "8388608",
@@ -72,14 +72,17 @@ final class ProducerSettings {
             settings.put(ProducerConfig.RECONNECT_BACKOFF_MS_CONFIG, "500");
             settings.put(ProducerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, "10000");
         }
-        // The relay replaces its clients after an outage anyway.
+        // The client needn't bootstrap again by itself, since the relay replaces its clients after an outage.
         if (chosen.apply(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG) == null) {
             settings.put(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG, "none");
         }
         return settings;
     }
 
-    /** The whole configuration of the relay's producers, but for the batch size. They leave out what has run at capture. */
+    /**
+     * The whole configuration of the relay's producers, except for the batch size. It has no serializers, interceptors
+     * or partitioner, because those run before a record reaches the producer.
+     */
     Map<String, Object> config() {
         Map<String, Object> config = new HashMap<>(binding.producerConfig());
         config.putAll(overrides);
@@ -91,8 +94,8 @@ final class ProducerSettings {
                         ProducerConfig.PARTITIONER_CLASS_CONFIG,
                         ProducerConfig.TRANSACTIONAL_ID_CONFIG));
         if (!isChosen(LINGER_MS_CONFIG, "0", "batch-timeout")) {
-            // Each page ends with a flush, so this only keeps a page from going out in small pieces.
-            // The client insists that it fits into the delivery timeout, beside a request.
+            // Each page ends with a flush, so lingering adds no delay and only keeps a page from going out in small
+            // pieces. The client requires that linger and request timeout together fit into the delivery timeout.
             long room = millis(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.MAX_VALUE)
                     - millis(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 30_000);
             config.put(LINGER_MS_CONFIG, String.valueOf(Math.max(0, Math.min(50, room))));
@@ -127,7 +130,10 @@ final class ProducerSettings {
         return false;
     }
 
-    /** Returns whether the setting is free of a value that turns idempotence off. */
+    /**
+     * Returns true unless the setting has the {@code unsafe} value, which turns idempotence off. That value throws if
+     * safe settings are enforced.
+     */
     private boolean check(String setting, String unsafe) {
         if (!unsafe.equalsIgnoreCase(effective(setting))) {
             return true;
@@ -168,7 +174,7 @@ final class ProducerSettings {
                 KAFKA + "default.producer." + property);
     }
 
-    /** Everywhere that a producer setting can be declared, with the one that wins first. */
+    /** All the properties in which a producer setting can be declared, in order of precedence. */
     private Stream<String> ofProducer(String setting) {
         return Stream.concat(
                 binding.producerFactory().transactionCapable()

@@ -9,7 +9,10 @@ record Producers(ProducerPool plain, ProducerPool transactional, ScheduledThread
 
     private static final int MAX_IDLE = 24;
 
-    /** Each serves one topic of one outbox, and a new one must take its transactional id over. */
+    /**
+     * Higher than for plain producers, because each transactional producer serves only one topic of one outbox, and
+     * replacing it costs a takeover.
+     */
     private static final int MAX_IDLE_TRANSACTIONAL = 64;
 
     Producers() {

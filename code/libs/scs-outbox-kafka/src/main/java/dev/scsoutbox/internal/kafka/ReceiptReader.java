@@ -25,7 +25,10 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a transactional id's latest receipt. It follows the topic from one takeover to the next, and remembers only where each receipt is. */
+/**
+ * Reads a transactional id's latest receipt. Each read continues in the topic where the last one stopped, and only the
+ * offset of each id's receipt is remembered.
+ */
 final class ReceiptReader implements AutoCloseable {
 
     /** Longer than another publisher's transaction can stay open. */
@@ -62,8 +65,9 @@ final class ReceiptReader implements AutoCloseable {
     }
 
     /**
-     * Called after the id's takeover. Another id's open transaction hides all that follows it, so this reads to the end of the log as it
-     * is now, and not just to the end of what is visible.
+     * Returns the id's latest receipt, or an empty array. It is called after the id's takeover. Another id's open
+     * transaction hides all records that follow it, so this reads up to the log's real end, waiting for such a
+     * transaction if need be.
      */
     byte[] read(String transactionalId) throws InterruptedException {
         long end = cluster.ask(admin -> admin.listOffsets(
@@ -92,7 +96,7 @@ final class ReceiptReader implements AutoCloseable {
         }
     }
 
-    /** A reading that is under way is woken, and closes the consumer itself. */
+    /** Closes the consumer. If a read is under way, this wakes it, and the reading thread closes the consumer. */
     @Override
     public void close() {
         if (lock.tryLock()) {
@@ -144,7 +148,7 @@ final class ReceiptReader implements AutoCloseable {
         KafkaConsumer<String, byte[]> closing = consumer;
         consumer = null;
         if (closing != null) {
-            // An interrupted thread could not close it.
+            // Clear the interrupt for the moment, because an interrupted thread can't close the consumer.
             boolean interrupted = Thread.interrupted();
             closing.close(CloseOptions.timeout(Duration.ZERO));
             if (interrupted) {

@@ -19,10 +19,15 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** The compacted topic whose first partition has each transactional id's latest receipt. A group's offsets would expire, and are too small. */
+/**
+ * The compacted topic whose first partition has each transactional id's latest receipt. A consumer group's offsets
+ * can't hold receipts, because they expire and their metadata is too small.
+ */
 final class ReceiptTopic {
 
-    /** Small segments are compacted sooner, and a first takeover reads all that is left. */
+    /**
+     * Segments are small so that they are compacted sooner, since an instance's first takeover reads the whole topic.
+     */
     private static final Map<String, String> SETTINGS = Map.of(
             TopicConfig.CLEANUP_POLICY_CONFIG,
             TopicConfig.CLEANUP_POLICY_COMPACT,
@@ -43,7 +48,10 @@ final class ReceiptTopic {
         return new TopicPartition(name, 0);
     }
 
-    /** Creates it if it is missing and that is allowed. Returns what keeps it from being used, if anything. */
+    /**
+     * Creates the topic if it is missing and {@code mayCreate} allows that. Returns why the topic can't be used, if it
+     * can't.
+     */
     Optional<String> prepare(boolean mayCreate) {
         Optional<Set<AclOperation>> rights;
         try {
@@ -72,7 +80,10 @@ final class ReceiptTopic {
                 .map(policy -> "the topic %s would lose receipts. Set its cleanup.policy to compact".formatted(name));
     }
 
-    /** A broker that doesn't say which rights the client has will refuse what it must. */
+    /**
+     * Returns the client's rights on the topic. If the broker doesn't report them, they are assumed to be granted, and
+     * the broker will refuse later whatever isn't allowed.
+     */
     private Optional<Set<AclOperation>> rights() {
         return cluster.ask(admin -> requireNonNull(admin.describeTopics(
                                 List.of(name),

@@ -32,12 +32,13 @@ import org.springframework.messaging.MessageHeaders;
 import org.springframework.util.ObjectUtils;
 
 /**
- * Turns a message into a record that is not yet serialized. It sets up a handler as the binder does, lets the application customize
- * it, and gives it a producer that only notes what it is handed. The binder's own can't be had without contacting the broker.
+ * Turns a message into a record that is not yet serialized. It sets up a handler as the binder does, lets the
+ * application customize it, and gives it a producer that only notes the record. The binder's own handler can't be
+ * obtained without contacting the broker.
  */
 final class RecordBuilder {
 
-    /** It is stateless, and costs a JSON mapper to make. */
+    /** Shared, because it is stateless and each new one would create a JSON mapper. */
     private static final BinderHeaderMapper DEFAULT_MAPPER = new BinderHeaderMapper();
 
     private static final ThreadLocal<@Nullable ProducerRecord<Object, Object>> HANDED_OVER = new ThreadLocal<>();
@@ -54,7 +55,7 @@ final class RecordBuilder {
         KafkaTemplate<Object, Object> template = new KafkaTemplate<>(new Recording(binding.producerConfig()));
         template.setApplicationContext(context);
         this.handler = new KafkaProducerMessageHandler<>(template);
-        // The original's rows name the binding's destination even where the header overrides it.
+        // Rows of InditexTech's scs-outbox name the binding's destination even if the topic header overrides it.
         handler.setTopicExpression(new FunctionExpression<OutboxMessage>(
                 message -> requireNonNullElse(binding.topicFromHeader(message), message.getDestination())));
         if (properties.isPartitioned()) {

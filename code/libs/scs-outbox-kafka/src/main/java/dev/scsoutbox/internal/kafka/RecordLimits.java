@@ -52,7 +52,9 @@ final class RecordLimits {
         return size(record) <= maxRequestSize;
     }
 
-    /** With the outbox's two headers, and without a part that is late. */
+    /**
+     * A record's size as the producer counts it. That includes the outbox's two headers, but not a late key or value.
+     */
     static long size(BrokerRecord record) {
         long size = OVERHEAD
                 + field(record.key().bytes())

@@ -111,7 +111,10 @@ final class TemplateCapture {
             return Optional.of(record.topic());
         }
 
-        /** No serializer is left to the relay, which has only its binder's. */
+        /**
+         * Serializes everything now. Nothing can be late, because the relay has only the binder's serializers, not the
+         * template's.
+         */
         @Override
         public BrokerRecord finish(OutboxMessage message, Leeway leeway) {
             List<Header> headers = Stream.of(record.headers().toArray())
@@ -138,7 +141,10 @@ final class TemplateCapture {
             return route.finisher().needsNoRelay(finished);
         }
 
-        /** Capture drops the outbox's own headers from a message, and a trace's that it replaces. */
+        /**
+         * Whether a record's header is stored. Those that capture has removed from the message are not: the outbox's
+         * own headers, and trace headers that it replaces.
+         */
         private static boolean isKept(Header header, OutboxMessage message) {
             return header.value() == null
                     || header.key().equals(KafkaHeaders.KEY)

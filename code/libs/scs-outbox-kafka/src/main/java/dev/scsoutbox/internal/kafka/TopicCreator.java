@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.stream.binder.kafka.provisioning.KafkaTopicProvisioner;
 import org.springframework.core.NestedExceptionUtils;
 
-/** Has a binder's provisioner create or adjust topics, on one connection. By itself it would open and log a client for each. */
+/**
+ * Has a binder's provisioner create or adjust topics, all with one admin client. By itself, the provisioner would open
+ * a client for each topic, and log its settings each time.
+ */
 final class TopicCreator implements AutoCloseable {
     private @Nullable AdminClient admin;
 
@@ -37,7 +40,7 @@ final class TopicCreator implements AutoCloseable {
         }
     }
 
-    /** It stays open, so it must not log every attempt to reconnect during an outage. */
+    /** The client stays open, so it is set up not to log every attempt to reconnect during an outage. */
     private synchronized AdminClient admin(KafkaTopicProvisioner provisioner) {
         if (admin == null) {
             Map<String, Object> config = new HashMap<>(provisioner.getAdminClientProperties());

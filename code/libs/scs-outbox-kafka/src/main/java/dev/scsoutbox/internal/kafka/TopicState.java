@@ -51,7 +51,10 @@ record TopicState(Uuid id, List<PartitionInfo> partitions, Map<Integer, String> 
         return !partitions.isEmpty();
     }
 
-    /** A broker that hasn't heard of new partitions yet must not move keys back. */
+    /**
+     * Whether this state has fewer partitions than were already known for the same topic. It then comes from a broker
+     * that hasn't heard of the new ones yet, and using it would move keys back to their old partitions.
+     */
     boolean isBehind(TopicState known) {
         return !id.equals(Uuid.ZERO_UUID) && id.equals(known.id) && partitions.size() < known.partitions.size();
     }

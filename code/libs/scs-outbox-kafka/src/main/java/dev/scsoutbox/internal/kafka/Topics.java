@@ -12,7 +12,10 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.stream.binder.kafka.properties.KafkaBinderConfigurationProperties;
 
-/** Makes sure of a topic before a producer names it. A producer's first question would have the broker create it, with defaults. */
+/**
+ * Makes sure that a topic exists before a producer uses it. Otherwise the producer's first metadata request would make
+ * the broker create the topic, with the broker's default settings.
+ */
 final class Topics {
 
     private final KafkaBinding binding;
@@ -40,7 +43,8 @@ final class Topics {
         } else if (!state.exists() && !cluster.createsTopics()) {
             throw missing();
         } else if (tooSmall) {
-            // The binder's question has the broker create the topic, or else the binder says what is wrong.
+            // Bind once. The binder's metadata request makes the broker create the topic, or the binder throws and says
+            // what is wrong.
             PrivateChannel.open(binding.output(), topic).close();
             observers.channels().close(topic);
             state = ready(topic, wanted);
@@ -57,7 +61,10 @@ final class Topics {
         return cluster.recent(topic).partitions().size();
     }
 
-    /** Takes messages of one destination. Neighbours from one binding have the same needs, unless one goes elsewhere or lacks its binding. */
+    /**
+     * Provisions the topics for messages of one destination. Consecutive messages of one binding are handled once,
+     * except for those that were rerouted or whose binding this instance lacks.
+     */
     static void prepare(List<Delivery> deliveries) {
         Route prepared = null;
         for (Delivery delivery : deliveries) {
@@ -84,7 +91,10 @@ final class Topics {
         }
     }
 
-    /** The topic that is provisioned for a message, if any. The binder provisions a binding's own, and never one that a header names. */
+    /**
+     * Returns the topic that is provisioned for a message, if any. The binder provisions a binding's own topic, and
+     * never one that a header names.
+     */
     @Nullable
     String bound(Delivery delivery) {
         if (!delivery.provisions() || OutboxKafkaTemplate.NAME.equals(delivery.binding())) {

@@ -12,8 +12,8 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /**
- * Finds out whether a cluster is set up so that it can have no transactions. Left to itself, a producer would only hear for
- * ever that the coordinator is not available.
+ * Finds out whether a cluster has too few brokers to support transactions. A producer would not find that out: it would
+ * only be told, again and again, that the coordinator is not available.
  */
 final class TransactionSupport {
 
@@ -27,7 +27,10 @@ final class TransactionSupport {
         this.cluster = cluster;
     }
 
-    /** Throws {@link Fencing.Unavailable} if it can't. In doubt it can, since a broker that is down must not turn fencing off. */
+    /**
+     * Throws {@link Fencing.Unavailable} if the cluster can't support transactions. If that is uncertain it doesn't
+     * throw, since a broker that is down must not turn fencing off.
+     */
     void require(TopicState destination) {
         if (proved) {
             return;
@@ -68,7 +71,10 @@ final class TransactionSupport {
                 .isPresent();
     }
 
-    /** With those that are down. A cluster before Kafka 4.0 doesn't tell. */
+    /**
+     * Returns all registered brokers, including those that are down. It is empty before Kafka 4.0, which doesn't report
+     * them.
+     */
     private Collection<Node> registered() {
         try {
             return cluster.ask(admin -> admin.describeCluster(options().includeFencedBrokers(true))

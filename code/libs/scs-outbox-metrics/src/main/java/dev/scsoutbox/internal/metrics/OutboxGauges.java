@@ -15,7 +15,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One outbox's gauges, which are there while it is open. Those of the store are {@code NaN} while it doesn't answer. */
+/**
+ * One outbox's gauges, which exist while the outbox is open. Gauges that read the store are {@code NaN} while it
+ * doesn't answer.
+ */
 final class OutboxGauges implements OutboxTask {
 
     /** What the gauges of all outboxes read from. */
@@ -82,7 +85,10 @@ final class OutboxGauges implements OutboxTask {
         return CompletableFuture.completedFuture(null);
     }
 
-    /** A promoted replica takes over the gauges of its primary, where outboxes are not told apart by a tag. */
+    /**
+     * Registers a gauge, replacing any with the same name and tags. When outboxes are not told apart by a tag, that
+     * lets a promoted replica take over the gauges of its primary.
+     */
     private void register(Gauge.Builder<?> builder) {
         builder.tags(sources.meters().tagsOf(outbox));
         sources.registry().remove(builder.register(sources.registry()));

@@ -32,7 +32,7 @@ final class OutboxMeters implements CaptureListener, RelayListener, InputListene
         this.outboxes = SingletonSupplier.of(outboxes);
     }
 
-    /** Has an outbox's meters show before anything has happened. */
+    /** Registers an outbox's meters, so that they are visible before anything has happened. */
     void show(Outbox outbox) {
         frequent.of(outbox);
     }
@@ -60,7 +60,7 @@ final class OutboxMeters implements CaptureListener, RelayListener, InputListene
         meters.messages().increment(published.size());
         long now = System.currentTimeMillis();
         for (Delivery message : published) {
-            // The two times come from different clocks, and a timer would drop a negative one.
+            // The two times come from different clocks, and a timer would ignore a negative delay.
             meters.delay()
                     .record(Math.max(0, now - message.stored().capturedAt().toEpochMilli()), TimeUnit.MILLISECONDS);
         }

@@ -17,8 +17,8 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the observations, with the keys of OpenTelemetry's messaging conventions. They call the application's handlers,
- * whose failure costs the span and never the message.
+ * Makes the observations, with the keys of OpenTelemetry's messaging conventions. Observations call the application's
+ * handlers. If a handler fails, the span is lost, but the message is not affected.
  */
 final class ObservingTracer implements MessageTracer {
 
@@ -38,7 +38,7 @@ final class ObservingTracer implements MessageTracer {
 
     @Override
     public MessageTracer.Span publish(String id, String binding, String destination, TraceContext stored) {
-        // Only a receiver's observation takes its parent from a carrier.
+        // A ReceiverContext is used for this send, because only that kind takes its parent span from stored headers.
         ReceiverContext<Map<String, String>> context = new ReceiverContext<>(Map::get, Kind.PRODUCER);
         context.setCarrier(stored.headers());
         return start(

@@ -12,7 +12,10 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.Ordered;
 
-/** Wires tracing, where the application has a tracer. It goes last, to see whichever bridge provides that. */
+/**
+ * Wires tracing, where the application has a tracer. It is ordered last, so that it sees the beans of any tracing
+ * bridge.
+ */
 @AutoConfiguration
 @AutoConfigureOrder(Ordered.LOWEST_PRECEDENCE)
 @ConditionalOnOutbox("tracing.enabled")

@@ -12,14 +12,17 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** The application's transactions, which bind their session under this factory. The factory may follow a tenant. */
 record Callers(MongoDatabaseFactory factory) {
 
-    /** The session of the transaction in progress. Spring Data only gives it with the database of whichever tenant is now set. */
+    /**
+     * The session of the transaction in progress. It is read through a hook, because Spring Data only hands it out
+     * together with the database of whichever tenant is now set.
+     */
     Optional<ClientSession> session() {
         return Optional.ofNullable(TransactionSynchronizationManager.getResource(factory))
                 .map(holder -> (ClientSession) MongoHooks.SESSION.get(holder))
                 .filter(ClientSession::hasActiveTransaction);
     }
 
-    /** Throws unless there is one. */
+    /** Returns the session of the transaction in progress, and throws if there is none. */
     ClientSession requireSession() {
         return session().orElseThrow(() -> problem().exception());
     }

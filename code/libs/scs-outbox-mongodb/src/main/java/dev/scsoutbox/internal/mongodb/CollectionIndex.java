@@ -10,10 +10,16 @@ import org.bson.BsonDocument;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 
-/** An ascending index that the library needs. Creating it creates the collection, which a transaction must not have to. */
+/**
+ * An ascending index that the library needs. Creating the index also creates the collection, so that no transaction has
+ * to.
+ */
 record CollectionIndex(MongoCollection<BsonDocument> collection, List<String> fields) {
 
-    /** Runs {@code upgrade} first, so that an upgrade that was cut short runs again. */
+    /**
+     * Creates the index if it is missing. {@code upgrade} runs before that, so an upgrade that was cut short runs
+     * again.
+     */
     void createIfMissing(Runnable upgrade) {
         for (Document index : collection.listIndexes()) {
             if (List.copyOf(index.get("key", Document.class).keySet()).equals(fields)) {

@@ -19,7 +19,10 @@ import org.springframework.data.mongodb.MongoDatabaseFactory;
 /** A client's database, used with the library's own concerns and sessions, whatever the client's defaults are. */
 record Connection(MongoDatabaseFactory factory) {
 
-    /** How long to wait for a majority. A replica set with an arbiter keeps its primary when it has none to offer. */
+    /**
+     * How long to wait for a majority of the replica set. A limit is needed because a set with an arbiter can keep its
+     * primary while too few members are up to acknowledge a write.
+     */
     static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private static final WriteConcern MAJORITY =
@@ -29,7 +32,8 @@ record Connection(MongoDatabaseFactory factory) {
             .readPreference(ReadPreference.primary())
             .readConcern(ReadConcern.SNAPSHOT)
             .writeConcern(WriteConcern.MAJORITY)
-            // The driver would retry a write concern's own timeout for two minutes.
+            // Limit the commit's time, and not the write concern's, whose timeout the driver would retry for two
+            // minutes.
             .maxCommitTime(PATIENCE.toSeconds(), TimeUnit.SECONDS)
             .build();
 

@@ -30,7 +30,10 @@ final class DocumentInserter {
         return callers.factory();
     }
 
-    /** A factory that follows a tenant can lead to another database, or to one of the same name on other servers. */
+    /**
+     * Checks that the caller has a transaction in this outbox's database. A factory that follows a tenant can lead to
+     * another database, or to one of the same name on other servers.
+     */
     Optional<UnusableTransaction> check() {
         ClientSession session = callers.session().orElse(null);
         if (session == null) {

@@ -19,8 +19,9 @@ import org.bson.conversions.Bson;
 import org.springframework.util.unit.DataSize;
 
 /**
- * Moves scheduled messages to the outbox, as {@link Timetable#moveDue} describes. MongoDB can't pass over a document that an open
- * transaction has deleted, and aborts without naming it. So a batch that conflicts is halved until that document is found.
+ * Moves scheduled messages to the outbox, as {@link Timetable#moveDue} describes. MongoDB can't skip a document that
+ * another open transaction has deleted: it aborts the move without naming the document. So a batch that conflicts is
+ * halved until that document is found, and it is then left out.
  */
 record DueDocuments(Connection connection, MongoCollection<BsonDocument> scheduled, String outbox) {
 
@@ -28,7 +29,9 @@ record DueDocuments(Connection connection, MongoCollection<BsonDocument> schedul
     private static final long MAX_BYTES = DataSize.ofMegabytes(4).toBytes();
     private static final int WRITE_CONFLICT = 112;
 
-    /** The shared state's document that an instance writes while it moves. */
+    /**
+     * The document in the shared state that each move writes first, so that only one instance moves messages at a time.
+     */
     private static final Bson TURN = Filters.eq("mover/mover");
 
     Set<String> move(Instant by) {
@@ -68,7 +71,10 @@ record DueDocuments(Connection connection, MongoCollection<BsonDocument> schedul
         return ids;
     }
 
-    /** Empty if one of the documents conflicts. If another instance is moving, it has no destinations. */
+    /**
+     * Tries to move these messages, and returns their destinations. The result is an empty {@code Optional} if one of
+     * the documents conflicts, and an empty set if another instance is moving messages.
+     */
     private Optional<Set<String>> attempt(List<String> ids) {
         AtomicBoolean hasTurn = new AtomicBoolean();
         try {

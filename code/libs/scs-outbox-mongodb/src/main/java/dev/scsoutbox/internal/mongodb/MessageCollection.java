@@ -48,7 +48,7 @@ final class MessageCollection {
     static final String POSITION = "position";
     static final String SIZE = "size";
 
-    /** It covers a listing, which therefore reads no payload. */
+    /** The index has every field that a listing needs, so a listing reads no documents. */
     static final List<String> INDEX = List.of(DESTINATION, HELD_IN, POSITION, SIZE);
 
     static final Bson BY_QUEUE = Indexes.ascending(INDEX);
@@ -103,10 +103,11 @@ final class MessageCollection {
     }
 
     /**
-     * A scan that yields could pass a position before it commits and then meet its successor, hence the snapshot.
+     * Lists a queue from one snapshot. An ordinary scan yields to writers, so it could miss a message that commits
+     * meanwhile and still see a later one.
      *
-     * <p>It is empty if it meets a document that has no position, as the original's have. Those come just before the first queue in the
-     * index, so looking for them costs nothing.
+     * <p>The result is empty if the listing meets a document without a position, as InditexTech's scs-outbox writes
+     * them. Those come just before the first queue in the index, so looking for them costs nothing.
      */
     Optional<List<Listing.Entry>> list(ClientSession session, String destination, long heldIn, int limit) {
         List<BsonDocument> listed = collection
@@ -141,7 +142,10 @@ final class MessageCollection {
                 .append(SIZE, rest);
     }
 
-    /** By range, which is much cheaper than by list. What committed into the range since the listing is left out. */
+    /**
+     * Reads the whole range of the positions, which is much cheaper than a list of them. Messages that have committed
+     * into the range since the listing are filtered out.
+     */
     List<StoredMessage> load(String destination, long heldIn, long[] positions) {
         List<StoredMessage> loaded = new ArrayList<>(positions.length);
         collection
@@ -169,7 +173,10 @@ final class MessageCollection {
                 session, exactly(messages), Updates.set(HELD_IN, heldIn), new UpdateOptions().hint(BY_QUEUE));
     }
 
-    /** Puts the last messages of some held group back in line, and returns whether there were any. */
+    /**
+     * Moves the last messages that are set aside back to the destination's main queue, and returns whether there were
+     * any.
+     */
     boolean releaseLast(ClientSession session, String destination, int limit) {
         List<BsonValue> ids = collection
                 .find(

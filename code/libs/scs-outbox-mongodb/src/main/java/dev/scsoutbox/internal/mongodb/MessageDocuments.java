@@ -38,7 +38,10 @@ public final class MessageDocuments {
 
     private MessageDocuments() {}
 
-    /** The server replaces the empty timestamp by one that is unique and increasing, with no counter to conflict on. */
+    /**
+     * The position is an empty timestamp, which the server replaces by a unique and increasing one. A counter document
+     * would make concurrent transactions conflict.
+     */
     static BsonDocument toDocument(NewMessage message) {
         return new BsonDocument("_id", new BsonString(message.id()))
                 .append(MessageCollection.POSITION, new BsonTimestamp())
@@ -98,7 +101,10 @@ public final class MessageDocuments {
                         .longValue());
     }
 
-    /** By the server's clock, to the second. The original's documents have only the application's. */
+    /**
+     * When a document was stored, by the server's clock and to the second. A document of InditexTech's scs-outbox has
+     * only the application's time of capture, so that is returned instead.
+     */
     static Instant storedAt(BsonDocument document) {
         return document.get(MessageCollection.POSITION) instanceof BsonTimestamp position && position.getInc() >= 0
                 ? Instant.ofEpochSecond(Integer.toUnsignedLong(position.getTime()))

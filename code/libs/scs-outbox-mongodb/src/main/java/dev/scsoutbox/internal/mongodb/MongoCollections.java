@@ -43,7 +43,7 @@ public final class MongoCollections {
                 : (int) collection.deleteMany(Filters.in("_id", ids)).getDeletedCount();
     }
 
-    /** Exactly up to the limit, and by an estimate above it. */
+    /** Counts a collection's documents: exactly up to the limit, and by an estimate above it. */
     static long count(MongoCollection<BsonDocument> collection, int exactUpTo) {
         return Counts.bounded(
                 exactUpTo,

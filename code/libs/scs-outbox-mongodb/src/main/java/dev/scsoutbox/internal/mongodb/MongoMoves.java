@@ -20,7 +20,10 @@ import org.bson.BsonInt32;
 import org.bson.BsonString;
 import org.jspecify.annotations.Nullable;
 
-/** Moves documents in one transaction. It takes no locks: a document that another has moved meanwhile makes it start again. */
+/**
+ * Moves documents in one transaction. It takes no locks: if another transaction has moved one of the documents
+ * meanwhile, this transaction starts again.
+ */
 record MongoMoves(Connection connection, String name, ClientSession session) implements Moves {
 
     static Moves.Transactions on(Connection connection, String name) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The outbox in MongoDB. Capture uses the application's client, and the relay its own if it has one. */
 final class MongoOutboxMessageRepository implements OutboxMessageRepository {
 
-    /** MongoDB limits a transaction's time and size. */
+    /** The most messages that one transaction puts back, because MongoDB limits a transaction's time and size. */
     private static final int RELEASED_AT_A_TIME = 1000;
 
     private final DocumentInserter inserter;
@@ -84,7 +84,8 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
     @Override
     public Listing list(List<Stretch> stretches) {
         try (ClientSession session = relay.session()) {
-            // The snapshot then waits for every commit that the survey saw, which may not have reached a majority.
+            // Make the listing's snapshot wait for every commit that the survey saw, since some may not have reached a
+            // majority yet.
             session.advanceOperationTime(surveyedAt);
             return new Listing(
                     stretches.stream().map(stretch -> list(session, stretch)).toList(), state.claimant());
@@ -142,7 +143,10 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
         asClaimant(claimant, session -> holds.delete(session, destination, groups));
     }
 
-    /** From the back, so that after a failure the messages that are still set aside come before their group's others. */
+    /**
+     * Puts messages back in several transactions, starting with the last. If one fails, the messages that are still set
+     * aside are the earliest of their group, so the order is kept.
+     */
     @Override
     public void clearHolds(@Nullable String claimant, String destination) {
         boolean more = true;
@@ -157,7 +161,7 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public Optional<LockProvider> lockProvider() {
-        // Given the database, ShedLock would set a write concern that waits for ever.
+        // Pass the collection. Given the database, ShedLock would set a write concern that waits for ever.
         return Optional.of(new MongoLockProvider(
                 relay.database().getCollection("shedLock").withReadConcern(ReadConcern.MAJORITY)));
     }

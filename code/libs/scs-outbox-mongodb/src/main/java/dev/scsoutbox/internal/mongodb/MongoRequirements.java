@@ -70,7 +70,10 @@ final class MongoRequirements {
         }
     }
 
-    /** Like {@code distinct}, which the relay needs, this command is outside the Stable API. */
+    /**
+     * Also detects a client that is limited to the Stable API. That API lacks {@code buildInfo}, and also
+     * {@code distinct}, which the relay needs.
+     */
     private static Document buildInfo(MongoDatabase database) {
         try {
             return database.runCommand(new Document("buildInfo", 1));

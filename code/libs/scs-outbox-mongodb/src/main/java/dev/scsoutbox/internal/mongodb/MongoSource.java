@@ -54,7 +54,7 @@ public final class MongoSource implements OutboxSource {
                 databases);
     }
 
-    /** For the collections of other modules. */
+    /** Returns an outbox's database, in which other modules keep their collections. */
     public MongoDatabases databasesOf(Outbox outbox) {
         return outbox.databases(MongoDatabases.class);
     }

@@ -69,7 +69,10 @@ record MongoTimetable(
         inserter.inOwnTransaction(List.of(toDocument(message)));
     }
 
-    /** A write to a document that is being moved would abort the caller's transaction, and the server's clock keeps it off those. */
+    /**
+     * Deletes only messages that are not yet due by the server's clock. A due message may be in the middle of its move,
+     * and a write to it would abort the caller's transaction.
+     */
     @Override
     public int cancel(String name) {
         Bson notDue = Filters.expr(new Document("$gt", List.of("$" + DUE_AT, "$$NOW")));

@@ -19,16 +19,19 @@ import org.bson.Document;
 import org.bson.conversions.Bson;
 
 /**
- * Gives a position to the documents that InditexTech's scs-outbox inserts. It follows from the document alone, so
- * instances can do this at the same time: the second of its capture, and then an increment that the server never
- * reaches, made of the millisecond and the order of storage.
+ * Gives a position to the documents that InditexTech's scs-outbox inserts. The position is computed from the document
+ * alone, so several instances can do this at the same time. Its seconds are those of the capture. Its increment is made
+ * of the millisecond and the order of storage, and is higher than any that the server gives out.
  */
 final class OriginalDocuments {
 
     private static final int AT_A_TIME = 1000;
     private static final int RECORD_ID_BITS = 21;
 
-    /** Thirty years, which no difference between clocks makes up for. */
+    /**
+     * How far {@link #takeOver} moves positions into the past: about thirty years, more than any difference between
+     * clocks.
+     */
     private static final long HEAD_START_SECONDS = 1_000_000_000;
 
     private static final Bson UNPLACED = Filters.eq(MessageCollection.HELD_IN, null);
@@ -47,7 +50,10 @@ final class OriginalDocuments {
         place(collection.find(UNPLACED), HEAD_START_SECONDS, collection::bulkWrite);
     }
 
-    /** Places what an instance of the original has inserted since, during a rolling deploy. */
+    /**
+     * Gives positions to the documents that InditexTech's scs-outbox has inserted since the upgrade, during a rolling
+     * deploy.
+     */
     void adopt(ClientSession session, String destination) {
         place(
                 collection

@@ -27,7 +27,10 @@ record StateCollection(MongoCollection<BsonDocument> collection) {
         collection.updateOne(CLAIM, Updates.set("content", relay), new UpdateOptions().upsert(true));
     }
 
-    /** Writes to the claim, because only a write makes the transaction conflict with a new one. */
+    /**
+     * Throws if another relay has the claim. It writes to the claim's document, because only a write makes this
+     * transaction conflict with a new claim.
+     */
     void lockClaim(ClientSession session, @Nullable String relay) {
         if (relay != null
                 && collection

@@ -31,9 +31,9 @@ import org.springframework.integration.amqp.outbound.AmqpOutboundEndpoint;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Publishes finished records on one channel that is put in confirm mode, so the connection factory needs no setting. RabbitMQ may
- * refuse or return a message and accept the next, so each group has only one in flight: the messages go in waves, each with the next
- * of every group.
+ * Publishes finished records on one channel, which it puts in confirm mode itself, so the connection factory needs no
+ * setting. RabbitMQ may refuse or return a message and accept the next, so each group has only one message in flight.
+ * The messages therefore go in waves, and each wave has the next message of every group.
  */
 final class ConfirmingSender implements Sender {
 
@@ -42,7 +42,7 @@ final class ConfirmingSender implements Sender {
     private final List<String> dropUnroutable;
     private final PrivateChannels channels;
 
-    /** For an exchange that this instance must not declare. */
+    /** A handler that was never bound, for sending to an exchange that this instance must not declare. */
     private final Supplier<AmqpOutboundEndpoint> unbound;
 
     private final Set<Confirms> inFlight = ConcurrentHashMap.newKeySet();
@@ -64,7 +64,10 @@ final class ConfirmingSender implements Sender {
         return channels;
     }
 
-    /** A stored destination is the exchange, but the original's lacks the prefix. */
+    /**
+     * Returns the exchange for a stored destination. The two are the same, except that rows of InditexTech's scs-outbox
+     * lack the binding's prefix.
+     */
     String exchangeOf(String stored) {
         return prefix + withoutPrefix(stored);
     }
@@ -110,19 +113,22 @@ final class ConfirmingSender implements Sender {
         channels.closeAll();
     }
 
-    /** The binder adds the prefix itself. */
+    /** Removes the binding's prefix, because the binder adds it again when it binds. */
     private String withoutPrefix(String stored) {
         return stored.startsWith(prefix) && !stored.equals(binding.destination())
                 ? stored.substring(prefix.length())
                 : stored;
     }
 
-    /** Leaves the handler only its reports to the binding's channels. All that changes a message has run when its record was built. */
+    /**
+     * Sets up a handler to send finished records unchanged, and still report to the binding's channels. Everything that
+     * changes a message has already run, when the record was built.
+     */
     private AmqpOutboundEndpoint forShipping(AmqpOutboundEndpoint handler) {
         handler.setErrorMessageStrategy(RabbitFailures::discreetly);
         RabbitTemplate template = requireNonNull(handler.getRabbitTemplate());
         template.setRetryTemplate(new RetryTemplate(RetryPolicy.withMaxRetries(0)));
-        // It would start a trace of its own.
+        // The template's own observation would start a separate trace.
         template.setObservationEnabled(false);
         template.setBeforePublishPostProcessors();
         template.setUserIdExpression(new LiteralExpression(""));
@@ -138,7 +144,7 @@ final class ConfirmingSender implements Sender {
                 if (!springHearsReturns) {
                     return stored;
                 }
-                // The template has added what it recognizes a return by.
+                // Keep the headers that the template has added to recognize a returned message.
                 Map<String, @Nullable Object> headers = new HashMap<>(stored.getHeaders());
                 headers.putAll(source.getHeaders());
                 return stored.builder().headers(headers).build();
@@ -199,7 +205,7 @@ final class ConfirmingSender implements Sender {
         return waves;
     }
 
-    /** Takes properties that are ready for the wire through the template. */
+    /** Carries finished AMQP properties through the template, which accepts only {@code MessageProperties}. */
     private static final class Finished extends MessageProperties {
 
         private final transient AMQP.BasicProperties properties;

@@ -27,8 +27,9 @@ import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.connection.RabbitUtils;
 
 /**
- * Matches one channel's confirms and returns with the deliveries in flight on it. It listens to the real channel: Spring's
- * proxy silently replaces a closed one, and what goes out on that must not count as confirmed.
+ * Matches one channel's confirms and returns with the deliveries in flight on it. It listens to the real channel and
+ * not to Spring's proxy. The proxy silently replaces a closed channel, and messages sent on the replacement must not
+ * count as confirmed.
  */
 final class Confirms implements AutoCloseable {
 
@@ -80,14 +81,15 @@ final class Confirms implements AutoCloseable {
         } catch (RuntimeException e) {
             synchronized (this) {
                 unconfirmed.remove(tag);
-                // The client may have counted a message that the broker never saw.
+                // The client may have used up a sequence number for a message that the broker never saw. Later confirms
+                // would then not match, so the channel must not be reused.
                 spoilt = true;
             }
             throw e;
         }
     }
 
-    /** Returns when nothing is in flight, and throws if anything was not stored. */
+    /** Waits until nothing is in flight. Throws if the broker refused, returned or failed to confirm any message. */
     synchronized void await() throws InterruptedException {
         long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (!unconfirmed.isEmpty() && !ended) {

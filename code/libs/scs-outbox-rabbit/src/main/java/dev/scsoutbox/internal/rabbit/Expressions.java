@@ -58,10 +58,11 @@ final class Expressions {
                 declaredDelay == null || early == null ? declaredDelay : PARSER.parseExpression(header(EARLY_DELAY));
     }
 
-    /** Has the binder read the results instead. */
+    /** Replaces the binding's expressions by ones that read the results from the headers. */
     void replaceIn(RabbitProducerProperties properties) {
         if (routingKey != null) {
-            // The binder appends the partition to this text, and so to the branch that is never taken.
+            // The binder appends the partition to this expression's text, but the result has it already. The
+            // conditional puts the appended text in a branch that is never taken.
             properties.setRoutingKeyExpression(PARSER.parseExpression("true ? " + header(ROUTING_KEY) + " : ''"));
         }
         if (delay != null) {
@@ -87,7 +88,10 @@ final class Expressions {
                 .build());
     }
 
-    /** For a message that was stored by the original, or before its binding had an expression. */
+    /**
+     * Evaluates the expressions for a message that lacks their results, because InditexTech's scs-outbox stored it or
+     * its binding had no expression then.
+     */
     Message<?> applyIfMissing(Message<?> message) {
         if (message.getHeaders().containsKey(ROUTING_KEY)) {
             return message;

@@ -47,7 +47,10 @@ final class OfflineHandlers {
 
     private OfflineHandlers() {}
 
-    /** With the application's customizers applied. It sends through the binder's real connection factory. */
+    /**
+     * Creates a handler, with the application's customizers applied. It sends through the binder's real connection
+     * factory.
+     */
     static AmqpOutboundEndpoint create(OutputBinding binding, String exchange) {
         ProducerDestination destination = new ProducerDestination() {
             @Override
@@ -69,7 +72,7 @@ final class OfflineHandlers {
         handler.afterPropertiesSet();
         RabbitTemplate template = requireNonNull(handler.getRabbitTemplate());
         template.setRetryTemplate(new RetryTemplate(RetryPolicy.withMaxRetries(0)));
-        // It would start a trace of its own.
+        // The template's own observation would start a separate trace.
         template.setObservationEnabled(false);
         return handler;
     }

@@ -33,13 +33,14 @@ record RabbitBinderAdapter(BeanFactory beans, List<String> dropUnroutable) imple
         RabbitProducerProperties extension = extensionOf(binding);
         Expressions expressions =
                 new Expressions(extension, binding.properties().isPartitioned(), beans);
-        // From here on the properties are those of the relay's own binds.
+        // From here on the properties are changed, to suit the bindings that the relay opens for itself.
         expressions.replaceIn(extension);
-        // A batch would wait in memory, and a channel can't have both transactions and confirms.
+        // Batching would keep messages waiting in memory, and a channel can't have both transactions and confirms.
         extension.setBatchingEnabled(false);
         extension.setTransacted(false);
         String prefix = requireNonNullElse(extension.getPrefix(), "");
-        // A delayed exchange returns every message, since it routes only later.
+        // A delayed exchange returns every message as unroutable, since it routes only later. So its returns are
+        // ignored.
         boolean drops = extension.isDelayedExchange()
                 || dropUnroutable.contains(binding.destination())
                 || dropUnroutable.contains(prefix + binding.destination());

@@ -14,7 +14,10 @@ import org.springframework.integration.amqp.support.NackedAmqpMessageException;
 import org.springframework.integration.amqp.support.ReturnedAmqpMessageException;
 import org.springframework.messaging.support.ErrorMessage;
 
-/** Tells a message's own fault from an outage. RabbitMQ's texts may quote a message's properties, so none is shown. */
+/**
+ * Decides whether a failure is a message's own fault or an outage. RabbitMQ's error texts may quote a message's
+ * properties, so they are never shown.
+ */
 final class RabbitFailures {
 
     private RabbitFailures() {}

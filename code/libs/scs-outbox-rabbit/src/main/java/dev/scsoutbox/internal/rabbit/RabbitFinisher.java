@@ -17,7 +17,8 @@ import org.springframework.messaging.support.MessageBuilder;
 /**
  * Makes one binding's messages into what its channel would publish.
  *
- * @param builders by exchange, what runs the binder's handler without publishing. An earlier row may be for another than the binding's present one
+ * @param builders gives, for an exchange, a function that runs the binder's handler without publishing. A row of an
+ *     earlier format may be for an exchange that is no longer the binding's
  */
 record RabbitFinisher(
         String ownDestination,
@@ -63,7 +64,8 @@ record RabbitFinisher(
         Expressions.checkLength("routing key", built.routingKey());
         BrokerRecord.Part value = BrokerRecord.Part.of(built.body());
         if (leeway.defers() && leeway.engineWants().test(message.getPayload())) {
-            // The application's engine stores objects, and a body that a post-processor has changed is none.
+            // The application's engine stores the payload, and the body is made from that later. If a post-processor
+            // has changed the body, that would lose the change, so the whole record is left to the relay.
             if (!Arrays.equals(built.body(), RabbitRecords.bodyOf(message.getPayload()))) {
                 return null;
             }

@@ -25,8 +25,9 @@ import org.springframework.amqp.core.MessageProperties;
 import org.springframework.amqp.support.converter.SimpleMessageConverter;
 
 /**
- * Converts between what a channel publishes and the stored record. The record's key is the routing key, and its properties are a
- * byte of flags and then AMQP's own encoding. Headers of text stand apart, so that they aren't stored twice.
+ * Converts between what a channel publishes and the stored record. The record's key is the routing key, and its
+ * properties are a byte of flags and then AMQP's own encoding. Text headers are kept in the record's headers instead,
+ * where the codec can avoid storing them a second time for the message.
  */
 final class RabbitRecords {
 
@@ -34,7 +35,10 @@ final class RabbitRecords {
 
     private static final int DROPS_UNROUTABLE = 1;
 
-    /** A replay may give the message another id. */
+    /**
+     * Set if the AMQP message id is the outbox's id. The id is then filled in at the send, because a replay may change
+     * it.
+     */
     private static final int HAS_THE_OUTBOXS_ID = 2;
 
     /** What comes before the properties in a content header: its weight, and the size of the body. */

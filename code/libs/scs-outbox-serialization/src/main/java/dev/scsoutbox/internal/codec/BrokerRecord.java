@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message as its broker gets it, but for the outbox's own headers and a trace's, which each delivery adds.
+ * A message as its broker gets it, except for the outbox's own headers and the trace's, which each delivery adds.
  *
  * @param protocol which kind of broker it is for
  * @param destination the topic or exchange
@@ -33,8 +33,8 @@ public record BrokerRecord(
     /**
      * A key or a value.
      *
-     * @param bytes what its serializer made of it
-     * @param object what the relay still needs of it: for its serializer if it is late, and otherwise for a partitioner
+     * @param bytes the serialized form
+     * @param object the object itself, if the relay still needs it: for a late serializer, or else for a partitioner
      * @param late whether it has no bytes yet, because its serializer is left to the relay
      */
     public record Part(byte @Nullable [] bytes, @Nullable Object object, boolean late) {

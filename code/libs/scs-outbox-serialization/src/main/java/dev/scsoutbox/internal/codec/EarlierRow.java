@@ -6,10 +6,13 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A row of format 0.1, or of the original. It has only the message, whose record the relay builds. */
+/** A row of format 0.1, or of InditexTech's scs-outbox. It has only the message, whose record the relay builds. */
 record EarlierRow(MessageCodec codec, MessageCodec.Envelope envelope, byte[] body) implements RowContent {
 
-    /** Kafka's key, the same as Spring Cloud Stream evaluates it early, and the two forms of a routing key. */
+    /**
+     * The headers that may hold the key, in order: Kafka's key, that key as Spring Cloud Stream evaluates it before
+     * conversion, and the two forms of a routing key.
+     */
     private static final List<String> KEY_HEADERS =
             List.of(GroupKeys.HEADER, "scst_messageKey", "amqp_outboxRoutingKey", "scst_routingKey");
 

@@ -18,7 +18,7 @@ import org.springframework.util.ClassUtils;
 /** The engine that writes, and every engine that a pending row may name. */
 final class Engines {
 
-    /** Stands for the engine of an array of bytes, which needs none. */
+    /** The engine name that is stored for a byte array, which needs no engine. */
     static final String NONE = "none";
 
     private static final String ORIGINAL_JAVA_ENGINE = "dev.inditex.scsoutbox.serialization.JavaSerialization";
@@ -32,7 +32,7 @@ final class Engines {
         readers.put(nameOf(writer), writer);
     }
 
-    /** Whether the application has an engine of its own, which wants this value. */
+    /** Whether the writing engine is the application's own, and supports this value. */
     boolean isForTheUsers(Object value) {
         return !(value instanceof byte[])
                 && !writer.getClass().getPackageName().equals(SerializationEngine.class.getPackageName())
@@ -54,7 +54,10 @@ final class Engines {
         }
     }
 
-    /** For a value that the record doesn't depend on. */
+    /**
+     * Like {@link #store}, but returns null if the value can't be stored. It is for values that the record doesn't
+     * depend on.
+     */
     @Nullable
     StoredObject storeIfPossible(Object value) {
         try {
@@ -98,7 +101,7 @@ final class Engines {
         try {
             return requireNonNull(engine.deserialize(bytes));
         } catch (RuntimeException | LinkageError | StackOverflowError | OutOfMemoryError e) {
-            // A class that reads its own bytes may believe a corrupt length.
+            // OutOfMemoryError is caught because a class that reads its own bytes may allocate for a corrupt length.
 
             throw CodecException.of(what + " can't be read", e);
         }

@@ -13,7 +13,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of the stored record. A number takes seven bits to a byte, lowest first, and bytes come after their length plus one. */
+/**
+ * The encoding of the stored record's fields. A number is written seven bits to a byte, lowest bits first. A byte array
+ * is written after its length plus one, and a zero there stands for null.
+ */
 public final class Fields {
 
     private Fields() {}
@@ -55,7 +58,10 @@ public final class Fields {
         }
     }
 
-    /** Reads fields. Whatever the bytes say, it allocates no more than they could fill. */
+    /**
+     * Reads fields. A length is checked against the remaining bytes first, so a corrupt one can't cause a huge
+     * allocation.
+     */
     public record In(ByteBuffer buffer) {
 
         public long number() {

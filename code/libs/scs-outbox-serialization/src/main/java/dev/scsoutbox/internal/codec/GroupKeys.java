@@ -17,7 +17,7 @@ public final class GroupKeys {
 
     static final String HEADER = "kafka_messageKey";
 
-    // By its fields, an object has the same form in every JVM, which its hashCode and toString need not have.
+    // Writes a key object's fields as JSON. That is the same in every JVM, which hashCode and toString need not be.
     private static final JsonMapper BY_VALUE = JsonMapper.builder()
             .changeDefaultVisibility(visibility ->
                     visibility.with(JsonAutoDetect.Visibility.NONE).withFieldVisibility(JsonAutoDetect.Visibility.ANY))
@@ -40,7 +40,7 @@ public final class GroupKeys {
         try {
             return BY_VALUE.writeValueAsBytes(key);
         } catch (JacksonException e) {
-            // A wider group keeps the order too.
+            // Put all keys of this class in one group. A wider group still keeps each key's order.
             return key.getClass().getName().getBytes(UTF_8);
         }
     }

@@ -31,12 +31,15 @@ public final class MessageCodec {
     private static final String TRACE = RESERVED + "trace";
     private static final String TOMBSTONE = RESERVED + "tombstone";
 
-    /** Goes before a caller's header that looks reserved, so that it can't change how the row is read. */
+    /**
+     * A prefix for a caller's header whose name looks reserved, so that the header can't change how the row is read.
+     */
     private static final String ESCAPE = RESERVED + "header-";
 
     private static final String KAFKA_NULL = "org.springframework.kafka.support.KafkaNull";
 
-    // ASCII survives any database character set. The size of a message has its own limit.
+    // Writes only ASCII, which survives any database character set. Jackson's length limits are lifted, because a
+    // message's size is limited elsewhere.
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .recyclerPool(JsonRecyclerPools.threadLocalPool())
                     .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
@@ -83,7 +86,7 @@ public final class MessageCodec {
     /**
      * Encodes a message with its record.
      *
-     * @param keepsPayload whether to store a copy of a payload that the record's value can't give back
+     * @param keepsPayload whether to also store a copy of the payload, if it can't be recovered from the record's value
      */
     public Encoded encode(
             Map<String, Object> headers,
@@ -120,7 +123,10 @@ public final class MessageCodec {
         return GroupKeys.of(headers.get(GroupKeys.HEADER));
     }
 
-    /** A lenient call leaves out a value that no engine can store. */
+    /**
+     * Writes headers as JSON. If {@code lenient} is set, a value that no engine can store is left out instead of
+     * throwing.
+     */
     String encodeHeaders(Map<String, Object> headers, boolean lenient) {
         if (headers.isEmpty()) {
             return "{}";
@@ -151,12 +157,12 @@ public final class MessageCodec {
         return JSON.writeValueAsString(json);
     }
 
-    /** A lenient call leaves out a value that can't be read. */
+    /** Reads a row's headers. If {@code lenient} is set, a value that can't be read is left out instead of throwing. */
     Envelope decodeHeaders(String headers, boolean lenient) {
         try {
             Map<String, Object> values = JsonObjects.read(JSON.tokenStreamFactory(), headers);
             Map<?, ?> types = (Map<?, ?>) values.remove(TYPES);
-            // The original's earliest rows name no engine; it had only the one.
+            // The earliest rows of InditexTech's scs-outbox name no engine, and always use Java serialization.
             String engine = (String) requireNonNullElse(values.remove(ENGINE), JavaSerialization.class.getName());
             boolean current = headers.startsWith(RowHead.PREFIX) && values.remove(RECORD) != null;
             if (types == null && !current) {

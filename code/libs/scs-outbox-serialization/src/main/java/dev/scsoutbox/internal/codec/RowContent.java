@@ -5,12 +5,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a row holds, in any format. Each part is decoded when it is first asked for, and throws a {@link CodecException} if it
- * can't be, so a row that is finished costs no JSON and no classes.
+ * What a row holds, in any format. Each part is decoded when it is first asked for, and throws a {@link CodecException}
+ * if it can't be. So publishing a finished record needs no JSON parsing and none of the application's classes.
  */
 public interface RowContent {
 
-    /** Null for a row of format 0.1, or of the original. */
+    /** Null for a row of format 0.1, or of InditexTech's scs-outbox. */
     @Nullable
     Origin origin();
 
@@ -30,22 +30,28 @@ public interface RowContent {
     /** The message's key, as grouping compares it. */
     byte[] groupKey();
 
-    /** The key by which an operator finds the message: its own, or else its record's. It is empty if there is none. */
+    /**
+     * The key by which an operator finds the message: the message's own key, or else the record's. It is empty if there
+     * is none.
+     */
     byte[] searchKey();
 
     /** The message's own headers. */
     Map<String, Object> headers();
 
-    /** The same without those that can't be read, for a message that goes out all the same. */
+    /** The message's headers without those that can't be read, for a message that is published despite them. */
     Map<String, Object> readableHeaders();
 
-    /** The message's payload. Where a row has kept only the serializer's bytes, it is those. */
+    /** The message's payload, or the serializer's bytes if the row has kept only those. */
     Object payload();
 
-    /** Null if the relay has to build it. */
+    /** The finished record, or null if the relay has to build it. */
     @Nullable
     BrokerRecord record();
 
-    /** The class of an object that the relay needs, if this instance's version of it drops some of what was stored. */
+    /**
+     * The class name of a stored object that the relay needs, if this instance's version of the class would lose some
+     * of the stored fields.
+     */
     Optional<String> outdatedClass();
 }

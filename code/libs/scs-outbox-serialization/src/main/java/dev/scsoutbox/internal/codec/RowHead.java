@@ -13,13 +13,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a row's {@code HEADERS} begin with: the record but for its value, and what the relay needs to send it. docs/storage.md
- * gives the format, and the Connect plug-in reads it up to the trace.
+ * The start of a row's {@code HEADERS}: the record except for its value, and what the relay needs to send it.
+ * docs/storage.md gives the format. The Connect plug-in reads the fields up to and including the trace's headers.
  *
  * @param protocol {@link #UNFINISHED} if the row has no record
  * @param groupKey the key as grouping sees it, where that isn't the record's key
- * @param keyObject the key, if it is late or a partitioner needs it
- * @param valueObject the same for the value; or the payload, for those who hear of the message
+ * @param keyObject the key as an object, if it is late or a partitioner needs it
+ * @param valueObject the value as an object, in the same cases, or else a copy of the payload for listeners
  */
 record RowHead(
         Set<Flag> flags,
@@ -38,7 +38,7 @@ record RowHead(
 
     static final char UNFINISHED = 0;
 
-    /** It goes first, so that the relay can find it without parsing JSON. */
+    /** The record is the first field of the JSON, so that the relay can find it without parsing JSON. */
     static final String PREFIX = "{\"" + MessageCodec.RECORD + "\":\"";
 
     private static final int VERSION = 2;
@@ -60,7 +60,10 @@ record RowHead(
         FOR_PARTITIONER
     }
 
-    /** Whether the message had a header of the same name and content, which is then stored only here. It is stored by its ordinal. */
+    /**
+     * Whether the message had a header with the same name and content as a record's header, and whether as text or
+     * bytes. Such a header is stored only once, in the record. A form is stored as its ordinal.
+     */
     enum Form {
         RECORD_ONLY,
         TEXT,
@@ -73,7 +76,10 @@ record RowHead(
         return flags.contains(flag);
     }
 
-    /** Takes the message's other headers as a JSON object. */
+    /**
+     * Returns the row's {@code HEADERS}: this head, followed by the message's other headers from the JSON object
+     * {@code json}.
+     */
     String before(String json) {
         Fields.Out out = new Fields.Out();
         out.number(VERSION)

@@ -96,7 +96,10 @@ final class RowWriter {
         return new MessageCodec.Encoded(head.before(codec.encodeHeaders(others, true)), body);
     }
 
-    /** Null if the record's own key will do. An object is grouped as it reads back, without the caches that it may have filled. */
+    /**
+     * Returns the group key to store, or null if the record's own key will do. A key object is first stored and read
+     * back, so that fields in which it caches values don't affect its group.
+     */
     private byte @Nullable [] groupKey(@Nullable Object key, byte @Nullable [] serialized) {
         set(Flag.KEYLESS, key == null);
         Object stable = key == null || GroupKeys.isPlain(key) ? key : engines.copyIfPossible(key);
@@ -121,12 +124,15 @@ final class RowWriter {
         }
     }
 
-    /** The object's bytes go to the column {@code PAYLOAD}. */
+    /** Returns the object without its bytes, which are stored in the column {@code PAYLOAD} instead. */
     private static StoredObject inPayload(StoredObject object) {
         return new StoredObject(object.engine(), EMPTY, object.shape());
     }
 
-    /** Takes a header out of the message's own if it can be made again from these bytes. */
+    /**
+     * Removes a header from the message's headers if it can be restored from these bytes, and returns the form to
+     * restore it in.
+     */
     private static RowHead.Form take(Map<String, Object> headers, String name, byte @Nullable [] bytes) {
         RowHead.Form form = formOf(headers.get(name), bytes);
         if (form != RowHead.Form.RECORD_ONLY) {

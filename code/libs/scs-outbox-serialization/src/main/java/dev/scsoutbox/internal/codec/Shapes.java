@@ -20,12 +20,15 @@ import org.springframework.util.PatternMatchUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Tells whether an object was read into classes that have lost some of it. An older version of a class drops the fields that it
- * doesn't know, under any engine and without a word. So a row notes the fields that its object had, as hashes.
+ * Tells whether an object lost some of its data when it was read. Under any engine, an older version of a class
+ * silently drops the fields that it doesn't know. So a row notes its object's "shape": a hash for each field that the
+ * object had.
  */
 final class Shapes {
 
-    /** Their fields are their own business, and change with the library's version. */
+    /**
+     * Packages whose fields are left out of a shape, because they are internal and change with the library's version.
+     */
     private static final String[] LIBRARIES = {
         "java.*", "javax.*", "jdk.*", "sun.*", "org.apache.avro.*", "com.google.protobuf.*"
     };

@@ -31,7 +31,7 @@ public record TraceContext(String traceId, Map<String, String> headers) {
                 || headers.getOrDefault("b3", "").matches("\\w+-\\w+-0(-\\w+)?");
     }
 
-    /** Null for anything malformed, since a trace must never hold a message. */
+    /** Returns null for anything malformed, since a bad trace must never keep a message from being published. */
     static @Nullable TraceContext fromJson(@Nullable Object json) {
         if (!(json instanceof Map<?, ?> fields)
                 || !(fields.get("id") instanceof String id)

@@ -122,7 +122,10 @@ record JdbcArchiveStore(Database database, TableName table) implements ArchiveSt
                 ids.toArray());
     }
 
-    /** A message is captured before it is archived, so the index on the one time finds the other. */
+    /**
+     * The condition on the capture time is there only so that the query can use that index. It excludes nothing,
+     * because a message is always captured before it is archived.
+     */
     @Override
     public int deleteBefore(Instant time, int limit) {
         String query = "SELECT ID FROM " + table

@@ -48,7 +48,10 @@ import tools.jackson.databind.json.JsonMapper;
 /** Stores a payload's JSON form as BSON, so that it can be queried. */
 final class MongoArchiveStore implements ArchiveStore {
 
-    /** Below the server's limit, past which it would refuse the whole command. */
+    /**
+     * The deepest nesting of JSON that is stored. It is below the server's limit, past which the whole insert would be
+     * refused.
+     */
     private static final int MAX_DEPTH = 90;
 
     private static final String KEY_HASH = "keyHash";
@@ -111,7 +114,9 @@ final class MongoArchiveStore implements ArchiveStore {
         return value != null ? new BsonInt64(value) : BsonNull.VALUE;
     }
 
-    /** Not by the driver's parser, which would take keys such as {@code $date} for types. */
+    /**
+     * Converts node by node, because the driver's JSON parser would interpret keys such as {@code $date} as BSON types.
+     */
     private static BsonValue toBson(JsonNode node, int depth) {
         if (depth > MAX_DEPTH) {
             throw new DataIntegrityViolationException("A message's JSON form is too deep");
@@ -158,7 +163,7 @@ final class MongoArchiveStore implements ArchiveStore {
         return MongoCollections.deleteSome(collection, Filters.eq(KEY_HASH, keyHash), limit);
     }
 
-    /** It leaves out a document whose id is no text, which could never be given its hash. */
+    /** Leaves out documents whose id is not a string, because {@link #setKeyHashes} could never update them. */
     @Override
     public List<Summary> listWithoutKeyHash(int limit) {
         return read(collection
@@ -208,7 +213,10 @@ final class MongoArchiveStore implements ArchiveStore {
                 .into(new ArrayList<>());
     }
 
-    /** A message is captured before it is archived, so the index on the one time finds the other. */
+    /**
+     * The condition on the capture time is there only so that the query can use that index. It excludes nothing,
+     * because a message is always captured before it is archived.
+     */
     @Override
     public int deleteBefore(Instant time, int limit) {
         return collection.distinct("destination", String.class).into(new ArrayList<>()).stream()
