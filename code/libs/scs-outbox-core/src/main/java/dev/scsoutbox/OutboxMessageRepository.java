@@ -36,12 +36,15 @@ import org.jspecify.annotations.Nullable;
  */
 public interface OutboxMessageRepository {
 
-    /** What a transaction manager binds this store's connection or session under, such as its {@code DataSource}. */
+    /**
+     * The key under which a transaction manager binds this store's connection or session, such as its
+     * {@code DataSource}.
+     */
     Object resourceKey();
 
     /**
-     * Called at a transaction's first send, once the library has found a writable transaction under the {@link #resourceKey}.
-     * Returns what only the store can see to be wrong with it.
+     * Returns a problem with the current transaction that only the store can detect, if there is one. It is called at a
+     * transaction's first send, once the library has found a writable transaction under the {@link #resourceKey}.
      */
     default Optional<UnusableTransaction> checkTransaction() {
         return Optional.empty();
@@ -51,8 +54,9 @@ public interface OutboxMessageRepository {
     void save(List<NewMessage> messages);
 
     /**
-     * Stores and commits messages, perhaps none, apart from any running transaction. In the callback of a transaction that has ended, it should
-     * use and commit that one's connection: waiting for a second can deadlock the pool.
+     * Stores and commits messages independently of any running transaction. The list may be empty. When called from a
+     * callback of a transaction that has ended, it should use and commit that transaction's connection, because waiting
+     * for a second connection can deadlock the pool.
      */
     void saveAndCommit(List<NewMessage> messages);
 
@@ -62,7 +66,10 @@ public interface OutboxMessageRepository {
     /** Finds the destinations with work, in a time that doesn't grow with the backlog. */
     Backlog backlog();
 
-    /** Lists stretches, perhaps none, each from one snapshot. The commits of what it lists are durable. */
+    /**
+     * Lists the messages in each stretch, reading each stretch from one snapshot. There may be no stretches. Only
+     * messages whose commit is durable are listed.
+     */
     Listing list(List<Stretch> stretches);
 
     /** Loads the messages that now have exactly these positions, in ascending order. */
@@ -74,7 +81,10 @@ public interface OutboxMessageRepository {
      */
     void delete(List<Selection> messages);
 
-    /** Deletes them so that no crash brings one back. A store must override this if its {@link #delete} doesn't. */
+    /**
+     * Deletes the messages so that no crash brings one back. A store must override this unless its {@link #delete}
+     * already guarantees that.
+     */
     default void deleteDurably(List<Selection> messages) {
         delete(messages);
     }
@@ -82,7 +92,7 @@ public interface OutboxMessageRepository {
     /** Makes this the only relay that can change holds. */
     void claim(String relay);
 
-    /** Inserts or replaces holds, and sets each selection aside in the group whose number is its key. */
+    /** Inserts or replaces holds, and sets messages aside. {@code setAside} has the messages for each group number. */
     void hold(@Nullable String claimant, Collection<Hold> holds, Map<Long, Selection> setAside);
 
     /** Returns the holds that exist for these groups. */
@@ -91,10 +101,13 @@ public interface OutboxMessageRepository {
     /** Returns the holds with the earliest next attempts, in that order, leaving out that of the whole destination. */
     List<Hold> nextGroupHolds(String destination, int limit);
 
-    /** Deletes the holds of at least one group. */
+    /** Deletes the holds of these groups, of which there is at least one. */
     void endHolds(@Nullable String claimant, String destination, Collection<Long> groups);
 
-    /** Puts a destination's messages back in line and deletes its holds. A failure may leave each group's first ones aside. */
+    /**
+     * Puts a destination's set-aside messages back in line, and deletes its holds. If it fails partway, the messages
+     * that stay set aside must be the first ones of their groups.
+     */
     void clearHolds(@Nullable String claimant, String destination);
 
     /** The provider to lock with where the application has no {@link LockProvider} bean. */

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 public interface OutboxTenants<D> {
 
     /**
-     * Returns the tenants that exist now, by name, each with a way to its database that needs no tenant to be set. It is called
-     * every second, so it should be quick. Return the same object for a tenant each time: another one makes its outbox open again.
+     * Returns the tenants that exist now, by name, each with an object that reaches its database without a tenant being
+     * set. It is called every second, so it should be quick. Return the same object for a tenant each time: a different
+     * one makes the library close and reopen that tenant's outbox.
      */
     Map<String, D> databases();
 

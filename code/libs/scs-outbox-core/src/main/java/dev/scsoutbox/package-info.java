@@ -1,4 +1,4 @@
-/** A transactional outbox for Spring Cloud Stream: the message, the store's interface and the settings. */
+/** A transactional outbox for Spring Cloud Stream: the message, and the interfaces for a store and for tenants. */
 @NullMarked
 package dev.scsoutbox;
 

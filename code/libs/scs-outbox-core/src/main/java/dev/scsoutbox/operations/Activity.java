@@ -17,12 +17,14 @@ record Activity(SharedState state) {
     private static final String PUBLISHER = "publisher";
     private static final String RATE = "rate";
 
-    /** A rate is an average in which a message weighs less by a factor of e with each such time. */
+    /**
+     * The time constant of a rate, which is a moving average: a message's weight falls by a factor of e in this time.
+     */
     private static final double FADING_SECONDS = 10;
 
     private static final Duration REMEMBERED_FOR = Duration.ofDays(1);
 
-    /** A rate as it was written. It begins to fade at the time by which the next one is due. */
+    /** A stored rate. It starts to decay at {@code fadesAt}, the time by which the next write is expected. */
     private record Rate(double perSecond, long writtenAt, long fadesAt, String destination) {
 
         static Rate parse(String stored) {
@@ -35,7 +37,7 @@ record Activity(SharedState state) {
         }
     }
 
-    /** It stays the publisher through one missed turn. */
+    /** Notes that this instance is publishing. The note lasts long enough to outlive one missed write. */
     void notePublisher(String instance, Instant now) {
         state.put(
                 PUBLISHER,

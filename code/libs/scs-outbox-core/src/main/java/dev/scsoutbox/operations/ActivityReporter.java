@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes this instance's part of the {@link Activity} while it publishes, and nothing while it is idle. */
 final class ActivityReporter extends PeriodicTask {
 
-    /** Bounds the writes of one turn. The other destinations are counted on, and get a later one. */
+    /** The most destinations written in one turn. The others keep their counts, and are written in a later turn. */
     private static final int DESTINATIONS_AT_A_TIME = 40;
 
     private static final int TURNS_BETWEEN_TIDYING = 1000;

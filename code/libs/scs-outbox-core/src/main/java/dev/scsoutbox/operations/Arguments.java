@@ -8,7 +8,7 @@ final class Arguments {
 
     private Arguments() {}
 
-    /** Not only UUIDs, since a row whose id is something else can be held, and must be parked. */
+    /** Checks a message's id. It need not be a UUID, since a row with another id can be held and must be parkable. */
     static String id(String name, String value) {
         String id = value.strip();
         if (!id.matches("[\\w.-]{1,36}")) {

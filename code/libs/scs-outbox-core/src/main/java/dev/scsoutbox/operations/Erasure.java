@@ -5,6 +5,7 @@ package dev.scsoutbox.operations;
  *
  * @param archived how many archived messages
  * @param dead how many dead letters
- * @param unpublished how many are still to be published. They stay, and are archived in turn
+ * @param unpublished how many of the key's messages are still to be published. They are not deleted, and reach the
+ *     archive when they are published
  */
 public record Erasure(long archived, long dead, long unpublished) {}

@@ -100,7 +100,10 @@ record Finder(Outbox outbox, MessageCodec codec, Optional<ArchiveReader> archive
         return found;
     }
 
-    /** Only the archive has an index of keys. One on the outbox would slow every send. */
+    /**
+     * Reads all of the destination's messages to find those with the key. Only the archive has an index of keys, since
+     * one on the outbox would slow every send.
+     */
     private void scan(Shelf shelf, MessageKey key, Consumer<Summary> reader) {
         outbox.operations().scan(shelf, key.destination(), message -> {
             if (has(message, key)) {

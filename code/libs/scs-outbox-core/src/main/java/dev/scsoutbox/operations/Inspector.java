@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 /** Lists and describes messages, without their payloads, keys or headers' values. */
 record Inspector(Outbox outbox, MessageCodec codec) {
 
-    /** Leaves out a hold whose message has just gone, and goes on so that a short list means the end. */
+    /**
+     * Lists held messages. It skips a hold whose message has just gone and reads further holds in its place, so a list
+     * that is shorter than the limit always means that there are no more.
+     */
     List<HeldMessage> held(ListRequest request) {
         List<HeldMessage> held = new ArrayList<>();
         String after = requireNonNullElse(request.after(), "");
@@ -53,7 +56,7 @@ record Inspector(Outbox outbox, MessageCodec codec) {
                 .toList();
     }
 
-    /** Takes pending messages of one destination, at least one. */
+    /** Describes pending messages. There must be at least one, and all must be of one destination. */
     List<MessageDetails> pending(List<Summary> messages, boolean paused) {
         Set<Long> groups = Stream.concat(
                         Stream.of(Hold.WHOLE_DESTINATION), messages.stream().map(Summary::heldIn))
@@ -110,7 +113,7 @@ record Inspector(Outbox outbox, MessageCodec codec) {
                 new MessageDetails.Published(found.at(), found.partition(), found.offset()));
     }
 
-    /** In the same order, without the holds whose message has gone. */
+    /** Describes each hold's message, in the order of the holds. A hold whose message has gone is left out. */
     private Map<Hold, HeldMessage> describe(List<Hold> holds) {
         Map<String, Summary> messages =
                 outbox

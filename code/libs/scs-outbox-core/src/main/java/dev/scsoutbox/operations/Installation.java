@@ -22,7 +22,9 @@ record Installation(
         CdcMode cdc,
         Supplier<@Nullable LocalRelay> relay) {
 
-    /** Without a name, it is the application's only one. */
+    /**
+     * Finds an outbox by name. Without a name it returns the application's only outbox, or throws if it has several.
+     */
     Outbox outbox(@Nullable String name) {
         if (name == null) {
             List<Outbox> all = outboxes.all();

@@ -43,7 +43,10 @@ public final class OutboxOperations {
                 .toList();
     }
 
-    /** The operations on one of the {@link #outboxes}. Where there are several, every other method needs this first. */
+    /**
+     * Returns the operations on one of the {@link #outboxes}. If the application has several, call this first and use
+     * the other methods on its result.
+     */
     public OutboxOperations of(String outbox) {
         return new OutboxOperations(installation, Arguments.text("outbox", outbox, NewMessage.MAX_NAME_LENGTH));
     }
@@ -131,7 +134,7 @@ public final class OutboxOperations {
         require(requeue(List.of(message(id).id())) > 0, "The message is not a dead letter.");
     }
 
-    /** Requeues a destination's dead letters in their first order, and returns how many. */
+    /** Requeues a destination's dead letters in their original order, and returns how many. */
     public int requeueAll(String destination) {
         installation.cdc().allowCopies(own());
         return changed(
@@ -160,7 +163,7 @@ public final class OutboxOperations {
         return changed(pausing().resume(Arguments.destination(destination)) ? 1 : 0);
     }
 
-    /** Copies archived messages to the back of the outbox, in their first order. */
+    /** Copies archived messages to the back of the outbox, in their original order. */
     public Replay.Result replay(Replay request) {
         Outbox outbox = own();
         installation.cdc().allowCopies(outbox);
@@ -184,7 +187,7 @@ public final class OutboxOperations {
         return installation.outbox(chosen);
     }
 
-    /** The outbox, for a change. */
+    /** The outbox, for an operation that changes it. Throws if it belongs to another application. */
     private Outbox own() {
         Outbox outbox = outbox();
         outbox.ownership().otherOwner().ifPresent(owner -> {
@@ -202,7 +205,7 @@ public final class OutboxOperations {
         return discreetly(() -> outbox().repairs().requeue(ids));
     }
 
-    /** For a write of whole messages, whose failure may quote them. */
+    /** Runs a write of whole messages, and replaces an exception whose text might quote them. */
     private static <T> T discreetly(Supplier<T> write) {
         try {
             return write.get();

@@ -22,7 +22,8 @@ record Replayer(ArchiveReader archive, OperationsStore store, Repairs repairs) {
     private static final long BATCH_BYTES = DataSize.ofMegabytes(4).toBytes();
 
     Replay.Result run(Replay request) {
-        // Copies with new ids are archived in turn, so later calls must stop at the time when the first one began.
+        // The cursor has the last position and the time at which the first call began. Later calls stop at that time,
+        // because copies with new ids are archived too and would otherwise be replayed again.
         String[] cursor = request.after() != null ? request.after().strip().split("@", 2) : new String[0];
         Instant to = cursor.length == 2 ? Instant.ofEpochMilli(Arguments.number("after", cursor[1])) : request.to();
         long began =

@@ -9,7 +9,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
-/** Moves an outbox's scheduled messages to its back when they are due. Every publishing instance looks, so none waits for a dead one's lease. */
+/**
+ * Moves scheduled messages from the timetable to the back of the outbox when they are due. Every publishing instance
+ * does this without a lease, so messages never wait for a dead instance's lease to expire.
+ */
 final class Mover extends PeriodicTask {
 
     private final List<CaptureListener> listeners;

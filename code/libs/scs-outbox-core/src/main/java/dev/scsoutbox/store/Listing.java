@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param claimant the relay that had made the latest claim when the listing was over
  * @param settled every message up to this position had been committed or rolled back before the listing. It lets the relay skip the
  *     remains of deleted messages
- * @param era changes when the store may have gone back in time, and so voids what it has said was settled
+ * @param era a value that changes when the store may have gone back in time. The {@code settled} positions of earlier
+ *     listings are then no longer valid
  */
 public record Listing(List<List<Entry>> stretches, @Nullable String claimant, long settled, String era) {
     /**

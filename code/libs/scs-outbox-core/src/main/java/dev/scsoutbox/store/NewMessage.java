@@ -13,7 +13,10 @@ public record NewMessage(String id, String bindingName, String destination, Stri
         return "NewMessage " + id;
     }
 
-    /** A version 7 UUID. Its time prefix only keeps inserts at one end of the primary key's index. */
+    /**
+     * Returns a version 7 UUID. Its time prefix plays no part in ordering messages, and only keeps inserts at one end
+     * of the primary key's index.
+     */
     public static String newId() {
         UUID random = UUID.randomUUID();
         long high = (System.currentTimeMillis() << 16) | 0x7000 | (random.getMostSignificantBits() & 0x0fff);

@@ -7,8 +7,8 @@ package dev.scsoutbox.store;
  * @param heldIn the queue's held group, or {@link Selection#NOT_HELD}
  * @param after the position to start behind. It is {@link #HEAD} unless the store has reported {@link Listing#settled} positions
  * @param limit the most messages to list
- * @param contentAfter the relay wants no content up to this position
- * @param maxContentBytes nor that of a larger message
+ * @param contentAfter the relay wants content only for messages after this position
+ * @param maxContentBytes the relay wants content only for messages of at most this size
  */
 public record Stretch(String destination, long heldIn, long after, int limit, long contentAfter, long maxContentBytes) {
     /** Before every position. */

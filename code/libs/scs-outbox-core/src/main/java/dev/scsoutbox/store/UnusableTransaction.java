@@ -5,13 +5,15 @@ import org.springframework.transaction.IllegalTransactionStateException;
 /** The ways in which a send can lack a transaction that would store its message, each with its cure. */
 public enum UnusableTransaction {
 
-    /** There is none. */
+    /** There is no transaction. */
     NONE("There is no transaction. Send from a @Transactional method, or list the binding in "
             + "scs-outbox.bindings.exclusions to send directly."),
 
     /** It can't write. */
     READ_ONLY("The transaction is read-only. Send from one that can write."),
-    /** This is an after-commit or after-completion callback. A send is then stored by itself. */
+    /**
+     * The send is in an after-commit or after-completion callback. Its message is stored in a transaction of its own.
+     */
     COMPLETED(
             "The transaction has already completed: this is an after-commit callback or listener. Begin another with REQUIRES_NEW."),
 
@@ -19,7 +21,7 @@ public enum UnusableTransaction {
     JOINED_TOO_LATE(
             "This @Transactional method has joined a transaction that has already completed, so its own writes may be lost too. Give it the propagation REQUIRES_NEW."),
 
-    /** There is none, in an application that has a reactive transaction manager. */
+    /** There is no blocking transaction, and the application has a reactive transaction manager. */
     REACTIVE(
             "There is no transaction that the outbox can join. It is for blocking applications, and can't take part in an R2DBC or other reactive transaction. Send from a blocking @Transactional method, or list the binding in scs-outbox.bindings.exclusions to send directly."),
 

@@ -9,7 +9,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.Environment;
 
-/** Remembers each binder's name and environment, which a binder doesn't tell. */
+/** Remembers each binder's name and environment, because a binder has no method that returns them. */
 final class BinderContexts implements DefaultBinderFactory.Listener {
 
     record Origin(String name, Environment environment) {}

@@ -31,7 +31,7 @@ final class BindingCallbacks implements BeanPostProcessor {
     private final ApplicationContext context;
     private final Set<Key> configured = new HashSet<>();
 
-    /** What the callback has put on a stand-in for a channel that StreamBridge has yet to make. */
+    /** The interceptors that the callback added to a stand-in channel, kept until StreamBridge makes the real one. */
     private final Map<Key, List<ChannelInterceptor>> interceptors = new HashMap<>();
 
     BindingCallbacks(ApplicationContext context) {
@@ -47,7 +47,7 @@ final class BindingCallbacks implements BeanPostProcessor {
         return bean;
     }
 
-    /** Has the callback change the binding's settings, unless it has. */
+    /** Lets the callback change the binding's settings, unless it has been called for this binding already. */
     synchronized void configure(String binding, ProducerProperties properties, @Nullable Object extension) {
         NewDestinationBindingCallback<@Nullable Object> callback = callback();
         Key key = new Key(binding, extension);

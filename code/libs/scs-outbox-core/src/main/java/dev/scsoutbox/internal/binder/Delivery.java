@@ -28,7 +28,7 @@ public final class Delivery {
     private volatile boolean acknowledged;
     private volatile @Nullable SendFailure failure;
 
-    /** Takes the stored record, if the row has one. */
+    /** {@code record} is the row's stored record, or null if it has none that this route can use. */
     public Delivery(
             StoredMessage row,
             Supplier<OutboxMessage> message,
@@ -142,18 +142,18 @@ public final class Delivery {
         acknowledged = true;
     }
 
-    /** Says where the broker has put the message. It comes before the acknowledgement. */
+    /** Notes where the broker has put the message. Call it before {@link #acknowledge}. */
     public void place(int partition, long offset) {
         this.partition = partition;
         this.offset = offset;
     }
 
-    /** {@link BrokerRecord#UNSET} if the broker has none. */
+    /** The partition that the broker put the message in, or {@link BrokerRecord#UNSET} if it reported none. */
     public int partition() {
         return partition;
     }
 
-    /** {@link BrokerRecord#UNSET} if the broker has none. */
+    /** The offset that the broker gave the message, or {@link BrokerRecord#UNSET} if it reported none. */
     public long offset() {
         return offset;
     }

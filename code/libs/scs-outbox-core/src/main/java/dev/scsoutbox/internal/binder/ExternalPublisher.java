@@ -3,9 +3,9 @@ package dev.scsoutbox.internal.binder;
 /** Something other than the relay that may publish the outbox's rows. It can only ship bytes, and only to one kind of broker. */
 public interface ExternalPublisher {
 
-    /** Whether rows must be fit for it. */
+    /** Whether captured rows must be in a form that the external publisher can publish. */
     boolean isExpected();
 
-    /** Called while it is expected, for a binding that it can't serve. Returns the failure to throw. */
+    /** Returns the exception to throw for a binding that it can't serve. Called only if {@link #isExpected}. */
     RuntimeException refuse(OutputBinding binding);
 }

@@ -8,7 +8,10 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.messaging.Message;
 
-/** Makes one binding's messages into their records, without contacting the broker. Each default is that of a binder that has no adapter. */
+/**
+ * Builds the records for one binding's messages, without contacting the broker. The default methods give the behaviour
+ * for a binder that has no adapter.
+ */
 public interface Finisher {
 
     /** What the binder would do to a message ahead of the channel's interceptors. */
@@ -17,7 +20,7 @@ public interface Finisher {
     }
 
     /**
-     * Settles, on the caller's thread, what the binder would work out while sending.
+     * Works out, on the caller's thread, what the binder would otherwise work out while sending.
      *
      * @throws SendFailure if the message can never be published
      */
@@ -44,7 +47,7 @@ public interface Finisher {
      * Builds a prepared message's record, as a direct send would. This is the only place where that happens: in the caller, and
      * in the relay for a row that has no record.
      *
-     * @return null if only the binder can, while it sends
+     * @return null if only the binder can build the record, while it sends
      * @throws SendFailure if the message can never be published
      */
     default @Nullable BrokerRecord finish(OutboxMessage message, Leeway leeway) {

@@ -5,8 +5,9 @@ import java.util.function.Predicate;
 /**
  * What may be left to the relay when a record is built.
  *
- * @param defers whether anything may be: not for an {@link ExternalPublisher}, and not in the relay itself
- * @param engineWants says of a value whether the application's own engine is to store it
+ * @param defers whether any work may be left to the relay. It is false for an {@link ExternalPublisher}, and in the
+ *     relay itself
+ * @param engineWants tests whether a value is to be stored by the application's own serialization engine
  */
 public record Leeway(boolean defers, Predicate<Object> engineWants) {
 

@@ -29,7 +29,7 @@ public final class OutboxRoutesAutoConfiguration {
         return new BindingCallbacks(context);
     }
 
-    // Its connections must close before the binders do.
+    // The routes' connections must close before the binders do.
     @Bean(destroyMethod = "disconnect")
     Routes outboxRoutes(
             ApplicationContext context,

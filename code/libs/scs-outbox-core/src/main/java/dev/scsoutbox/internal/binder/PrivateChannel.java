@@ -29,7 +29,7 @@ public record PrivateChannel(MessageChannel channel, Binding<MessageChannel> bin
         properties.populateBindingName(output.name());
         properties.setAutoStartup(true);
         DirectWithAttributesChannel channel = new DirectWithAttributesChannel();
-        // Under the binding's own name, unbinding would also stop the poller of its Supplier.
+        // If the channel had the binding's own name, unbinding it would also stop the poller of the binding's Supplier.
         channel.setComponentName(output.name() + ".outbox");
         channel.setLoggingEnabled(false);
         var binder = (Binder<MessageChannel, ?, ProducerProperties>) output.binder();
@@ -41,7 +41,7 @@ public record PrivateChannel(MessageChannel channel, Binding<MessageChannel> bin
         }
     }
 
-    /** The handler that the binder made for it, which no public API gives. */
+    /** The message handler that the binder made for this channel. No public API returns it. */
     public Object handler() {
         return requireNonNull(StreamHooks.HANDLER.get(binding));
     }

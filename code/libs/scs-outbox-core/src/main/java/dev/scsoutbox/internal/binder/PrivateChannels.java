@@ -32,7 +32,7 @@ public final class PrivateChannels {
         }
     }
 
-    /** The next use of the destination binds it, and so provisions it, again. */
+    /** Unbinds the destination's channel. Its next use binds it again, which also provisions the destination again. */
     public void close(String destination) {
         PrivateChannel channel = channels.remove(destination);
         if (channel != null) {

@@ -115,7 +115,10 @@ final class RouteFactory {
                         || hasSettings(origin.environment(), name));
     }
 
-    /** Stream's own map of bindings can't tell, since every look-up adds an entry to it. */
+    /**
+     * Whether the environment has properties for the binding. Spring Cloud Stream's own map of bindings can't answer
+     * that, since every look-up adds an entry to it.
+     */
     private static boolean hasSettings(Environment environment, String binding) {
         return Stream.of("", "kafka.", "rabbit.")
                 .map(binder ->
@@ -125,7 +128,7 @@ final class RouteFactory {
                         .anyMatch(source -> source.containsDescendantOf(prefix) == ConfigurationPropertyState.PRESENT));
     }
 
-    /** A binder adds an undeclared binding's defaults to a plain hash map. */
+    /** Synchronized, because a binder adds an undeclared binding's defaults to a map that is not thread-safe. */
     private synchronized @Nullable Object extensionOf(ExtendedPropertiesBinder<?, ?, ?> binder, String name) {
         return binder.getExtendedProducerProperties(name);
     }

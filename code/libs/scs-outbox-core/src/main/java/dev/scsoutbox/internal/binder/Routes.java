@@ -13,7 +13,7 @@ public final class Routes {
 
     private static final Log logger = LogFactory.getLog(Routes.class);
 
-    /** By the binding's name, or by that and the binder's. */
+    /** The key is the binding's name, or a list of the binder's name and the binding's. */
     private final Map<Object, Route> routes = new ConcurrentHashMap<>();
 
     private final RouteFactory factory;

@@ -30,7 +30,7 @@ public final class SendFailure extends RuntimeException implements ErrorText.Dis
                 NestedExceptionUtils.getMostSpecificCause(error).getClass());
     }
 
-    /** For a message that is found wanting before the broker sees it. */
+    /** For a message that the library refuses before the broker sees it. */
     public static SendFailure refused(String why) {
         return new SendFailure(Reason.REFUSED, why, SendFailure.class);
     }
@@ -45,7 +45,10 @@ public final class SendFailure extends RuntimeException implements ErrorText.Dis
         return new SendFailure(Reason.REFUSED, why, Unroutable.class);
     }
 
-    /** For a message that this instance would not publish as it was sent. A hold keeps what is missing in place of a class's name. */
+    /**
+     * For a message that this instance would not publish as it was sent. What is missing takes the place of the error
+     * class, and so is stored in the hold.
+     */
     public static SendFailure incompatible(String missing) {
         return new SendFailure(Reason.INCOMPATIBLE, "It waits for an instance that has " + missing, missing);
     }

@@ -7,7 +7,10 @@ import java.util.function.BooleanSupplier;
 /** Hands messages to a broker and waits for its acknowledgements. It is called from several threads. */
 public interface Sender {
 
-    /** Whether {@link #send} takes many messages. If so, none overtakes a failed one of its group. */
+    /**
+     * Whether {@link #send} can be given many messages at once. If so, the sender must ensure that no message overtakes
+     * a failed one of its group.
+     */
     boolean pipelines();
 
     /**
@@ -19,7 +22,10 @@ public interface Sender {
      */
     void send(List<Delivery> deliveries, BooleanSupplier permitted);
 
-    /** Takes messages of one destination. Where it is to be fenced, they must go through this and not through {@link #send}. It may ask the broker. */
+    /**
+     * Returns the fencing for these messages of one destination, if the destination is to be fenced. They must then be
+     * sent through that, and not through {@link #send}. This method may contact the broker.
+     */
     default Optional<Fencing> fencing(List<Delivery> deliveries) {
         return Optional.empty();
     }

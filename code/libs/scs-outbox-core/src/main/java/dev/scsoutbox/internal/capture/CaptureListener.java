@@ -5,7 +5,7 @@ import java.util.Set;
 
 /** Hears of stored messages, on the caller's thread. */
 public interface CaptureListener {
-    /** A send has returned. The time includes the insert only if that didn't wait for the commit. */
+    /** A send has returned, after this many nanoseconds. They don't include an insert that waits for the commit. */
     default void captured(Outbox outbox, long nanos) {}
 
     /** A message had no transaction to join, and was stored in one of its own. The scope is the kind of place that sent it. */

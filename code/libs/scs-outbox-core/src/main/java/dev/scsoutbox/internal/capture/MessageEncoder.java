@@ -52,7 +52,8 @@ final class MessageEncoder {
             destination = checkName(record.destination());
             headers.keySet().removeIf(finisher::isScaffolding);
         }
-        // A scheduled message may fall due after the application has switched to an external publisher.
+        // A scheduled message may fall due after the application has switched to an external publisher, so it is marked
+        // as fit for one whenever its record is complete.
         boolean fitsExternal = external || (scheduled && record != null && finisher.needsNoRelay(record));
         Origin origin = new Origin(
                 route.binding().binderName(),

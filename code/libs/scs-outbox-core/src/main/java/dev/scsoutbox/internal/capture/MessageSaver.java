@@ -23,11 +23,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.log.LogFormatUtils;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Puts an encoded message into its transaction's batch, or into a transaction of its own where the framework would swallow a refusal. */
+/**
+ * Adds an encoded message to its transaction's batch. A send without a usable transaction throws, except in places
+ * where the framework would swallow the exception. There the message is stored in a transaction of its own.
+ */
 final class MessageSaver {
     private static final Log logger = LogFactory.getLog(MessageSaver.class);
 
-    /** An application may give each transaction a name of its own. */
+    /** The most places that are warned about. It is limited because every transaction may have a different name. */
     private static final int MAX_PLACES = 1000;
 
     private static final String AFTER_COMMIT = "after-commit";
@@ -75,8 +78,10 @@ final class MessageSaver {
     }
 
     /**
-     * A message that is due already is sent as any other, and so keeps its place among its transaction's. Only the store's clock can say so,
-     * but it is asked only if this one agrees. If it isn't asked, the message is at worst moved a moment later.
+     * Returns the appointment, or null if the message is due already. Such a message is stored like an unscheduled one,
+     * and so keeps its order among its transaction's messages. The store's clock decides what is due, but it is asked
+     * only if this instance's clock says so too. If this clock is behind, the message goes to the timetable and the
+     * mover brings it over a moment later.
      */
     private static @Nullable Appointment unlessDue(Outbox outbox, @Nullable Appointment appointment) {
         if (appointment == null) {

@@ -25,7 +25,10 @@ import org.springframework.messaging.MessageHeaders;
 /** Finishes a message's record, encodes it and stores it. */
 public final class MessageWriter {
 
-    /** Spring Integration's handles to a live consumer, which no broker receives, and what each delivery gets anew. */
+    /**
+     * Headers that are not stored: those that each delivery is given anew, and Spring Integration's handles to a live
+     * consumer, which no broker receives.
+     */
     private static final Set<String> NOT_STORED = Set.of(
             MessageHeaders.ID,
             MessageHeaders.TIMESTAMP,
@@ -60,7 +63,9 @@ public final class MessageWriter {
         this.tracer = tracer;
     }
 
-    /** Takes the route's own finisher, or one for a record that no binding has made. */
+    /**
+     * Stores a message. {@code finisher} is the route's own, or a special one for a record that no binding has made.
+     */
     public void write(Route route, Finisher finisher, Message<?> sent) {
         if (tracer == null) {
             write(route, finisher, sent, null);

@@ -2,10 +2,13 @@ package dev.scsoutbox.internal.capture;
 
 import java.util.Optional;
 
-/** Tells when a send is made in a place where a framework would swallow its exception, and so needs no transaction. */
+/**
+ * Tells whether the current send is in a place where a framework would swallow its exception. Such a send is allowed
+ * without a transaction.
+ */
 public interface Places {
 
-    /** A kind of place, as the meter's tag has it, and the name of one. */
+    /** {@code scope} is the kind of place, as the meter's tag shows it, and {@code name} identifies the place. */
     record Place(String scope, String name) {}
 
     Optional<Place> current();

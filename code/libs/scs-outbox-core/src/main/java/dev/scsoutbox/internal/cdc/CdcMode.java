@@ -21,7 +21,7 @@ public record CdcMode(CdcProperties settings, Supplier<@Nullable ChangeLog> logs
         return CdcProperties.unsupported(binding, "it doesn't go to Kafka");
     }
 
-    /** Null while the relay publishes. */
+    /** The state of the connector's replication slot, or null if the relay publishes. */
     public OutboxStatus.@Nullable Slot slot(Outbox outbox) {
         ChangeLog log = logs.get();
         return settings.enabled() && log != null ? log.slot(outbox) : null;
@@ -33,7 +33,10 @@ public record CdcMode(CdcProperties settings, Supplier<@Nullable ChangeLog> logs
         }
     }
 
-    /** A copy has no Kafka record, so a connector would stop at it. */
+    /**
+     * Refuses a requeue or a replay while a connector may read the outbox. The copied row may be one that the connector
+     * can't publish, such as one captured without {@code cdc.capture}, and the connector would stop at it.
+     */
     public void allowCopies(Outbox outbox) {
         ChangeLog log = logs.get();
         if (settings.enabled()

@@ -14,7 +14,10 @@ import org.springframework.context.ApplicationEvent;
 import org.springframework.context.event.SmartApplicationListener;
 import org.springframework.core.env.Environment;
 
-/** Refuses what only the relay can do, since CDC would otherwise ignore it. It looks at start-up, and again when the settings are refreshed. */
+/**
+ * Refuses settings and beans that only the relay supports, since CDC would silently ignore them. It checks at start-up,
+ * and checks the settings again when they are refreshed.
+ */
 record CdcRestrictions(CdcProperties cdc, ListableBeanFactory beans, Environment environment)
         implements SmartInitializingSingleton, SmartApplicationListener {
 

@@ -1,4 +1,7 @@
-/** What publishing by a connector means for the rest of the library. The store that it reads has the other half. */
+/**
+ * What changes in the rest of the library when a CDC connector publishes. The other half of CDC is in the module of the
+ * store that the connector reads.
+ */
 @NullMarked
 package dev.scsoutbox.internal.cdc;
 

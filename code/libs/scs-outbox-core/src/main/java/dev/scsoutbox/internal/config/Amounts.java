@@ -32,7 +32,10 @@ public final class Amounts {
         return parse(property, StringUtils.hasText(text) ? text : byDefault, DataSize::parse, "a size, such as 15MB");
     }
 
-    /** Refuses what would delete rows far sooner than its author meant: 30 for 30 days, or 1M for a month. */
+    /**
+     * Reads a retention time. It refuses values that would delete rows far sooner than the user meant: 30 would be
+     * milliseconds and not days, and 1M would be a minute and not a month.
+     */
     public static Duration retention(String property, String text) {
         String tidy = tidy(text);
         OutboxConfigurationException.check(

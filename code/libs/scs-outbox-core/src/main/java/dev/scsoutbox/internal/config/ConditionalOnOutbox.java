@@ -15,7 +15,7 @@ public @interface ConditionalOnOutbox {
     /** A further boolean property, without {@code scs-outbox.}. */
     String value() default "enabled";
 
-    /** Its value where it isn't set. */
+    /** The value to assume if the property that {@link #value} names isn't set. */
     boolean byDefault() default true;
 
     /** A boolean property that must not be on, if any. */

@@ -36,7 +36,7 @@ record KnownKeys(List<String> keys) {
     private static final String METADATA = "META-INF/spring-configuration-metadata.json";
     private static final int MAX_TYPOS = 2;
 
-    /** Each module lists its keys for IDEs, also those of a feature that is off. */
+    /** Reads the keys from each module's metadata for IDEs, which also lists the keys of features that are off. */
     static KnownKeys fromMetadata() {
         Resource[] files = ThrowingSupplier.of(
                         () -> new PathMatchingResourcePatternResolver(KnownKeys.class.getClassLoader())
@@ -66,7 +66,7 @@ record KnownKeys(List<String> keys) {
     private void check(String name, PropertySource<?> source) {
         String key = name.replaceFirst("(\\[\\d+]|[._]\\d+_?)$", "");
         Map<String, Object> alone = Map.of(key, "");
-        // Boot's own rules say which spellings reach a property. Those for the environment differ.
+        // Let Boot decide which spellings match a property. Its rules differ for environment variables.
         ConfigurationPropertySource spelt = requireNonNull(ConfigurationPropertySource.from(
                 key.contains(".") && !(source instanceof SystemEnvironmentPropertySource)
                         ? new MapPropertySource("key", alone)

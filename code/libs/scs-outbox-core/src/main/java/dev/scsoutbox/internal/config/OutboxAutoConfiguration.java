@@ -20,7 +20,10 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.ConfigurableEnvironment;
 
-/** Wires what capture and the relay share. It goes first, so that Boot's conditions overlook the named beans. */
+/**
+ * Wires what capture and the relay share. It runs first, so that {@link NamedBeansRegistrar} has hidden the outbox's
+ * own beans before Boot's conditions look for beans of their types.
+ */
 @AutoConfiguration
 @AutoConfigureOrder(Ordered.HIGHEST_PRECEDENCE)
 @Import(NamedBeansRegistrar.class)

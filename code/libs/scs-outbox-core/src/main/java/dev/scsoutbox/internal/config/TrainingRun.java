@@ -13,7 +13,7 @@ public final class TrainingRun {
                 SpringProperties.getProperty(DefaultLifecycleProcessor.EXIT_PROPERTY_NAME));
     }
 
-    /** Does start-up work that needs the store, unless this is such a run. */
+    /** Does start-up work that needs the store, unless this is a training run. */
     public static void otherwise(Runnable work) {
         if (!isActive()) {
             work.run();

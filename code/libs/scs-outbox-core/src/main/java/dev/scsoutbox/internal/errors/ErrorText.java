@@ -20,7 +20,10 @@ import org.springframework.dao.DuplicateKeyException;
  */
 public final class ErrorText {
 
-    /** With their subclasses. They are given by name, since most of their libraries are optional. */
+    /**
+     * Exceptions whose text may be shown, as may that of their subclasses. They are listed by name, since most of their
+     * libraries are optional.
+     */
     private static final Set<String> CLASSES = Set.of(
             "java.net.SocketException",
             "java.net.SocketTimeoutException",
@@ -45,7 +48,10 @@ public final class ErrorText {
             "com.mongodb.MongoTimeoutException",
             "com.mongodb.MongoWriteConcernException");
 
-    /** Connections, read-only servers, logins, conflicts, rights, missing tables and columns, resources, locks and shutdowns. */
+    /**
+     * SQL states whose text may be shown. They stand for trouble with connections, read-only servers, logins,
+     * conflicts, rights, missing tables and columns, resources, locks and shutdowns.
+     */
     private static final Pattern SQL_STATES =
             Pattern.compile("(08|25|28|3D|40|53|57|70|HYT).*|42501|42P01|42703|42S02|42S22|55P03");
 
@@ -64,7 +70,10 @@ public final class ErrorText {
         return root.getClass().getName() + (root.getStackTrace().length > 0 ? " at " + root.getStackTrace()[0] : "");
     }
 
-    /** Returns a store's exception if all of it may be shown, and otherwise one of the same category that may. */
+    /**
+     * Returns a store's exception if its text is safe to show. Otherwise returns a replacement of the same category,
+     * whose text is safe.
+     */
     public static RuntimeException discreet(RuntimeException error) {
         // The exception of a batch quotes the statement's parameters, whatever its cause is.
         boolean batch = Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause)

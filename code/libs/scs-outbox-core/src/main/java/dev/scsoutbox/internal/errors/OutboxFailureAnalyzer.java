@@ -5,7 +5,7 @@ import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 
-/** Goes before Boot's analyzer of binding failures, which would drop the cure. */
+/** Runs before Boot's analyzer of property binding failures, which would leave out the advice on what to do. */
 @Order(Ordered.HIGHEST_PRECEDENCE)
 class OutboxFailureAnalyzer extends AbstractFailureAnalyzer<OutboxConfigurationException> {
 

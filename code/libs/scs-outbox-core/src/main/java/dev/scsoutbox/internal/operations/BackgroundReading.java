@@ -45,7 +45,10 @@ final class BackgroundReading<T> {
                 : Optional.empty();
     }
 
-    /** Callers share a reading that is under way, and its one second of patience. */
+    /**
+     * Starts a reading if one is due. The future completes when the reading does, or one second after the reading
+     * began. All callers share a reading that is under way, and that deadline.
+     */
     synchronized CompletableFuture<?> refresh() {
         long now = System.nanoTime();
         Sample<T> sample = latest;
@@ -57,7 +60,10 @@ final class BackgroundReading<T> {
         return reading.copy().completeOnTimeout(null, Math.max(0, waitUntil - now), TimeUnit.NANOSECONDS);
     }
 
-    /** A reading that is too slow to wait for is kept up between scrapes, or each would find the last one expired. */
+    /**
+     * Stores a reading's result. If the reading was too slow for a caller to wait for, the next is started in the
+     * background, as long as someone has asked recently. Otherwise each scrape would find only an expired value.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // A reading handles its own failures.
     private synchronized Sample<T> finish(Optional<T> value, long startedAt) {
         Sample<T> sample = new Sample<>(value, startedAt);

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param property the property that sets the retention, without {@code scs-outbox.}
  * @param retention how long they are kept, or null for ever
- * @param deleteSome deletes a batch of an outbox's from before a time, in one short transaction, and returns how many
+ * @param deleteSome deletes one batch of an outbox's rows that are older than the given time, in one short transaction,
+ *     and returns how many
  */
 public record Expiry(String property, @Nullable Duration retention, ToIntBiFunction<Outbox, Instant> deleteSome) {
 

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** One reading of each outbox. They are all taken side by side, so asking for one after another waits a second in all. */
+/**
+ * A value that is read from each outbox. All outboxes are read in parallel, so a caller that asks for one after another
+ * waits about a second in total, and not a second for each.
+ */
 public final class Readings<T> {
 
     /** Among several outboxes a reading is used for at least this long, so that it lasts through the scrape that asked for it. */

@@ -11,7 +11,10 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.log.LogFormatUtils;
 
-/** Keeps one target's outbox open for as long as that is possible. It asks its database on other threads, and one question at a time. */
+/**
+ * Opens one target's outbox, tries again after a failure, and closes the outbox if its database becomes read-only. It
+ * calls the database on other threads, one call at a time.
+ */
 final class Door {
 
     private static final Log logger = LogFactory.getLog(Outboxes.class);
@@ -19,7 +22,7 @@ final class Door {
     /** How soon a database that has failed, or was a replica, is asked again. */
     private static final long RETRY = TimeUnit.SECONDS.toNanos(3);
 
-    /** How often an open one is asked whether it has become a replica. */
+    /** How often the database of an open outbox is asked whether it has become a replica. */
     private static final long RECHECK = TimeUnit.SECONDS.toNanos(15);
 
     private final Target target;
@@ -44,7 +47,10 @@ final class Door {
         return target;
     }
 
-    /** Null unless it is open. One that shared the outbox of a target that has gone must open its own. */
+    /**
+     * The target's outbox, or null if it isn't open. It is also null if the outbox was shared with another target that
+     * has since closed it; this target must then open the outbox itself.
+     */
     @Nullable
     Outbox outbox() {
         Outbox present = outbox;
@@ -80,7 +86,10 @@ final class Door {
         }
     }
 
-    /** Returns the attempt that is under way, or else a new one. It never fails. */
+    /**
+     * Returns the attempt to open the outbox that is under way, or starts one. A failure is kept in {@link #failure()},
+     * and does not fail the future.
+     */
     synchronized CompletableFuture<?> tryNow() {
         if (attempt.isDone() && !removed) {
             attempt = CompletableFuture.runAsync(this::attempt, executor);
@@ -103,7 +112,7 @@ final class Door {
             } else if (outbox() == null) {
                 Outbox opened = opener.open(target);
                 replace(opened);
-                // A part may have been required since, by someone who didn't yet find it open.
+                // A part may have been required while the outbox was opening, by a caller that didn't yet see it.
                 opener.complete(opened);
             }
             failure = null;

@@ -61,7 +61,11 @@ final class Opener {
         return outbox;
     }
 
-    /** Different ids prove different outboxes. Equal ones prove nothing, since a copy of a database has all that it had. */
+    /**
+     * Returns the outbox to use for a target: its own, or a view of one that another target has opened already.
+     * Different ids prove that two outboxes are different. Equal ids prove nothing, since a copy of a database has the
+     * original's id, so the two are then compared.
+     */
     private Outbox place(Outbox own, Storage storage) {
         String id = own.id();
         Outbox first = mains.putIfAbsent(id, own);
@@ -75,13 +79,15 @@ final class Opener {
                 OutboxIds.renew(own.state().orElseThrow());
                 yield place(own, storage);
             }
-            // The first is down or read-only, so this may be its promoted replica. If they are one, its lock keeps
-            // their relays apart.
+            // The first database is down or read-only, so this one may be its promoted replica. If the two are the same
+            // after all, the outbox's lock keeps their relays from publishing at once.
             case UNKNOWN -> own;
         };
     }
 
-    /** Writes through the first, and reads through the second. */
+    /**
+     * Finds out whether two outboxes are the same, by writing a token to the first and looking for it in the second.
+     */
     private Likeness compare(Outbox first, Outbox second) {
         SharedState writer = first.state().orElseThrow();
         String token = OutboxIds.random();

@@ -18,8 +18,8 @@ import org.springframework.core.log.LogFormatUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * An open outbox, as one target reaches it. Where several targets lead to one database, each captures through an object of its own,
- * and all else is done through the {@link #main} one.
+ * An open outbox, as one target reaches it. If several targets lead to one database, each has its own object for
+ * capture, and everything else is done through the {@link #main} one.
  */
 public final class Outbox {
 
@@ -32,7 +32,7 @@ public final class Outbox {
     private final CompletableFuture<Void> opened = new CompletableFuture<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
-    /** {@code alone} says that the application can never have another. */
+    /** {@code alone} says that the application can never have another outbox. */
     Outbox(Target target, Storage storage, Ownership ownership, @Nullable Outbox main, boolean alone) {
         this.target = target;
         this.storage = storage;
@@ -92,8 +92,9 @@ public final class Outbox {
     }
 
     /**
-     * Names something that all instances must agree on, and that no two outboxes may share, such as a lock or a replication slot.
-     * The default outbox has the configured name, and another stores the one that it derives.
+     * Names something that all instances must agree on, and that no two outboxes may share, such as a lock or a
+     * replication slot. The default outbox uses the configured name, and any other the derived name. Where there can be
+     * several outboxes, the first name chosen is stored and used from then on.
      */
     public String nameOf(String kind, String configured, Supplier<String> derived) {
         return alone
@@ -101,7 +102,7 @@ public final class Outbox {
                 : state().orElseThrow().putIfAbsent(kind, id(), target.isDefault() ? configured : derived.get());
     }
 
-    /** Runs the action once all its parts are ready, which may be now. */
+    /** Runs the action once all of the outbox's parts are ready, or at once if they are already. */
     @SuppressWarnings("FutureReturnValueIgnored") // The actions only add to lists.
     public void whenOpen(Runnable action) {
         opened.thenRun(action);

@@ -5,8 +5,9 @@ import java.util.HexFormat;
 import java.util.UUID;
 
 /**
- * An outbox's id is random, and stored under the name of its database. So it survives a failover and a restore, while a copy under
- * another name gets one of its own. A copy under the same name has the same id until {@link Opener} finds that out.
+ * An outbox's id is random, and is stored under the name of its database. So the id survives a failover and a restore,
+ * while a copy of the database under another name gets a new id. A copy under the same name keeps the original's id
+ * until {@link Opener} finds out that it is a copy.
  */
 final class OutboxIds {
 

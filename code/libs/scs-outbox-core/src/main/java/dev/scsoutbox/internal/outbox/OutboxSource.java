@@ -8,7 +8,7 @@ public interface OutboxSource {
     /** Makes the tables that are missing, and checks the server. */
     Storage open(Target target);
 
-    /** A read replica isn't, until it is promoted. */
+    /** Whether the target's database can be written to. A read replica can't, until it is promoted. */
     default boolean isWritable(Target target) {
         return true;
     }

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.springframework.context.SmartLifecycle;
 
-/** Runs one kind of task for each outbox, while both the outbox and the application do. */
+/** Runs one kind of task for each outbox, while the outbox is open and the application is running. */
 public class OutboxTasks<T extends OutboxTask> implements SmartLifecycle {
 
     private final Map<Outbox, T> tasks = new ConcurrentHashMap<>();
@@ -41,7 +41,7 @@ public class OutboxTasks<T extends OutboxTask> implements SmartLifecycle {
         }
     }
 
-    /** They stop side by side. */
+    /** Stops all tasks in parallel, and waits for them. */
     @Override
     public synchronized void stop() {
         if (running) {

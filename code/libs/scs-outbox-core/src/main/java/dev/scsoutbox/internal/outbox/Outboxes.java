@@ -29,8 +29,9 @@ import org.springframework.core.log.LogFormatUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * The application's outboxes: one in each database that it can write to. Where there is only one, it is opened here and now, and
- * its failure stops start-up. Otherwise each opens by itself in the background, and fails by itself.
+ * The application's outboxes: one in each database that it can write to. If there can be only one, the constructor
+ * opens it, and a failure stops start-up. Otherwise each is opened in the background, and the failure of one doesn't
+ * affect the others.
  */
 public final class Outboxes implements SmartInitializingSingleton, AutoCloseable {
 
@@ -75,7 +76,10 @@ public final class Outboxes implements SmartInitializingSingleton, AutoCloseable
         areSeveral();
     }
 
-    /** Whether outboxes must be told apart by name, as it was at start-up. A router's replicas and second names don't count. */
+    /**
+     * Whether the application had several outboxes at start-up, or has tenants, so that outboxes must be told apart by
+     * name. A router's replicas, and further targets for the same database, don't count.
+     */
     public boolean areSeveral() {
         return only == null && severalAtTheStart.get();
     }
@@ -90,7 +94,7 @@ public final class Outboxes implements SmartInitializingSingleton, AutoCloseable
                         < all().size();
     }
 
-    /** The open ones, each once. */
+    /** The open outboxes. One that several targets share is listed once. */
     public List<Outbox> all() {
         areSeveral();
         return open().filter(Outbox::isMain).toList();
@@ -105,7 +109,7 @@ public final class Outboxes implements SmartInitializingSingleton, AutoCloseable
                         door -> door.target().name(), Door::problem, (first, second) -> first, TreeMap::new));
     }
 
-    /** Takes the name of any target that leads to it. */
+    /** Finds an open outbox by the name of any target that leads to it. */
     public Optional<Outbox> named(String name) {
         areSeveral();
         return open().filter(outbox -> outbox.target().name().equals(name))
@@ -113,7 +117,9 @@ public final class Outboxes implements SmartInitializingSingleton, AutoCloseable
                 .findAny();
     }
 
-    /** The one that the current thread writes to. It throws if there is none, and waits a while for one that is being opened. */
+    /**
+     * The outbox that the current thread writes to. Waits a while if it is being opened, and throws if there is none.
+     */
     public Outbox current() {
         if (only != null) {
             return only;
@@ -148,7 +154,10 @@ public final class Outboxes implements SmartInitializingSingleton, AutoCloseable
                 : doors.values().stream().flatMap(door -> Stream.ofNullable(door.outbox()));
     }
 
-    /** The default goes first, so that an outbox which several targets share is known by its name. */
+    /**
+     * Opens the outboxes, and returns whether there are several. The default target goes first, so that an outbox which
+     * it shares with other targets has the default's name.
+     */
     private boolean start() {
         if (TrainingRun.isActive()) {
             return false;
@@ -163,7 +172,7 @@ public final class Outboxes implements SmartInitializingSingleton, AutoCloseable
                 && await(CompletableFuture.anyOf(attempts.toArray(CompletableFuture<?>[]::new)), START_PATIENCE)) {
             attempts.removeIf(Future::isDone);
         }
-        // A setting that is wrong for every database is no tenant's trouble.
+        // If every database fails with a configuration error, the fault is the application's, so start-up fails.
         List<Door> writable = all.stream().filter(door -> !door.isReplica()).toList();
         if (!writable.isEmpty()
                 && writable.stream().allMatch(door -> door.failure() instanceof OutboxConfigurationException)) {
@@ -192,7 +201,7 @@ public final class Outboxes implements SmartInitializingSingleton, AutoCloseable
         doors.values().forEach(Door::tend);
     }
 
-    /** Brings the doors in line with the targets. */
+    /** Lists the targets again, adds a door for each new or changed one, and removes the doors that are out of date. */
     private synchronized Map<String, Door> look() {
         Map<String, Door> next = new TreeMap<>();
         for (Target target : targets.all()) {

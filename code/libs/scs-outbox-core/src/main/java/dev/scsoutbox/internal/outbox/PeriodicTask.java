@@ -24,7 +24,7 @@ public abstract class PeriodicTask implements OutboxTask {
     private volatile boolean running;
     private boolean failing;
 
-    /** Without a period it never runs. */
+    /** If {@code period} is null, the task never runs. */
     protected PeriodicTask(String name, Outbox outbox, Background background, @Nullable Duration period) {
         this.name = name;
         this.outbox = outbox;

@@ -7,7 +7,7 @@ import net.javacrumbs.shedlock.core.DefaultLockingTaskExecutor;
 import net.javacrumbs.shedlock.core.LockConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** Work on an outbox that one instance does now and then for all. */
+/** Periodic work on an outbox that one instance at a time does on behalf of all, under a lock. */
 public abstract class SharedTask extends PeriodicTask {
 
     private static final int MAX_LOCK_NAME = 64;
@@ -19,7 +19,10 @@ public abstract class SharedTask extends PeriodicTask {
     private final Duration lockedFor;
     private int misses;
 
-    /** Without a period it never runs. A run that outlasts {@code lockedFor} may meet another instance's. */
+    /**
+     * If {@code period} is null, the task never runs. If the work takes longer than {@code lockedFor}, another instance
+     * may start the same task meanwhile.
+     */
     protected SharedTask(
             String name,
             Outbox outbox,

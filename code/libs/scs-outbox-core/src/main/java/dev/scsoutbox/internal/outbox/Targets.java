@@ -36,7 +36,7 @@ public interface Targets {
         return new OfTenants(tenants, resourceKey);
     }
 
-    /** The usual application's. */
+    /** The targets of the usual application, which has one database. */
     record One(Object database) implements Targets {
         @Override
         public Kind kind() {

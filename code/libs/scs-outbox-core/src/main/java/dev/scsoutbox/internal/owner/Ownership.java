@@ -29,7 +29,10 @@ public final class Ownership {
     private static final Log logger = LogFactory.getLog(Ownership.class);
     private static final String OWNER = "owner";
 
-    /** An instance that only captures can't take the outbox, but leaves word for a publisher of its own name. */
+    /**
+     * An instance that only captures can't become the owner. It stores its name under this kind, so that a publishing
+     * instance of the same application knows that the messages are its own.
+     */
     private static final String SENDER = "sender";
 
     private static final Duration MAX_WAIT = Duration.ofSeconds(1);
@@ -45,7 +48,7 @@ public final class Ownership {
     private volatile @Nullable String owner;
     private volatile @Nullable CompletableFuture<?> firstSend;
 
-    /** A store of the application's own has no shared state, and belongs to it. */
+    /** {@code state} is null for a store of the application's own, which always belongs to this application. */
     Ownership(@Nullable SharedState state, String name, boolean publishes, Supplier<Map<String, String>> outputs) {
         this.outputs = outputs;
         this.state = state;
@@ -63,8 +66,9 @@ public final class Ownership {
     }
 
     /**
-     * Takes the outbox if it has no owner, and throws if it has another. Returns what the row needs of its publisher: nothing,
-     * unless the store hasn't answered in time and the outbox may yet go to another application.
+     * Makes this application the owner if there is none, and throws if another is. An instance that only captures does
+     * neither. Returns the needs to store in the row. There are none, unless the store hasn't answered in time: another
+     * application may then still become the owner, so the row says that only this one may publish it.
      */
     public List<String> beforeSend() {
         if (owner == null) {
@@ -85,12 +89,15 @@ public final class Ownership {
         return name;
     }
 
-    /** How a row says that only this application may publish it. */
+    /** The need that a row carries to say that only this application may publish it. */
     public String asNeed() {
         return "the owner's name " + LogFormatUtils.formatValue(name, -1, true);
     }
 
-    /** Asked when there are pending messages. It takes an outbox that has no owner, if they are this application's. */
+    /**
+     * Whether this application owns the outbox. It is asked when there are pending messages. If there is no owner and
+     * the messages appear to be this application's, it becomes the owner.
+     */
     public boolean mayPublish() {
         if (readOwner() == null) {
             SharedState shared = requireNonNull(state);
@@ -104,7 +111,10 @@ public final class Ownership {
         return name.equals(owner);
     }
 
-    /** The owner, if this application must leave the outbox alone. One that only captures works for the owner, whoever that is. */
+    /**
+     * The owner, if that is another application and this one must therefore leave the outbox alone. Always empty for an
+     * instance that only captures, since that works for whoever the owner is.
+     */
     public Optional<String> otherOwner() {
         return publishes ? Optional.ofNullable(readOwner()).filter(known -> !known.equals(name)) : Optional.empty();
     }
@@ -116,7 +126,10 @@ public final class Ownership {
         return owner;
     }
 
-    /** A stored destination may have RabbitMQ's prefix. */
+    /**
+     * Whether a pending message is for one of the declared outputs. Destinations are compared by their ends, because a
+     * stored one may have RabbitMQ's prefix.
+     */
     private boolean declaresAPendingBinding(SharedState shared) {
         return !outputs.get().isEmpty()
                 && shared.pendingBindings().entrySet().stream()
@@ -126,7 +139,10 @@ public final class Ownership {
                                                 .anyMatch(destination -> destination.endsWith(output.getValue()))));
     }
 
-    /** On a thread of its own, and waited for only briefly: the sender may hold the pool's last connection. */
+    /**
+     * Stores this application's name on another thread. The sender waits for that only briefly, because its own
+     * transaction may hold the pool's last connection.
+     */
     private synchronized CompletableFuture<?> recordSend() {
         CompletableFuture<?> recording = firstSend;
         if (recording == null) {

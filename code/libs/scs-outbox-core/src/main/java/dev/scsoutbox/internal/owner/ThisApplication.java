@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What this application brings to the question of who owns an outbox. */
+/** The facts about this application that decide whether it owns an outbox. */
 public final class ThisApplication {
 
     private final String name;
@@ -18,7 +18,10 @@ public final class ThisApplication {
         this.publishes = publishes;
     }
 
-    /** Takes its declared outputs with their destinations, and those destinations by the names that their brokers have for them. */
+    /**
+     * Notes the declared outputs. {@code declared} has each binding's configured destination, and {@code onBrokers} has
+     * the names of those destinations at their brokers.
+     */
     public void declare(Map<String, String> declared, Set<String> onBrokers) {
         outputs = declared;
         destinations = onBrokers;

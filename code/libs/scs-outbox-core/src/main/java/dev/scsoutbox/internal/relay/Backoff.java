@@ -6,7 +6,10 @@ import java.util.Collections;
 import java.util.List;
 import org.springframework.util.ConcurrentLruCache;
 
-/** Exponential back-off with jitter. It works from a count, because a hold's attempts outlive the process. */
+/**
+ * Exponential back-off with jitter. The delay is computed from a count of failures, because a hold's count of attempts
+ * is stored and outlives the process.
+ */
 final class Backoff {
 
     private static final int REMEMBERED = 1000;
@@ -15,13 +18,13 @@ final class Backoff {
     private final RelayClock clock;
     private final Duration headStart;
 
-    /** What this instance has lately found that it lacks. */
+    /** The bindings, settings and classes that this instance has recently found itself to lack. */
     private final ConcurrentLruCache<String, String> lacking = new ConcurrentLruCache<>(REMEMBERED, missing -> missing);
 
     Backoff(PublishingProperties settings, RelayClock clock) {
         this.settings = settings.retry();
         this.clock = clock;
-        // Long enough for another instance's next poll, and its turn at the lock.
+        // The head start lets another instance make its next poll and get the lock before this one tries again.
         this.headStart = Collections.min(List.of(settings.scheduler().fixedRate(), this.settings.maxDelay()))
                 .plus(this.settings.initialDelay());
     }
@@ -32,7 +35,10 @@ final class Backoff {
         return Duration.ofNanos((long) (delay * (1 - clock.jitter() / 4)));
     }
 
-    /** Notes a hold that this instance has written. If it lacks something, other instances get the next try before it does. */
+    /**
+     * Notes a hold that this instance has written. If the hold says that this instance lacks something, other instances
+     * may try the message again before this one does.
+     */
     void wrote(Hold hold) {
         if (hold.reason() == Hold.Reason.INCOMPATIBLE) {
             lacking.get(hold.errorClass());
@@ -49,12 +55,12 @@ final class Backoff {
         return until(hold, Duration.ZERO);
     }
 
-    /** The nanoseconds until this instance may. */
+    /** The nanoseconds until this instance may try the hold, including any head start that it gives to others. */
     long remaining(Hold hold) {
         return until(hold, isForOthers(hold) ? headStart : Duration.ZERO);
     }
 
-    /** A time that is implausibly far off came from a wrong clock, and is due now. */
+    /** A next attempt that is implausibly far off was written with a wrong clock, so the hold counts as due now. */
     private long until(Hold hold, Duration extra) {
         Duration wait = Duration.between(clock.now(), hold.nextAttempt());
         return wait.compareTo(settings.maxDelay().multipliedBy(2)) > 0

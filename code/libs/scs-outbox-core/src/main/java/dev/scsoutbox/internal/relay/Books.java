@@ -13,19 +13,19 @@ import org.jspecify.annotations.Nullable;
 /** What fencing needs of an outbox, besides its store. */
 interface Books {
 
-    /** It is read anew at each takeover, since a copy of the database gets another. */
+    /** The outbox's id. It is read again at each takeover, because a copy of the database is given a new id. */
     String outboxId();
 
-    /** Whether it can answer {@link #goneForGood}. */
+    /** Whether this outbox can answer {@link #goneForGood}, which receipts depend on. */
     boolean canUseReceipts();
 
     /** Those of these messages that are not pending, and that no crash of the store can bring back. */
     Collection<String> goneForGood(List<String> ids);
 
-    /** Tells every instance what a destination lacks to be fenced, or with null that it lacks nothing. */
+    /** Stores, for every instance to show, what a destination lacks to be fenced. Null means that it lacks nothing. */
     void note(String destination, @Nullable String missing);
 
-    /** Those of a real outbox. */
+    /** The implementation for a real outbox, as opposed to a simulated one. */
     record Of(Outbox outbox) implements Books {
 
         private static final int AT_A_TIME = 500;
@@ -40,7 +40,10 @@ interface Books {
             return outbox.state().isPresent();
         }
 
-        /** A write that commits makes all earlier deletes durable. If a crash came first, the second look finds their rows again. */
+        /**
+         * Looks for the rows, commits a write, and looks again. The commit makes all earlier deletes durable. If the
+         * store crashed before it and lost a delete, the second look finds that row again.
+         */
         @Override
         public Collection<String> goneForGood(List<String> ids) {
             List<String> gone = absent(ids);

@@ -5,20 +5,26 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** When this instance asks for the lease, and when it leaves it to others. */
+/** Decides when this instance asks for the lease, and when it leaves the lease to other instances. */
 final class Candidacy {
     private static final long MIN_RETRY = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long MAX_RETRY = TimeUnit.SECONDS.toNanos(1);
 
-    /** How long a holder publishes before it gives way. That doubles each time, since there may be nobody to give way to. */
+    /**
+     * The least time for which this instance keeps the lease before it gives way to one that may have what it lacks.
+     * The time doubles whenever it gives way, up to {@link #MAX_TURN}, since there may be no such instance.
+     */
     private static final long MIN_TURN = TimeUnit.SECONDS.toNanos(2);
 
     private static final long MAX_TURN = 4 * MIN_TURN;
 
-    /** Long enough for every instance that has work to ask. */
+    /** How long to stay away from the lease so that every other instance with work has time to ask for it. */
     private static final long ABSENCE = MAX_RETRY + 2 * MIN_RETRY;
 
-    /** How long a refusal says who has the lease, and how long an instance that lacked something asks for no hand-over. */
+    /**
+     * For how long after being refused the lease this instance assumes that the same rival still holds it.
+     * {@link #MODESTY} is for how long after giving way it asks for no hand-over.
+     */
     private static final long RIVALRY = TimeUnit.SECONDS.toNanos(15);
 
     private static final long MODESTY = TimeUnit.MINUTES.toNanos(5);
@@ -47,8 +53,8 @@ final class Candidacy {
             seekUntil = 0;
             return true;
         }
-        // Two instances that each lack something could otherwise pass the lease between them, and keep it from a third
-        // that has it.
+        // An instance that has recently given way waits longer. Otherwise two instances that each lack something could
+        // pass the lease between them, and keep it from a third that has everything.
         notBefore =
                 clock.nanos() + (clock.nanos() < modestUntil ? ABSENCE + (long) (ABSENCE * clock.jitter()) : MIN_RETRY);
         rivalUntil = clock.nanos() + RIVALRY;
@@ -56,19 +62,19 @@ final class Candidacy {
         return false;
     }
 
-    /** When to ask again after a no. */
+    /** When to ask for the lease again after a refusal. The wait doubles with each call, up to a limit. */
     long nextTry() {
         long next = clock.nanos() + retry;
         retry = Math.min(2 * retry, MAX_RETRY);
         return next;
     }
 
-    /** Takes the latest claim, from a survey. */
+    /** Notes the store's latest claim, as a survey has reported it. */
     void saw(@Nullable String latest) {
         claimant = latest;
     }
 
-    /** The claim of another instance that has lately had the lease when this one wanted it. Any thread may ask. */
+    /** The claim of another instance that recently held the lease when this one wanted it. Called from any thread. */
     Optional<String> rival() {
         long now = clock.nanos();
         return Optional.ofNullable(claimant)
@@ -77,12 +83,12 @@ final class Candidacy {
                         && !claim.equals(lease.claim().name()));
     }
 
-    /** The holder has been asked to hand over within this time. Any thread may say so. */
+    /** Notes that the holder has been asked to hand the lease over within this time. Called from any thread. */
     void seek(Duration patience) {
         seekUntil = clock.nanos() + patience.toNanos();
     }
 
-    /** When to look again although no work was seen, so as not to miss a hand-over. */
+    /** When to survey again even if no work was found, so as not to miss a hand-over that was asked for. */
     long nextLook() {
         if (clock.nanos() >= seekUntil) {
             return RelayClock.NEVER;
@@ -90,7 +96,7 @@ final class Candidacy {
         return clock.nanos() + MIN_RETRY;
     }
 
-    /** There is new work. */
+    /** Resets the wait between tries for the lease to its minimum, because there is new work. */
     void hurry() {
         retry = MIN_RETRY;
     }
@@ -99,7 +105,10 @@ final class Candidacy {
         return notBefore;
     }
 
-    /** Takes the time from which another instance could do what this one can't. */
+    /**
+     * When to give the lease up. {@code wanted} is the time from which another instance could publish a message that
+     * this one can't, but this instance always finishes its turn first.
+     */
     long giveWayAt(long wanted) {
         return Math.max(wanted, grantedAt + turn);
     }
@@ -109,12 +118,12 @@ final class Candidacy {
         absence = 0;
     }
 
-    /** Has it stay away for a moment after the next release. */
+    /** Makes this instance wait a moment, after it next gives up the lease, before it asks for the lease again. */
     void stepAside() {
         absence = ABSENCE;
     }
 
-    /** The same, because it lacks something that another instance may have. */
+    /** Steps aside because this instance lacks something that another may have. */
     void giveWay() {
         stepAside();
         modestUntil = clock.nanos() + MODESTY;

@@ -3,7 +3,10 @@ package dev.scsoutbox.internal.relay;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Counts the relays of one instance and what they have in memory, so that together they need little more than one would. */
+/**
+ * Counts the relays of one instance and the bytes of their messages in memory, so that together they can be kept to
+ * little more memory than a single relay would use.
+ */
 final class Crowd {
 
     private static final long MAX_BYTES = 48 << 20;
@@ -29,12 +32,12 @@ final class Crowd {
         running.decrementAndGet();
     }
 
-    /** How many have a lease. */
+    /** How many relays hold a lease. */
     int running() {
         return running.get();
     }
 
-    /** Says that one relay's messages in memory have changed in size. */
+    /** Notes that the bytes which one relay has in memory have changed from {@code before} to {@code now}. */
     void weigh(long before, long now) {
         if (before != now) {
             bytes.addAndGet(now - before);
@@ -42,7 +45,10 @@ final class Crowd {
         }
     }
 
-    /** Among how many relays memory is to be divided: those that have messages, or all of them once it is short. */
+    /**
+     * The number of relays among which memory is divided: those that have messages in memory, or all relays once the
+     * total exceeds {@link #MAX_BYTES}.
+     */
     int size() {
         return Math.max(1, bytes.get() > MAX_BYTES ? all.get() : loaded.get());
     }

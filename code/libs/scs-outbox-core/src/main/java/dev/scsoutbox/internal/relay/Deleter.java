@@ -15,7 +15,7 @@ final class Deleter {
     private final Pause pause;
     private @Nullable Deleting deleting;
 
-    /** {@code counts} says how many selections each outflow gave. */
+    /** A delete that is under way. {@code counts} says how many of its selections came from each outflow. */
     private record Deleting(Map<Outflow, Integer> counts, CompletableFuture<?> done) {}
 
     Deleter(RelayParts parts) {

@@ -18,10 +18,13 @@ final class Destination {
 
     private sealed interface State {}
 
-    /** It has no page. */
+    /** The destination has no page. */
     private record Resting() implements State {}
 
-    /** A {@link HoldKeeper} is at work, perhaps on a page. A verdict that has been disowned is not acted on. */
+    /**
+     * A {@link HoldKeeper} is working on the destination's holds, perhaps with a page. {@code disowned} means that the
+     * destination was stopped meanwhile, so the verdict will be ignored.
+     */
     private record Consulting(CompletableFuture<Verdict> verdict, List<PageEntry> page, boolean disowned)
             implements State {}
 
@@ -70,12 +73,12 @@ final class Destination {
         return reputation;
     }
 
-    /** Says that a survey which began at this time has seen messages. */
+    /** Notes that a survey which began at this time has found pending messages for this destination. */
     void sawMessages(long surveyedAt) {
         intake.expect(activeAt < surveyedAt && !reviews.holds().exist() && isSettled());
     }
 
-    /** Takes in what other threads have finished. Returns whether anything was published. */
+    /** Collects the results of work that other threads have finished. Returns whether anything was published. */
     boolean settle() {
         if (outflow.size() > 0 || !(state instanceof Resting)) {
             activeAt = parts.clock().nanos();
@@ -97,7 +100,7 @@ final class Destination {
         return published;
     }
 
-    /** If it is resting, it chooses what to do next. */
+    /** If the destination is resting, starts its next piece of work: a review of its holds, or a new page. */
     void advance(Share share) {
         if (!(state instanceof Resting) || !pause.isOver()) {
             return;
@@ -106,7 +109,8 @@ final class Destination {
                 && outflow.size() <= share.maxUndeleted()
                 && outflow.bytes() <= share.bytes();
         if (reviews.isDue(intake.hasMessages(), mayFlow)) {
-            // A review lists set-aside messages from their head.
+            // A review lists set-aside messages from the head of their queue, so it would send again any that are
+            // published but not yet deleted.
             if (!outflow.hasHeldMessages()) {
                 int rows = Math.min(reviews.begin(), share.pageRows());
                 consult(List.of(), keeper -> keeper.review(rows, share.bytes()));
@@ -131,7 +135,7 @@ final class Destination {
         return state instanceof Queued queued ? queued.since() : RelayClock.NEVER;
     }
 
-    /** Starts its page if it has one waiting, and there is a lane. If there is none, the relay is woken when one is free. */
+    /** Starts to send the queued page, if there is one. If no lane is free, the relay is woken when one is. */
     void send() {
         if (!(state instanceof Queued queued)) {
             return;
@@ -154,7 +158,7 @@ final class Destination {
         state = new Sending(page);
     }
 
-    /** Gives up its lane if the broker has been silent for too long. */
+    /** Interrupts the page in flight to free its lane, if the broker has been silent for too long. */
     void evictIfHanging() {
         if (state instanceof Sending sending
                 && !sending.page().isStopped()
@@ -164,7 +168,10 @@ final class Destination {
         }
     }
 
-    /** Whether the broker or a listener has kept it waiting for so long that its memory mustn't count against others. */
+    /**
+     * Whether the page in flight or a listener has been taking too long. A stalled destination reads no further ahead,
+     * and its memory is not counted against the other destinations.
+     */
     boolean isStalled() {
         long since = Math.min(
                 outflow.busySince(),
@@ -191,7 +198,10 @@ final class Destination {
         return OptionalLong.empty();
     }
 
-    /** Stops waiting for the page in flight. What it still gets acknowledged is deleted all the same. */
+    /**
+     * Stops waiting for the page in flight, and returns its first unacknowledged message. Messages of that page that
+     * the broker acknowledges later are still deleted.
+     */
     Optional<PageEntry> abandon() {
         stop();
         if (!(state instanceof Sending sending) || sending.page().isAbandoned()) {
@@ -215,7 +225,7 @@ final class Destination {
         return reviews.holds().gate() != Gate.SHUT && !intake.isExhausted();
     }
 
-    /** When it next has something to do that no other thread will announce. */
+    /** When the destination next needs a step that no other thread will wake the relay for. */
     long dueAt() {
         if (!(state instanceof Resting) || outflow.hasHeldMessages()) {
             return RelayClock.NEVER;
@@ -223,12 +233,12 @@ final class Destination {
         return pause.isOver() ? reviews.holds().dueAt() : pause.until();
     }
 
-    /** Whether there has been no reason to remember it since this time. */
+    /** Whether the destination has had no messages or holds since this time, so that the relay can forget it. */
     boolean isIdleSince(long time) {
         return activeAt < time && isBlank() && intake.isExhausted();
     }
 
-    /** Whether a new object would serve as well in the next run. */
+    /** Whether the destination has no work under way and no holds, so that the next run need not remember it. */
     boolean isBlank() {
         return isSettled() && !reviews.holds().exist();
     }

@@ -18,18 +18,24 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The destinations that a relay knows. It reads for all of them at once, deletes for all at once, and deals out lanes and memory. */
+/**
+ * The destinations that a relay knows. This class reads for all of them in one fetch, deletes for all of them in one
+ * call, and divides lanes and memory among them.
+ */
 final class Destinations {
     private static final long FORGET_AFTER = TimeUnit.SECONDS.toNanos(30);
 
-    /** Each destination with holds adds this to the time between two reviews of one, which keeps their cost level. */
+    /**
+     * Each destination that has holds adds this much to the time between two reviews of any one destination. So the
+     * total cost of reviews stays the same however many destinations have holds.
+     */
     private static final long REVIEW_COST = TimeUnit.MILLISECONDS.toNanos(20);
 
     private static final long MIN_REVIEW_INTERVAL = TimeUnit.MILLISECONDS.toNanos(250);
 
     private final RelayParts parts;
 
-    /** Whoever has waited longest for a fetch comes first. */
+    /** Ordered so that the destination that has waited longest for a fetch comes first. */
     private final Map<String, Destination> known = new LinkedHashMap<>();
 
     private final Deleter deleter;
@@ -47,7 +53,7 @@ final class Destinations {
         this.fetchPause = new Pause(parts);
     }
 
-    /** Takes in a survey from outside a run. Returns whether it has found work for this instance. */
+    /** Applies a survey that was made outside a run. Returns whether it found work for this instance. */
     boolean offersWork(Surveyor.Survey survey) {
         backlog = survey.backlog();
         known.values()
@@ -57,7 +63,7 @@ final class Destinations {
                 .anyMatch(name -> !isPaused(name));
     }
 
-    /** Takes in a survey from within a run.  */
+    /** Applies a survey that was made during a run. */
     void surveyed(Surveyor.Survey survey) {
         backlog = survey.backlog();
         long interval =
@@ -76,7 +82,10 @@ final class Destinations {
         known.values().forEach(destination -> destination.intake().expect(false));
     }
 
-    /** Takes in what other threads have finished, and has what is published deleted. Returns whether anything was published. */
+    /**
+     * Collects the results of work that other threads have finished, and starts to delete what is published. Returns
+     * whether anything was published.
+     */
     boolean settle() {
         if (fetching != null && fetching.answers().isDone()) {
             List<Fetch.Answer> answers = fetchPause.after(fetching.answers()).orElse(null);
@@ -101,7 +110,7 @@ final class Destinations {
         return published;
     }
 
-    /** Starts whatever can be started. Takes the round trip to the store. */
+    /** Starts every review, send and fetch that can start now. {@code roundTrip} is to the store, in nanoseconds. */
     void advance(long roundTrip) {
         List<Destination> active = active().toList();
         int busy = (int) active.stream()
@@ -127,11 +136,11 @@ final class Destinations {
         if (fetching == null && fetchPause.isOver()) {
             fetch(active, shares, relays);
         }
-        // A fetch counts before its size is known.
+        // A fetch under way counts as one byte, so that this relay counts as using memory before the size is known.
         weigh(active.stream().mapToLong(Destination::bytes).sum() + (fetching != null ? 1 : 0));
     }
 
-    /** Whether nothing is under way or waiting to be, but for what has to sit out a failure. */
+    /** Whether no fetch, page or delete is under way or queued. Messages may still be waiting out a back-off. */
     boolean areSettled() {
         return fetching == null && known.values().stream().allMatch(Destination::isSettled);
     }
@@ -142,7 +151,7 @@ final class Destinations {
                 .anyMatch(destination -> destination.outflow().size() > 0 || destination.isConsulting());
     }
 
-    /** When there is next something to do that no other thread will announce. */
+    /** When any destination next needs a step that no other thread will wake the relay for. */
     long dueAt() {
         long due = Math.min(
                 nextDelete(), active().mapToLong(Destination::dueAt).min().orElse(RelayClock.NEVER));
@@ -175,7 +184,7 @@ final class Destinations {
                 .max();
     }
 
-    /** Forgets what has been read, since the next holder may change anything. */
+    /** Forgets what has been read, since the next holder of the lease may change anything in the store. */
     void endRun() {
         stop();
         weigh(0);
@@ -203,7 +212,7 @@ final class Destinations {
                 .forEach(destination -> used.merge(destination.reputation().trust(), destination.bytes(), Long::sum));
         List<Destination> asking = new ArrayList<>();
         List<Fetch.Ask> asks = new ArrayList<>();
-        // Those that have nothing go first, so that a busy destination can't starve a quiet one.
+        // Destinations with an empty intake go first, so that a busy destination can't starve a quiet one.
         for (Destination destination : active.stream()
                 .filter(Destination::hasWork)
                 .sorted(Comparator.comparing(each -> each.intake().hasMessages()))

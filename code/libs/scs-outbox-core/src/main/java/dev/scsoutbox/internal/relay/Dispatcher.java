@@ -24,7 +24,7 @@ import org.springframework.core.log.LogFormatUtils;
 /** Finds the route for a row, and decides whether this instance would publish the row as its sender meant it. */
 final class Dispatcher {
 
-    /** Takes a binder's name, if there is one, and a binding's. */
+    /** Finds a route from a binder's name, which may be null, and a binding's name. */
     private final BiFunction<@Nullable String, String, Route> routes;
 
     private final String application;
@@ -34,7 +34,10 @@ final class Dispatcher {
         this.application = application;
     }
 
-    /** The route with the row's own binder. If an operator has released the row, the binding's present binder will do too. */
+    /**
+     * Returns the route through the binder that the row was sent with. If this instance lacks that binder and an
+     * operator has released the row, it returns the route through the binding's present binder.
+     */
     Route route(StoredMessage row, RowContent content, BooleanSupplier released) {
         String binder = content.binder();
         try {
@@ -56,7 +59,10 @@ final class Dispatcher {
                         : "a binder for the binding " + quote(row.bindingName()));
     }
 
-    /** Throws unless the row would go out faithfully, or an operator has released it. */
+    /**
+     * Returns the row's delivery. Throws if this instance lacks something to publish the row as its sender meant it,
+     * unless an operator has released the row.
+     */
     Delivery deliver(
             StoredMessage row,
             RowContent content,
@@ -71,7 +77,7 @@ final class Dispatcher {
                 : route.binding().declared() || row.destination().equals(route.destination(message.get()));
         boolean usable = record != null && record.protocol() == route.finisher().protocol();
         if (!usable) {
-            // A payload that can't be read must show now, and not as a failure of the sender.
+            // Decode now, so that an unreadable payload is reported as such and not as a failure of the sender.
             content.headers();
             requireNonNull(message.get());
         }
@@ -115,7 +121,10 @@ final class Dispatcher {
         return missing.or(() -> content.outdatedClass().map(name -> "the sender's version of the class " + name));
     }
 
-    /** A binding of the same name for another destination says nothing about how to create this one. */
+    /**
+     * Whether this instance has the binding that the row was sent with. A binding of the same name for another
+     * destination doesn't count, since its settings don't say how to create the row's destination.
+     */
     private static boolean hasBinding(StoredMessage row, Origin origin, Route route) {
         return !origin.declared()
                 || (route.binding().declared()

@@ -41,7 +41,7 @@ final class FailureLog {
         this.clock = clock;
     }
 
-    /** The log of one outbox among several, which names it and shares the limit on all lines. */
+    /** Returns the log for one of several outboxes. Its lines name the outbox, and count towards the shared limit. */
     FailureLog withSuffix(String words) {
         return new FailureLog(clock, lines, windows, words);
     }
@@ -84,7 +84,10 @@ final class FailureLog {
         warn("The relay", "lost its lock and stopped. What was in flight may be published twice");
     }
 
-    /** Ends the windows that are over. They are kept in the order in which they end. */
+    /**
+     * Closes the one-minute windows that are over, and logs how many failures each left out. The windows are kept in
+     * the order in which they end.
+     */
     void flush() {
         synchronized (windows) {
             endWindows();

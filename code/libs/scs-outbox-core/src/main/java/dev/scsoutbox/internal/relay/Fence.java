@@ -21,10 +21,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Fence {
 
-    /** A session ends without a fault when it is shut out, closed for being idle, or its batches must shrink. */
+    /**
+     * How many sessions one send may use. It can need several without any fault, because a session ends when it is shut
+     * out, when it is closed for being idle, or when its batches must shrink.
+     */
     private static final int MAX_SESSIONS = 8;
 
-    /** How long a broker's refusal to fence is believed. */
+    /** For how long after the broker has refused optional fencing the destination is published without asking again. */
     private static final long REFUSAL = TimeUnit.SECONDS.toNanos(30);
 
     private final String destination;
@@ -39,15 +42,21 @@ final class Fence {
     private volatile boolean supplanted;
     private @Nullable Open open;
 
-    /** The claim under which the receipt is known to be complete. It is null when the last transaction's outcome is unknown. */
+    /**
+     * The claim under which {@link #receipt} is known to be complete. Null while the outcome of the last transaction is
+     * unknown, which makes the next takeover read the receipt from the broker again.
+     */
     private Lease.@Nullable Claim knownUnder;
 
-    /** What was read up to this time may since have been published and deleted by an earlier publisher. */
+    /**
+     * When the receipt was last read, at a takeover. An earlier publisher may have published and deleted a message that
+     * was read up to this time, so such a message is looked up in the store again before it is sent.
+     */
     private long takenOverAt;
 
     private long refusedUntil;
 
-    /** What has last been said of the destination. An empty text says that it lacks nothing. */
+    /** The note last stored about what the destination lacks for fencing. It is empty if nothing is lacking. */
     private @Nullable String said;
 
     private record Open(Fencing fencing, Fencing.Session session) {}
@@ -60,9 +69,12 @@ final class Fence {
         this.clock = clock;
     }
 
-    /** Returns false, with nothing sent, if the broker can't fence the destination and need not. */
+    /**
+     * Sends in the broker's transactions. Returns false, with nothing sent, if the broker can't fence the destination
+     * and fencing is not required.
+     */
     boolean send(Fencing fencing, List<PageEntry> run, Lease.Claim claim, BooleanSupplier permitted) {
-        // A page has several lanes where one of its senders blocks for each message.
+        // Several lanes can get here at once: a page is split if one of its senders blocks for each message.
         if (!turn.tryLock()) {
             awaitTurn();
         }
@@ -93,7 +105,11 @@ final class Fence {
         return keepsReceipts;
     }
 
-    /** Takes the store's claimant after the delete. If that is another relay, it may have moved the rows out of the delete's way. */
+    /**
+     * Drops durably deleted messages from the receipt. {@code claimant} is the store's latest claim, read after the
+     * delete. If that is not the claim under which the receipt was read, the messages stay in the receipt: another
+     * relay may have moved their rows to another queue, where the delete missed them.
+     */
     void deletedDurably(Selection messages, @Nullable String claimant) {
         Receipt current = receipt;
         if (claimant != null && claimant.equals(receiptReadUnder)) {
@@ -101,7 +117,10 @@ final class Fence {
         }
     }
 
-    /** Another instance has had the lease, and has probably shut the session out. The next send need not find that out by failing. */
+    /**
+     * Notes that another instance has had the lease, and has probably shut this session out. The next send then begins
+     * with a takeover, instead of failing first.
+     */
     void supplant() {
         supplanted = true;
     }
@@ -121,8 +140,9 @@ final class Fence {
         }
         close();
         supplanted = false;
-        // The first check spares a successor most needless takeovers. The second is what counts: nobody can write
-        // behind it.
+        // The claim is checked before and after the takeover. The first check keeps a relay that has lost its claim
+        // from needlessly shutting out its successor, in most cases. The second gives the guarantee: if the claim still
+        // stands, every publisher with an earlier claim has been shut out.
         checkClaim(claim);
         Fencing.Session session = fencing.takeOver(books.outboxId(), books.canUseReceipts());
         try {
@@ -175,7 +195,10 @@ final class Fence {
         }
     }
 
-    /** Settles the messages that an earlier transaction has published, and returns the others. */
+    /**
+     * Returns the messages that still have to be sent. The others are marked as acknowledged, because the receipt names
+     * them or because their rows have left the outbox.
+     */
     private List<PageEntry> sift(List<PageEntry> run, Lease.Claim claim) {
         for (PageEntry entry : run) {
             if (receipt.names(entry.delivery())) {
@@ -192,7 +215,7 @@ final class Fence {
                 store.load(destination, queue.heldIn(), queue.positions())
                         .forEach(row -> pending.put(row.position(), row.id()));
             }
-            // Another relay may have set them aside.
+            // A row may also be missing because another relay has set it aside. The claim check rules that out.
             checkClaim(claim);
             doubtful.stream()
                     .filter(entry -> !entry.id().equals(pending.get(entry.position())))

@@ -14,7 +14,7 @@ import java.util.function.Function;
 /** Sends and deletes for one relay: through a {@link Fence} where the sender asks for one, and directly otherwise. */
 final class Fences {
 
-    /** A fence that is forgotten costs its destination one takeover. */
+    /** The most fences that are kept. Forgetting one only costs its destination another takeover. */
     private static final int REMEMBERED = 4096;
 
     private final OutboxMessageRepository store;
@@ -26,7 +26,7 @@ final class Fences {
         this.factory = destination -> new Fence(destination, store, books, log, clock);
     }
 
-    /** Sends as {@link Sender#send} does. Returns whether that took a transaction. */
+    /** Sends as {@link Sender#send} does. Returns whether the messages went through a fence, in a transaction. */
     boolean send(Sender sender, List<PageEntry> run, Lease.Claim claim, BooleanSupplier permitted) {
         List<Delivery> deliveries = run.stream().map(PageEntry::delivery).toList();
         if (sender.fencing(deliveries)
@@ -38,7 +38,10 @@ final class Fences {
         return false;
     }
 
-    /** A receipt may drop a message only when no crash can bring its row back. */
+    /**
+     * Deletes published messages. If any of their destinations keeps receipts the delete is durable, because a receipt
+     * may drop a message only when no crash can bring its row back.
+     */
     void delete(List<Selection> messages) {
         if (messages.stream()
                 .noneMatch(selection ->

@@ -12,12 +12,15 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** One reading of the store, for many queues at once: list, load what the listing didn't bring along, and decode. It writes nothing. */
+/**
+ * One reading of the store, for many queues at once. It lists the messages, loads the content that the listing didn't
+ * include, and decodes them. It writes nothing.
+ */
 final class Fetch {
     /**
      * What is wanted of one queue.
      *
-     * @param listed what an earlier listing has left over. While there is any, the queue isn't listed again
+     * @param listed the entries left over from an earlier listing. The queue isn't listed again until they are used up
      * @param taken the positions that the relay has already, in ascending order
      */
     record Ask(Stretch stretch, List<Entry> listed, long[] taken, int rows, long bytes) {
@@ -32,9 +35,9 @@ final class Fetch {
     }
 
     /**
-     * What a queue gave.
+     * What was read from one queue.
      *
-     * @param listed what was listed and is not among the messages
+     * @param listed the entries that were listed but not read this time, and are left for a later fetch
      * @param scan null if the queue wasn't listed
      */
     record Answer(
@@ -47,7 +50,7 @@ final class Fetch {
      *
      * @param floor up to this position the queue has no message but those listed, nor ever will
      * @param full whether the listing reached its limit
-     * @param bare whether it brought no content along
+     * @param bare whether the listing included no message's content
      */
     record Scan(long floor, String era, boolean empty, boolean full, boolean bare) {}
 
@@ -70,7 +73,8 @@ final class Fetch {
         Listing listing = stretches.isEmpty()
                 ? new Listing(List.of(), claim.name())
                 : parts.store().list(stretches);
-        // Another relay may have set messages aside, and those behind them would then be listed first.
+        // If another relay has claimed the store, it may have set messages aside. The later messages of their groups
+        // would then be listed first and overtake them.
         claim.check(listing.claimant());
         Iterator<List<Entry>> listed = listing.stretches().iterator();
         List<Answer> answers = new ArrayList<>();
@@ -90,7 +94,10 @@ final class Fetch {
         return answers;
     }
 
-    /** Throws unless what was read before this call is free of another relay's changes to holds. */
+    /**
+     * Throws if another relay has claimed the store. Otherwise no other relay has changed holds since this claim was
+     * made, so what was read before this call is valid.
+     */
     void checkClaim() {
         claim.check(parts.store().list(List.of()).claimant());
     }
@@ -106,7 +113,10 @@ final class Fetch {
                 all.stream().allMatch(entry -> entry.content() == null));
     }
 
-    /** A queue gets at least one message, however large, unless those before it have used up the fetch. */
+    /**
+     * Reads as many of the listed messages as the ask allows. A queue gets at least one message, however large, unless
+     * earlier queues have used up the fetch's bytes.
+     */
     private Answer read(Ask ask, List<Entry> listed, @Nullable Scan scan) {
         int count = 0;
         for (long bytes = 0; count < Math.min(listed.size(), ask.rows()) && bytesLeft > 0; count++) {

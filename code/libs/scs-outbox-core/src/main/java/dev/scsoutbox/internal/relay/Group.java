@@ -5,10 +5,16 @@ import dev.scsoutbox.store.Hold;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The messages of a destination that keep their order and wait for each other. Its {@code toString} is discreet. */
+/**
+ * The messages of a destination that keep their order and wait for each other. Its {@code toString} does not show the
+ * key.
+ */
 final class Group {
 
-    /** The whole destination: the only group under the default strategy, and that of a message whose own is unknown. */
+    /**
+     * The group that is a whole destination. It is the only group under the default strategy, and also stands in for a
+     * message's group when that can't be determined.
+     */
     static final Group WHOLE_DESTINATION = new Group(new byte[0]);
 
     private final byte[] key;
@@ -17,7 +23,7 @@ final class Group {
         this.key = key;
     }
 
-    /** The group's name in the store. Two groups that share a number merely wait for each other. */
+    /** The group number. If two groups happen to share a number, the only effect is that they wait for each other. */
     @SuppressWarnings("ReferenceEquality") // Keyless messages have an empty key too.
     long number() {
         return this == WHOLE_DESTINATION ? Hold.WHOLE_DESTINATION : GroupKeys.number(key);

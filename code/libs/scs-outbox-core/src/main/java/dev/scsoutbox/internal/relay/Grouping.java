@@ -32,7 +32,7 @@ final class Grouping {
         return strategy.name();
     }
 
-    /** Only a generator has the headers decoded. */
+    /** Returns the row's group. The headers are decoded only if a custom generator needs them. */
     Group of(StoredMessage row, Supplier<byte[]> key, Supplier<Map<String, Object>> headers) {
         return switch (strategy) {
             case DESTINATION -> Group.WHOLE_DESTINATION;

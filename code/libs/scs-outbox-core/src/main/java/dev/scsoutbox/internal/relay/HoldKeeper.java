@@ -32,18 +32,21 @@ record HoldKeeper(String destination, RelayParts parts, Lease.Claim claim, Holds
     /** The most groups that are tried at a time. */
     private static final int MAX_GROUPS = 500;
 
-    /** A run of successes has made the window this wide. The cause seems mended, so the other groups need not sit out their wait. */
+    /**
+     * A retry window this wide means that several retries in a row have succeeded. The cause of the failures then seems
+     * to be mended, so other held groups are tried before their back-off ends.
+     */
     private static final int MENDED = 64;
 
     /**
      * What the destination is to do next.
      *
      * @param page what to send, perhaps nothing
-     * @param keepsIntake whether what has been read ahead is still next in line
+     * @param keepsIntake whether the messages that were read ahead may still be sent next. If not, they are read again
      */
     record Verdict(Holds holds, List<PageEntry> page, boolean keepsIntake) {}
 
-    /** Reads the holds, and the first messages of the groups that are due: at most {@code window} of them. */
+    /** Reads the holds, and returns a page of at most {@code window} first messages of the groups that are due. */
     Verdict review(int window, long bytes) {
         Optional<Hold> whole =
                 existing(Set.of(WHOLE_DESTINATION)).values().stream().findAny();
@@ -82,7 +85,7 @@ record HoldKeeper(String destination, RelayParts parts, Lease.Claim claim, Holds
         return retry(due, Math.max(1, window / due.size()), bytes / due.size(), new Holds(true, gate, 0, giveWayAt));
     }
 
-    /** Sets the messages of held groups aside, and lets the others pass. */
+    /** Sets aside the page's messages that belong to held groups, and returns the others as the page to send. */
     Verdict sort(List<PageEntry> page) {
         Set<Long> held = existing(page.stream()
                         .map(PageEntry::group)
@@ -101,7 +104,10 @@ record HoldKeeper(String destination, RelayParts parts, Lease.Claim claim, Holds
                 true);
     }
 
-    /** Holds the groups of a finished page that failed, or else ends the trial of the whole destination. */
+    /**
+     * Records the outcome of a finished page. It stores a hold for each group that failed. If the whole destination was
+     * on trial and the page shows that it works again, it ends the destination's hold.
+     */
     Verdict record(List<PageEntry> page) {
         Map<Long, PageEntry> failed = new LinkedHashMap<>();
         page.stream()
@@ -133,7 +139,7 @@ record HoldKeeper(String destination, RelayParts parts, Lease.Claim claim, Holds
         parts.listeners().held(hold, failure, first.trace());
     }
 
-    /** Puts every message that was set aside back in line, where it is grouped anew. */
+    /** Ends all of the destination's holds, and puts set-aside messages back in line, where they are grouped anew. */
     Verdict clear() {
         parts.store().clearHolds(claim.name(), destination);
         return new Verdict(Holds.NONE, List.of(), false);
@@ -208,7 +214,10 @@ record HoldKeeper(String destination, RelayParts parts, Lease.Claim claim, Holds
                         .collect(Collectors.toMap(Hold::group, hold -> hold));
     }
 
-    /** Stops at a message whose group is unknown, since a retry of its group would overtake it. */
+    /**
+     * Selects the messages of these groups that are to be set aside. It stops at a message whose group is unknown: a
+     * later message may be of the same group, and once set aside could be retried ahead of it.
+     */
     private Map<Long, Selection> byGroup(List<PageEntry> page, Set<Long> groups) {
         return page.stream()
                 .takeWhile(entry -> entry.group() != WHOLE_DESTINATION)

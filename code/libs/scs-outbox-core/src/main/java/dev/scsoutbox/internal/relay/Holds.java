@@ -5,19 +5,19 @@ package dev.scsoutbox.internal.relay;
  *
  * @param exist whether there may be any
  * @param dueAt when to look at them again
- * @param giveWayAt when one is due that only another instance can end
+ * @param giveWayAt when a hold becomes due that waits for something this instance lacks, so that another should try
  */
 record Holds(boolean exist, Gate gate, long dueAt, long giveWayAt) {
     static final Holds NONE = new Holds(false, Gate.OPEN, RelayClock.NEVER, RelayClock.NEVER);
 
-    /** Nothing is sent until they have been read. */
+    /** The holds have yet to be read from the store, and nothing is sent until then. */
     static final Holds UNKNOWN = new Holds(true, Gate.SHUT, 0, RelayClock.NEVER);
 
     /** What the hold of the whole destination allows. */
     enum Gate {
-        /** There is none. */
+        /** The destination as a whole is not held. */
         OPEN,
-        /** It is due, and ends when a message passes. */
+        /** The hold is due. One message is sent as a trial, and the hold ends if the destination proves to work. */
         ON_TRIAL,
         SHUT
     }

@@ -19,19 +19,26 @@ import org.jspecify.annotations.Nullable;
  * read is always safe.
  */
 final class Intake {
-    /** A floor is a proof only while nobody rewinds the store by hand, so now and then a listing begins at the head. */
+    /**
+     * How often a listing begins at the head although there is a floor. A floor is no longer valid if someone rewinds
+     * the store by hand, and the relay might not notice that.
+     */
     private static final long HEAD_INTERVAL = TimeUnit.MINUTES.toNanos(1);
 
-    /** How far a listing grows that brings no content along. It is cheap, but has to pass the remains of deleted messages. */
+    /**
+     * The largest factor by which a listing's limit grows while listings come back full and without content. Such
+     * entries are cheap, but every listing has to scan past the remains of deleted messages, so fewer and longer
+     * listings cost less.
+     */
     private static final int MAX_GROWTH = 16;
 
     /** What is known of the messages that haven't been listed. */
     private enum Outlook {
         NONE,
         MAYBE,
-        /** A survey has seen some, and they were not the relay's own. */
+        /** A survey has found pending messages while the relay had none under way, so a listing should show some. */
         SEEN,
-        /** A survey has seen some, and a listing from the head has not. */
+        /** A survey has found pending messages, but a listing from the head has shown none. */
         STRANDED
     }
 
@@ -55,7 +62,10 @@ final class Intake {
         this.destination = destination;
     }
 
-    /** Says that there may be messages. {@code surely} means that the store had one while the relay had none. */
+    /**
+     * Notes that there may be new messages. {@code surely} means that the store had a pending message while the relay
+     * had none under way.
+     */
     void expect(boolean surely) {
         if (outlook != Outlook.STRANDED) {
             outlook = surely || outlook == Outlook.SEEN ? Outlook.SEEN : Outlook.MAYBE;
@@ -69,7 +79,10 @@ final class Intake {
                 && bytes < share.bytes();
     }
 
-    /** Takes the positions that have left the intake and are not known to be deleted. */
+    /**
+     * Makes the request for the next fetch. {@code beyond} has the positions of the messages that have left the intake
+     * and are not known to be deleted, which must not be read again.
+     */
     Fetch.Ask ask(Share share, LongStream beyond, long now) {
         long after = now < floor.expiresAt() ? floor.position() : Stretch.HEAD;
         long[] taken = listed.isEmpty()
@@ -94,7 +107,7 @@ final class Intake {
         return ask;
     }
 
-    /** Ignores the answer to an ask from before a drop. */
+    /** Adds what a fetch has read. The answer is ignored if {@link #drop} was called after the ask was made. */
     @SuppressWarnings("ReferenceEquality") // An equal ask may have been made since.
     void accept(Fetch.Ask ask, Fetch.Answer answer) {
         Open asked = open;
@@ -126,7 +139,7 @@ final class Intake {
         }
     }
 
-    /** Takes at least one message. */
+    /** Removes and returns the next page. It has at least one message, however large. */
     List<PageEntry> take(Share share) {
         List<PageEntry> page = new ArrayList<>(Math.min(ready.size(), share.pageRows()));
         long taken = 0;
@@ -138,7 +151,10 @@ final class Intake {
         return page;
     }
 
-    /** Forgets what has been read, and what was left unsent of what has been taken. */
+    /**
+     * Forgets what has been read. The next listing begins at the head, so it also finds the messages that were taken
+     * for a page but not sent.
+     */
     void drop() {
         ready.clear();
         listed = List.of();
@@ -152,7 +168,7 @@ final class Intake {
         return !ready.isEmpty();
     }
 
-    /** Whether it has nothing, and knows of nothing. */
+    /** Whether the intake is empty, and there is no reason to list again. */
     boolean isExhausted() {
         return open == null
                 && ready.isEmpty()
@@ -160,7 +176,10 @@ final class Intake {
                 && (outlook == Outlook.NONE || outlook == Outlook.STRANDED);
     }
 
-    /** True once if the destination has messages that no listing shows. They stay set aside if someone deletes their hold. */
+    /**
+     * Whether the destination has pending messages that no listing shows. That happens when someone deletes a hold and
+     * its messages stay set aside. The call resets the finding.
+     */
     boolean takeStranded() {
         boolean stranded = outlook == Outlook.STRANDED;
         if (stranded) {

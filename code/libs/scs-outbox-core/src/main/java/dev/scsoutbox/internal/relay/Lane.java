@@ -33,7 +33,7 @@ final class Lane {
     private final @Nullable MessageTracer tracer;
     private final Set<Long> failedGroups = new HashSet<>();
 
-    /** Every entry before this one is settled. */
+    /** The index of the first entry that may still need sending. Earlier ones are acknowledged or in a failed group. */
     private int start;
 
     Lane(Page page, List<PageEntry> entries, @Nullable MessageTracer tracer) {
@@ -62,7 +62,10 @@ final class Lane {
         }
     }
 
-    /** The next entries to send together. A defective one fails when nothing of its group is left ahead of it. */
+    /**
+     * The next entries to send together. An entry that is known to be unsendable is failed only when no earlier message
+     * of its group is still waiting to be sent.
+     */
     private List<PageEntry> next(int limit) {
         while (start < entries.size() && !isWaiting(entries.get(start))) {
             start++;
@@ -93,7 +96,7 @@ final class Lane {
         return sender.pipelines() && sender.equals(other.sender());
     }
 
-    /** Returns a failure that the sender couldn't put down to one message. */
+    /** Sends the entries. Returns the failure that the sender couldn't attribute to one message, or else null. */
     private @Nullable SendFailure attempt(List<PageEntry> run) {
         if (tracer == null) {
             return send(run);
@@ -102,7 +105,7 @@ final class Lane {
         for (PageEntry entry : run) {
             TraceContext trace = entry.trace();
             if (trace != null && trace.isUnsampled()) {
-                // Its span would cost more than its send, and be thrown away.
+                // A span for an unsampled trace would cost more than the send, and then be thrown away.
                 entry.delivery().setTraceHeaders(trace.headers());
             } else if (trace != null) {
                 MessageTracer.Span span = tracer.publish(

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands pages to lanes on the executor. Each page gets one lane, from those of its destination's {@link Trust}. Where a sender
- * blocks for every message, a page's groups are spread over spare lanes too.
+ * Hands pages to lanes on the executor. Each page gets one lane from the pool for its destination's {@link Trust}. If a
+ * sender blocks for every message, the page's groups are also spread over spare lanes.
  */
 final class Lanes {
     static final int SPARE = 8;
@@ -46,13 +46,16 @@ final class Lanes {
         return !requireNonNull(waiting.get(trust)).isEmpty();
     }
 
-    /** Returns false if there is no lane, and signals when one is free. If the executor refuses one, this throws, and the page is done when its other lanes are. */
+    /**
+     * Starts to send the page. If no lane is free it returns false, and wakes {@code signal} when one is. If the
+     * executor rejects a lane it stops the page and throws; the page is then done when its other lanes have ended.
+     */
     boolean start(Page page, Trust trust, RelaySignal signal) {
         Semaphore own = requireNonNull(free.get(trust));
         Set<RelaySignal> waiters = requireNonNull(waiting.get(trust));
         if (!own.tryAcquire()) {
             waiters.add(signal);
-            // A lane that ended just now has signalled nobody.
+            // Try again: a lane that ended before the signal was added has not woken this relay.
             if (!own.tryAcquire()) {
                 return false;
             }
@@ -98,7 +101,7 @@ final class Lanes {
         for (PageEntry entry : entries) {
             Sender sender = entry.sender();
             if (sender == null) {
-                // Its group may be unknown, and then nothing behind it may pass.
+                // This entry can't be sent and its group may be unknown. Keep one lane, so that nothing overtakes it.
                 return List.of(entries);
             }
             blocking |= !sender.pipelines();

@@ -38,7 +38,7 @@ final class Lease {
 
     private final AtomicReference<@Nullable Grant> grant = new AtomicReference<>();
 
-    /** Keeps an unlock apart from a renewal, which replaces the lock object. */
+    /** Keeps an unlock from running at the same time as a renewal, which replaces the lock object. */
     private final ReentrantLock providerCall = new ReentrantLock();
 
     private volatile Claim claim;
@@ -46,7 +46,10 @@ final class Lease {
     private long handOverAt;
     private long forgetRowAt;
 
-    /** The name under which one grant of the lease changes holds. Work that outlives its grant has no effect under the next. */
+    /**
+     * The name under which one run changes holds. Work left over from a run can't change holds once the next run's
+     * claim is in the store.
+     */
     static final class Claim {
         private final String name;
         private volatile boolean lost;
@@ -59,14 +62,17 @@ final class Lease {
             return name;
         }
 
-        /** Takes the store's latest claimant, and throws if that is another. This also shows a lock that has been granted twice. */
+        /**
+         * Throws unless the store's latest claimant is this claim. This also detects a lock that has been granted to
+         * two relays at once.
+         */
         void check(@Nullable String claimant) {
             if (!name.equals(claimant)) {
                 throw new ClaimLostException();
             }
         }
 
-        /** Runs work that the store may refuse, and notes if it does. */
+        /** Runs the work, and marks this claim as lost if the work throws a {@link ClaimLostException}. */
         <T> T guard(Supplier<T> work) {
             try {
                 return work.get();
@@ -83,7 +89,7 @@ final class Lease {
 
     private record Grant(SimpleLock lock, long deadline) {}
 
-    /** Takes a name that no other relay has. */
+    /** {@code relay} must be a name that no other relay has. */
     Lease(String relay, OutboxLock lock, PublishingProperties.Scheduler settings, RelayClock clock) {
         this.relay = relay;
         this.claim = new Claim(relay);
@@ -96,7 +102,7 @@ final class Lease {
         this.term = renewable ? settings.lease() : settings.lockAtMostFor();
     }
 
-    /** A claim begins with its instance's host and a random name. */
+    /** The part of a claim that identifies its instance: the host and a random name, with which every claim begins. */
     static String instanceOf(String claim) {
         return claim.replaceFirst("^([^/]*/[^/]*)/.*", "$1");
     }
@@ -116,7 +122,7 @@ final class Lease {
         return lock.isPresent();
     }
 
-    /** That of the latest grant. It counts once the store has it. */
+    /** The claim of the latest run. It takes effect only when it has been put in the store. */
     Claim claim() {
         return claim;
     }

@@ -13,12 +13,12 @@ public interface LocalRelay extends Lifecycle {
     /** Whether this instance's properties pause the destination. */
     boolean isPaused(String destination);
 
-    /** Has it look at the store now. */
+    /** Makes the outbox's relay look for work in the store now. */
     void wake(Outbox outbox);
 
-    /** This instance's host, and a name that tells it from others there. */
+    /** This instance's host, and a random name that tells it apart from other instances on that host. */
     String instance();
 
-    /** Takes what it has counted since the last call, for at most so many destinations. */
+    /** Returns and resets the counts of published messages, for at most {@code limit} destinations. */
     List<Tally.Count> takePublished(Outbox outbox, int limit);
 }

@@ -13,7 +13,7 @@ import net.javacrumbs.shedlock.core.LockProvider;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.DigestUtils;
 
-/** Finds an outbox's lock: whose it is, and under which name. */
+/** Chooses an outbox's lock: the application's provider or the store's own, and the lock's name. */
 final class Locks {
 
     private static final String DEFAULT = "outboxPublishingTask";
@@ -25,7 +25,7 @@ final class Locks {
                 ? configured
                 : byDefault(outbox.store(), outbox.state().orElse(null));
         if (custom != null) {
-            // The application's provider keeps the locks of all outboxes in one place.
+            // The application's provider keeps the locks of all outboxes in one place, so each needs its own name.
             return new OutboxLock(
                     custom, outbox.nameOf("lock", name, () -> "outbox-" + outbox.id() + "-publishingTask"));
         }
@@ -38,12 +38,15 @@ final class Locks {
                 name);
     }
 
-    /** Two outboxes beside one {@code shedlock} table need a lock each, and every instance needs the same, so the first start stores the name. */
+    /**
+     * The lock's name when none is configured. Two outboxes that share a {@code shedlock} table need different names,
+     * and all instances must use the same name for one outbox, so the first to start stores the name.
+     */
     private static String byDefault(OutboxMessageRepository store, @Nullable SharedState state) {
         if (state == null || TrainingRun.isActive()) {
             return DEFAULT;
         }
-        // An outbox that has been published from keeps the name under which that happened.
+        // If a relay has claimed this outbox before, it did so under the default name, so that name is kept.
         return state.ownTableName()
                 .map(table -> state.putIfAbsent(
                         "lock",

@@ -37,7 +37,7 @@ final class MessageReader {
         this.releasedUpTo = releasedUpTo;
     }
 
-    /** Takes messages of one queue. The store is asked about a release only if one of them needs it. */
+    /** Decodes rows of one queue. The store is asked about an operator's release only if a row needs one. */
     List<PageEntry> read(List<StoredMessage> rows, long heldIn) {
         Supplier<Instant> released =
                 SingletonSupplier.of(() -> releasedUpTo.apply(rows.get(0).destination()));
@@ -70,7 +70,8 @@ final class MessageReader {
         } catch (SendFailure e) {
             return new PageEntry(row, heldIn, content, group, e);
         } catch (CodecException e) {
-            // The instance that captured a row of the present format has read its objects back.
+            // A row with an origin was read back successfully by the instance that captured it. So the row is sound,
+            // and it is this instance that lacks something.
             boolean readElsewhere = content != null && content.origin() != null;
             return new PageEntry(
                     row,
@@ -86,7 +87,11 @@ final class MessageReader {
         }
     }
 
-    /** The original stored no key. A payload that can't be read leaves it to the headers, so that only its group is held. */
+    /**
+     * Works out the headers for a row that InditexTech's scs-outbox stored, which has no stored key. If the payload
+     * can't be read, the key comes from the headers alone, so that only the row's group is held and not its whole
+     * destination.
+     */
     private static Map<String, Object> adopt(RowContent content, Route route) {
         Object payload;
         try {

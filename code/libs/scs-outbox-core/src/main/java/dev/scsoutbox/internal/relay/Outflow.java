@@ -17,7 +17,10 @@ final class Outflow {
     private @Nullable Hearing hearing;
     private final List<Selection> undeleted = new ArrayList<>();
 
-    /** Of the entries that the listeners have or await. They are counted as they come, since the relay asks at every step. */
+    /**
+     * The bytes of the entries that the listeners are handling or have yet to get. This and {@link #heldEntries} are
+     * running totals, because the relay asks for them at every step.
+     */
     private long bytes;
 
     private long heldEntries;
@@ -61,12 +64,12 @@ final class Outflow {
         return List.copyOf(undeleted);
     }
 
-    /** Says that the first so many of {@link #deletable} are gone, so that no later listing can show them. */
+    /** Forgets the first {@code selections} of {@link #deletable}: they are deleted, so no later listing shows them. */
     void deleted(int selections) {
         undeleted.subList(0, selections).clear();
     }
 
-    /** Whether any was set aside. */
+    /** Whether any message that is published but not yet deleted had been set aside. */
     boolean hasHeldMessages() {
         return heldEntries > 0 || undeleted.stream().anyMatch(selection -> selection.heldIn() != Selection.NOT_HELD);
     }
@@ -85,7 +88,7 @@ final class Outflow {
         return size;
     }
 
-    /** What the listeners keep in memory. */
+    /** The bytes of the messages that are kept in memory for the listeners. */
     long bytes() {
         return bytes;
     }

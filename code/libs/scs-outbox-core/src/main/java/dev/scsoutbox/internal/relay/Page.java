@@ -11,7 +11,10 @@ import java.util.function.BooleanSupplier;
 
 /** Messages of one destination that are sent and settled together. The relay and the page's lanes share it. */
 final class Page {
-    /** What a transaction counts as, which makes pages as large as they may be. The broker holds up the next one until it has finished the last. */
+    /**
+     * The round trip that is assumed for a send in a broker's transaction. It is long enough to give pages their
+     * largest size, which pays because the broker delays each transaction until it has finished the one before.
+     */
     private static final long TRANSACTION = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final List<PageEntry> entries;
@@ -29,7 +32,7 @@ final class Page {
     private long lastAcknowledgement;
     private long acknowledged;
 
-    /** Hands some of a page to a sender, and returns whether that took a transaction of the broker's. */
+    /** Hands some of a page's entries to a sender, and returns whether they were sent in a broker's transaction. */
     interface Courier {
         boolean send(Sender sender, List<PageEntry> run, BooleanSupplier permitted);
     }
@@ -40,11 +43,14 @@ final class Page {
         STOPPED,
         /** It has been stopped and interrupted, because others need its lane. */
         EVICTED,
-        /** It has been stopped and interrupted, and its failures are disowned: they are those of a dropped connection. */
+        /**
+         * The page has been stopped and interrupted. Its failures are ignored, since they come from the connection that
+         * the relay itself drops.
+         */
         ABANDONED
     }
 
-    /** Takes the entries in order. */
+    /** The entries must be in the order in which they are to be sent. */
     Page(
             List<PageEntry> entries,
             Courier courier,
@@ -82,7 +88,7 @@ final class Page {
         return startedAt;
     }
 
-    /** Returns the acknowledged messages that no earlier call has. */
+    /** Returns the acknowledged messages that no earlier call has returned. */
     List<PageEntry> takeAcknowledged() {
         return entries.stream().filter(PageEntry::takeAcknowledgement).toList();
     }
@@ -91,7 +97,10 @@ final class Page {
         runningLanes.set(lanes);
     }
 
-    /** Runs a lane, on a thread that may be interrupted for just so long. */
+    /**
+     * Runs a lane on the current thread. Evicting or abandoning the page interrupts the thread only during this call,
+     * and that interrupt is cleared before the call returns.
+     */
     void run(Runnable lane) {
         synchronized (threads) {
             threads.add(Thread.currentThread());
@@ -108,7 +117,10 @@ final class Page {
         }
     }
 
-    /** Asked before each message. A no is final: a renewal can land after the deadline, and what was skipped must not be overtaken then. */
+    /**
+     * Whether the next message may be sent. Once this has returned false, it always does for this page. A late renewal
+     * can make the lease valid again, and later messages must not then overtake those that were skipped.
+     */
     boolean maySend() {
         if (!leaseIsValid.getAsBoolean()) {
             stop();
@@ -128,12 +140,12 @@ final class Page {
         }
     }
 
-    /** The least time from a last message to its answer. */
+    /** The shortest time seen from sending the last message of a batch to getting the broker's answer. */
     long roundTrip() {
         return roundTrip;
     }
 
-    /** When a lane last sent a message, or now if more have been acknowledged since the last call. */
+    /** When the page last made progress: a lane sent a message, or a call of this method found new acknowledgements. */
     long lastProgress() {
         long count = entries.stream().filter(PageEntry::isAcknowledged).count();
         if (count > acknowledged) {

@@ -63,7 +63,7 @@ final class PageEntry {
         this.defect = defect;
     }
 
-    /** Takes entries of one destination, and makes a selection for each queue that they are in. */
+    /** Makes one selection for each queue that the entries are in. They must all be of this destination. */
     static List<Selection> select(String destination, List<PageEntry> entries) {
         List<PageEntry> sorted = new ArrayList<>(entries);
         sorted.sort(BY_QUEUE);
@@ -100,7 +100,7 @@ final class PageEntry {
         return heldIn;
     }
 
-    /** Why it can't be sent, as far as that is known: it can't be read, or a sender has said so. */
+    /** Why the message can't be sent, if that is known: reading it failed, or a sender has reported it as failed. */
     @Nullable
     SendFailure defect() {
         return delivery != null ? delivery.failure() : defect;
@@ -119,7 +119,7 @@ final class PageEntry {
         return row.id();
     }
 
-    /** Computed on first use, which a page without failures or holds never makes. */
+    /** The group number. It is computed on first use, since most pages without failures or holds never need it. */
     long group() {
         if (groupNumber < 0) {
             groupNumber = group.number();
@@ -145,7 +145,7 @@ final class PageEntry {
         return delivery != null && delivery.isAcknowledged();
     }
 
-    /** True once, after the acknowledgement. */
+    /** Returns true on the first call after the message was acknowledged, and false on every other. */
     boolean takeAcknowledgement() {
         if (taken || !isAcknowledged()) {
             return false;
@@ -154,13 +154,16 @@ final class PageEntry {
         return true;
     }
 
-    /** Says that its row has left the outbox since it was read, so that there is nothing to send, to tell or to delete. */
+    /**
+     * Notes that the row has left the outbox since it was read. The message is then neither sent, nor passed to the
+     * listeners, nor deleted.
+     */
     void vanish() {
         taken = true;
         delivery().acknowledge();
     }
 
-    /** When the reading that found it began. */
+    /** When the fetch that read this message began. */
     long readAt() {
         return readAt;
     }

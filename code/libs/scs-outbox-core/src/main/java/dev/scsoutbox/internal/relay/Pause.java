@@ -13,7 +13,7 @@ final class Pause {
         this.parts = parts;
     }
 
-    /** Returns the result of work that is done, and begins a wait if it failed. */
+    /** Returns the result of finished work. If the work failed, the result is empty and a wait begins. */
     <T> Optional<T> after(CompletableFuture<T> done) {
         Optional<T> result = parts.result(done);
         if (result.isPresent()) {

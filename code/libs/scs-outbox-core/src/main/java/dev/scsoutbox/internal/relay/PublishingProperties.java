@@ -52,7 +52,10 @@ record PublishingProperties(
         pausedDestinations = OutboxProperties.tidy(pausedDestinations);
     }
 
-    /** Settles {@code afterCommit}. An application that has set a schedule may count on nothing being published in between. */
+    /**
+     * Returns these settings with {@code afterCommit} decided. Its default is false if the application has set a
+     * schedule, since the application may count on nothing being published between polls.
+     */
     PublishingProperties settledIn(Environment environment) {
         boolean scheduled = Stream.of("fixed-rate", "cron-expression", "initial-delay")
                 .anyMatch(name -> StringUtils.hasText(Binder.get(environment)
@@ -197,7 +200,8 @@ record PublishingProperties(
                         .filter(cron -> !cron.equals(Scheduled.CRON_DISABLED))
                         .map(CronTrigger::new);
             }
-            // A poll only signals the relay, so a fixed delay is a fixed rate that has no burst after a pause.
+            // A poll only signals the relay and takes no time, so a fixed delay acts as a fixed rate. Unlike a fixed
+            // rate, it doesn't catch up with a burst of polls after the process was suspended.
             PeriodicTrigger trigger = new PeriodicTrigger(fixedRate);
             trigger.setInitialDelay(requireNonNullElse(initialDelay, Duration.ZERO));
             return Optional.of(trigger);

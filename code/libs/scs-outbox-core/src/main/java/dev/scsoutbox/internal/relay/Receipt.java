@@ -17,18 +17,19 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 
 /**
- * The messages of a destination that are published, and that may still be in the outbox or come back to it. A message is known by
- * position and id together: a restore gives positions out again, and a replay ids. docs/storage.md gives the format.
+ * The messages of a destination that are published, and that may still be in the outbox or come back to it. A message
+ * is identified by its position and id together, because a restored store gives out positions again and a replay uses
+ * ids again. docs/storage.md gives the format.
  */
 final class Receipt {
 
     private static final int VERSION = 1;
     private static final int UUID_LENGTH = 36;
 
-    /** By id. */
+    /** The position of each message, by id. */
     private final Map<String, Long> positions = new LinkedHashMap<>();
 
-    /** By id, the queue in which this publisher has found each message that it has sent or settled. */
+    /** The {@code heldIn} with which this publisher read each message that it sent or found published, by id. */
     private final Map<String, Long> queues = new HashMap<>();
 
     static Receipt decode(byte[] bytes) {
@@ -46,7 +47,7 @@ final class Receipt {
         return receipt;
     }
 
-    /** Encodes it as it will be once these are published too. */
+    /** Encodes this receipt with the given deliveries added, without changing it. */
     synchronized byte[] encodeWith(Collection<Delivery> sent) {
         Fields.Out out = new Fields.Out().number(VERSION);
         long[] last = {0};
@@ -80,12 +81,15 @@ final class Receipt {
         return List.copyOf(positions.keySet());
     }
 
-    /** Takes ids that are nowhere in the outbox, and that no crash can bring back. */
+    /** Drops these ids. They must be nowhere in the outbox, and no crash may be able to bring them back. */
     synchronized void forget(Collection<String> gone) {
         gone.forEach(positions::remove);
     }
 
-    /** Takes a durable delete. One that an earlier run left over may have missed its row, which another relay had moved to another queue. */
+    /**
+     * Drops durably deleted messages, but only if the delete was for the queue in which this publisher last found them.
+     * A delete left over from an earlier run may have missed a row that another relay had moved to another queue.
+     */
     synchronized void forget(Selection deleted) {
         for (int i = 0; i < deleted.positions().length; i++) {
             String id = deleted.ids().get(i);

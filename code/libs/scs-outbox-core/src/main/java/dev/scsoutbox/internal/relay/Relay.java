@@ -20,13 +20,19 @@ final class Relay {
     /** How long a hand-over or shutdown waits for a send. */
     static final long SETTLE_TIME = SECONDS.toNanos(5);
 
-    /** With after-commit, how long an idle holder stays, so that steady traffic costs no lock writes. */
+    /**
+     * With {@code after-commit} on, how long an idle relay keeps the lease, so that steady traffic doesn't take and
+     * give up the lock all the time.
+     */
     private static final long LINGER = SECONDS.toNanos(1);
 
-    /** With after-commit, how often the holder looks for other instances' commits. */
+    /** With {@code after-commit} on, how often a relay that has just published looks for other instances' commits. */
     private static final long LINGER_POLL = MILLISECONDS.toNanos(20);
 
-    /** Each relay in a run adds this to the time between such looks, which keeps their cost level. */
+    /**
+     * The time between those looks is at least this much for each of the instance's relays that is in a run. So the
+     * total cost of the looks doesn't grow with the number of outboxes.
+     */
     private static final long LINGER_POLL_COST = MILLISECONDS.toNanos(2);
 
     /** How often a run looks for new destinations, pauses and repairs. */
@@ -122,19 +128,22 @@ final class Relay {
         }
     }
 
-    /** Has the next steps settle what is in flight and release the lease. Called from any thread. */
+    /** Makes the next steps finish what is in flight and give up the lease. Called from any thread. */
     void shutDown() {
         shuttingDown = true;
         parts.signal().wake();
     }
 
-    /** Has it end the run with this claim, and leave the next one to another instance. Called from any thread. */
+    /**
+     * Makes the relay end the run that has this claim, and leave the next run to another instance. Called from any
+     * thread.
+     */
     void handOver(Lease.Claim claim) {
         handingOver = claim;
         parts.signal().wake();
     }
 
-    /** Has it try often for the lease, for this long. Called from any thread. */
+    /** Makes the relay look for work and try for the lease frequently, for this long. Called from any thread. */
     void seekTheLease(Duration patience) {
         candidacy.seek(patience);
         parts.signal().requestRun();
@@ -162,7 +171,7 @@ final class Relay {
         }
     }
 
-    /** An idle poll is one survey, and leaves the lock alone. */
+    /** Steps a relay that has no lease. A poll that finds no work costs one survey, and doesn't touch the lock. */
     private long idle() {
         long notBefore = Math.max(pause.until(), candidacy.notBefore());
         if (shuttingDown || parts.settings().get().paused()) {
@@ -219,7 +228,7 @@ final class Relay {
         if (!settled) {
             busySince = Math.min(busySince, now());
         } else if (!lingering && surveyedAt <= publishedAt && !surveyor.isBehind()) {
-            // What was committed meanwhile would otherwise wait for the schedule.
+            // Survey once more before the run ends, or messages committed since the last survey would wait for a poll.
             surveyor.dueBy(0);
         } else if (!lingering && surveyedAt > publishedAt && !surveyor.isBehind()) {
             endRun(destinations.dueAt());

@@ -84,7 +84,10 @@ final class RelayFactory {
                 background);
     }
 
-    /** The relays share their connections to the brokers, and one's trouble must not break another's sends. */
+    /**
+     * Drops the connections to the brokers, unless another relay is in a run. The relays share those connections, and
+     * one relay's trouble must not break another's sends.
+     */
     private void disconnectIfAlone() {
         if (workers.crowd().running() <= 1) {
             routes.disconnect();

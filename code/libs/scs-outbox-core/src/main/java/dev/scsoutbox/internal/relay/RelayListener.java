@@ -8,7 +8,10 @@ import java.util.List;
 /** Hears what the relay does. Calls for different destinations may come at the same time. */
 public interface RelayListener {
 
-    /** Called with some messages of one destination, before they are deleted. An exception is treated as an interceptor's. */
+    /**
+     * Called with published messages of one destination, before they are deleted. An exception is logged, and never
+     * causes a resend.
+     */
     default void published(Outbox outbox, List<Delivery> messages) {}
 
     /** An interceptor, or a listener's {@link #published}, threw. */

@@ -10,7 +10,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
-/** Tells the application's interceptors and the library's listeners, whose failures never reach the relay. */
+/**
+ * Tells the application's interceptors and the library's listeners what the relay does. What they throw when they hear
+ * of published messages is logged, and does not reach the relay.
+ */
 record RelayListeners(
         Outbox outbox,
         List<OutboxMessagePublisherInterceptor> interceptors,

@@ -37,7 +37,7 @@ record RelayParts(
     /**
      * The outbox that a relay works on, as a real store or a simulated one supplies it.
      *
-     * @param owner how a row says that only this application may publish it
+     * @param owner the need that a row carries if only this application may publish it
      * @param releasedUpTo the time up to which an operator has released a destination's messages
      */
     record Subject(
@@ -49,7 +49,10 @@ record RelayParts(
             Function<String, Instant> releasedUpTo,
             RelayListeners listeners) {}
 
-    /** What all relays of an instance share. {@code routes} takes a binder's name, if there is one, and a binding's. */
+    /**
+     * What all relays of an instance share. {@code routes} finds a route from a binder's name, which may be null, and a
+     * binding's name.
+     */
     record Shared(
             Supplier<PublishingProperties> settings,
             MessageCodec codec,
@@ -57,7 +60,7 @@ record RelayParts(
             Grouping grouping,
             RelayClock clock) {}
 
-    /** Takes a name that no other relay has. */
+    /** Builds the parts of one relay. {@code name} must be one that no other relay has. */
     static RelayParts assemble(String name, Subject subject, Shared shared, Workers workers) {
         PublishingProperties settings = shared.settings().get();
         RelayClock clock = shared.clock();

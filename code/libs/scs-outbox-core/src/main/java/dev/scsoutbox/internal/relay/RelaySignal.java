@@ -12,7 +12,7 @@ final class RelaySignal {
     private final Set<String> written = ConcurrentHashMap.newKeySet();
     private volatile Runnable listener = () -> {};
 
-    /** There may be new messages. */
+    /** Asks the relay for a survey, because there may be new messages. */
     void requestRun() {
         if (!runRequested.getAndSet(true)) {
             wake();
@@ -41,7 +41,7 @@ final class RelaySignal {
         return runRequested.getAndSet(false);
     }
 
-    /** Has each later signal run this, on the signaller's thread. */
+    /** Sets the action that every later signal runs, on the thread that gives the signal. */
     void onWake(Runnable action) {
         listener = action;
     }

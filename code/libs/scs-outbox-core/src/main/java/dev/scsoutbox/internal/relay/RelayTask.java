@@ -51,7 +51,7 @@ final class RelayTask implements OutboxTask {
         trigger.map(polls -> background.timer().schedule(signal()::requestRun, polls))
                 .ifPresent(schedules::add);
         if (trigger.isEmpty() && settings.wakesAfterCommit()) {
-            // Nothing else would publish what the last shutdown left.
+            // With no schedule, nothing else would publish the messages that were pending at the last shutdown.
             signal().requestRun();
         }
         started = new Started(relay, stepper, schedules);
@@ -97,7 +97,7 @@ final class RelayTask implements OutboxTask {
         return Optional.ofNullable(started).flatMap(current -> current.relay().rival());
     }
 
-    /** Asks the holder of this claim to hand its lease over, and has the relay try for it until then. */
+    /** Asks the holder of this claim to hand its lease over, and has this relay try for it for {@code patience}. */
     void wishFor(String claim, Duration patience) {
         Optional.ofNullable(started).ifPresent(current -> current.relay().seekTheLease(patience));
         background

@@ -35,7 +35,7 @@ final class Relays extends OutboxTasks<RelayTask> implements LocalRelay {
     @Override
     public synchronized void start() {
         if (!isRunning()) {
-            // A holder sees a wish when it renews its lease, and then needs a moment to hand over.
+            // A holder sees a request for a hand-over only when it renews its lease, and then needs a moment to comply.
             Duration round =
                     settings.get().scheduler().lease().dividedBy(Lease.RENEWALS).plusSeconds(2);
             balancing = background.every(round, Runnable::run, () -> balance(round));

@@ -4,10 +4,13 @@ import java.util.concurrent.TimeUnit;
 
 /** How a destination's broker has behaved. */
 final class Reputation {
-    /** After this long without an answer, a destination no longer reads ahead. */
+    /** When a page or a call of the listeners has taken this long, the destination stops reading ahead. */
     static final long STALL = TimeUnit.SECONDS.toNanos(1);
 
-    /** Each class has lanes and memory of its own, so that any number of hanging destinations leaves the healthy ones theirs. */
+    /**
+     * Each level of trust has its own lanes and memory, so that hanging destinations, however many, can't use up those
+     * of the healthy ones.
+     */
     enum Trust {
         PROVEN(16, 48 << 20),
         UNTRIED(8, 12 << 20),
@@ -45,7 +48,10 @@ final class Reputation {
         }
     }
 
-    /** Whether to give up after this much silence. Patience then doubles, so that a broker that is only slow gets its time in the end. */
+    /**
+     * Whether to give up on a page after the broker has been silent for this many nanoseconds. The limit doubles each
+     * time, so that a broker that is merely slow is eventually given enough time.
+     */
     boolean losesPatience(long silence) {
         if (silence < patience) {
             return false;

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides when one destination's holds are read again, and how many of their messages are then tried. */
 final class Reviews {
-    /** Retries take turns with new messages, so that neither starves the other. */
+    /** After this many reviews in a row new messages get a turn, so that retries can't starve them. */
     private static final int MAX_IN_A_ROW = 20;
 
     private static final int WINDOW_GROWTH = 8;
@@ -28,7 +28,10 @@ final class Reviews {
         holds = latest;
     }
 
-    /** Says that a survey has seen holds. An operator may have changed them, so they are reviewed, but not too often. */
+    /**
+     * Notes that a survey has found holds. An operator may have changed them, so a review is scheduled, but no sooner
+     * than {@code interval} after the last one.
+     */
     void sawHolds(long interval, boolean insists) {
         if (!holds.exist()) {
             holds = Holds.UNKNOWN;
@@ -38,14 +41,15 @@ final class Reviews {
     }
 
     boolean isDue(boolean hasNewMessages, boolean mayFlow) {
-        // Between two runs, another relay may have held groups under another strategy.
+        // Review the holds before a run sends new messages: between two runs, another relay may have stored holds under
+        // another grouping strategy.
         boolean outdated =
                 holds.exist() && hasNewMessages && !parts.lease().claim().equals(lastUnder);
         boolean newOnesFirst = inARow >= MAX_IN_A_ROW && hasNewMessages && mayFlow;
         return outdated || (parts.clock().nanos() >= holds.dueAt() && !newOnesFirst);
     }
 
-    /** Returns how many set-aside messages the review may try. */
+    /** Notes that a review begins, and returns how many set-aside messages it may try. */
     int begin() {
         inARow++;
         lastAt = parts.clock().nanos();
@@ -57,7 +61,10 @@ final class Reviews {
         inARow = 0;
     }
 
-    /** A retry begins with one message, since that will probably fail again, and takes more after each success. */
+    /**
+     * Adjusts how many messages the next retry takes. After a failure it takes one, since that will probably fail
+     * again, and after each successful retry it takes more.
+     */
     void note(Page finished) {
         if (finished.hasFailures()) {
             window = 1;

@@ -4,19 +4,20 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How much of one destination is handled at a time. Nearby, small amounts are the fastest and repeat the least after a crash.
- * At a distance they grow, so that a round trip takes no longer than the work that it carries.
+ * How much of one destination is handled at a time. When the store and the broker are near, small amounts are fastest,
+ * and the fewest messages are repeated after a crash. The amounts grow with the round trip, so that waiting for an
+ * answer takes no longer than handling the messages.
  *
  * @param pageRows the most to send at a time
  * @param readRows the most to read at a time
- * @param bytes where either ends, if its rows don't end it first
+ * @param bytes a page or a read also ends when it reaches this size
  * @param maxUndeleted how many published messages may wait for their delete when the next page is sent
  */
 record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
     static final int MIN_PAGE = 1000;
     static final int MIN_READ = 4000;
 
-    /** For one fetch, and so for all the destinations in it. */
+    /** The most rows in one fetch, for all its destinations together. */
     static final int MAX_ROWS = 16_000;
 
     static final long MAX_BYTES = 12 << 20;
@@ -25,13 +26,19 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
     private static final int UNCROWDED = 4;
     private static final int MIN_ROWS = 16;
 
-    /** A round trip up to this long is the server's own work, and no distance. */
+    /** A round trip up to this long is taken to be the server's own work, and not a delay of the network. */
     private static final long NEARBY = TimeUnit.MILLISECONDS.toNanos(1);
 
-    /** About what a message costs the thread that reads or sends it, divided by the round trips that its work should outlast. */
+    /**
+     * A page or a read gets one row for each this many nanoseconds of round trip. It is roughly the time that a thread
+     * spends on one message, divided by the number of round trips that the work on a batch should outlast.
+     */
     private static final long NANOS_PER_ROW = 500;
 
-    /** Takes the batch size if the user has set one, and the round trips in nanoseconds. */
+    /**
+     * The share of each of so many busy destinations. {@code batchSize} is null unless the user has set it, and the
+     * round trips are in nanoseconds.
+     */
     static Share among(int destinations, @Nullable Integer batchSize, long toTheStore, long toTheBroker) {
         int parts = Math.max(1, Math.min(MAX_DESTINATIONS, destinations));
         if (batchSize != null) {
@@ -44,7 +51,7 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
         return new Share(page, read, MAX_BYTES / parts, Math.max(page, 2 * rowsFor(toTheStore, 0) / parts));
     }
 
-    /** What is left of it when so many relays have messages. A few can each have all of it. */
+    /** This share, reduced because so many relays divide the memory. Up to {@link #UNCROWDED} each get all of it. */
     Share amongRelays(int relays) {
         if (relays <= UNCROWDED) {
             return this;
@@ -54,7 +61,7 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
         return new Share(Math.min(pageRows, rows), Math.min(readRows, rows), less, Math.min(maxUndeleted, 2 * rows));
     }
 
-    /** For the trial of a destination that has failed. */
+    /** A share of one message, for trying a destination that has failed. */
     Share ofOne() {
         return new Share(1, 1, bytes, maxUndeleted);
     }

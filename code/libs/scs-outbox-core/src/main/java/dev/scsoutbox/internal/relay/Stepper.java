@@ -63,7 +63,7 @@ final class Stepper {
         executor.execute(this::run);
     }
 
-    /** An alarm that is set for an earlier time will do. */
+    /** Makes sure that the relay is woken by this time. An alarm that is already set for earlier is kept. */
     private void wakeBy(long time) {
         long now = clock.nanos();
         if (alarm == null || alarmAt <= now || time < alarmAt) {

@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks the store where there is work, on another thread and one question at a time. */
 final class Surveyor {
-    /** A survey that has to pass the remains of deleted messages may take this fraction of the time, and no more. */
+    /**
+     * After a slow survey, the next waits this many times the excess over the quickest survey, up to {@link #MAX_REST}.
+     * Surveys get slow when they must scan past the remains of deleted messages, and the wait keeps them from loading
+     * the store.
+     */
     private static final int SLOWDOWN = 20;
 
     private static final long MAX_REST = TimeUnit.SECONDS.toNanos(5);
@@ -40,7 +44,7 @@ final class Surveyor {
         dueAt = Math.min(dueAt, time);
     }
 
-    /** Has a survey that is under way made again. */
+    /** Discards the result of a survey that is under way, and requests another. */
     void disown() {
         if (running != null) {
             running = null;
@@ -48,7 +52,7 @@ final class Surveyor {
         }
     }
 
-    /** Has a new survey begin at once, in place of the last. */
+    /** Makes a new survey due at once. It replaces any that is under way, and counts as requested if the last did. */
     void startAfresh() {
         disown();
         requested |= lastWasRequested;
@@ -92,12 +96,12 @@ final class Surveyor {
         return running != null ? RelayClock.NEVER : Math.max(dueAt, Math.max(restUntil, pause.until()));
     }
 
-    /** Whether a survey is under way, or should be. */
+    /** Whether a survey is under way or due. */
     boolean isBehind() {
         return running != null || dueAt <= parts.clock().nanos();
     }
 
-    /** Whether surveys have become too dear to find work promptly. */
+    /** Whether the next survey is being delayed because the last ones were slow. New work is then found late. */
     boolean isResting() {
         return parts.clock().nanos() < restUntil;
     }
@@ -110,7 +114,7 @@ final class Surveyor {
     private void pace(Survey survey) {
         quickest = Math.min(quickest, survey.nanos());
         long excess = survey.nanos() - quickest;
-        // One slow survey is chance.
+        // One slow survey may be chance, so the smaller excess of the last two counts.
         restUntil = parts.clock().nanos() + Math.min(MAX_REST, SLOWDOWN * Math.min(excess, lastExcess));
         lastExcess = excess;
     }

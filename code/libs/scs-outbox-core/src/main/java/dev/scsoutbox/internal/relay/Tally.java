@@ -11,7 +11,10 @@ public final class Tally {
     /** Beyond this, a destination goes uncounted until others have been taken. */
     private static final int MAX_DESTINATIONS = 10_000;
 
-    /** So many messages, the first of them at this reading of {@link System#nanoTime}. */
+    /**
+     * How many messages were published to a destination. {@code since} is the {@link System#nanoTime} at which the
+     * first of them was counted.
+     */
     public record Count(String destination, long messages, long since) {}
 
     private final Map<String, Count> counts = new LinkedHashMap<>();
@@ -28,7 +31,7 @@ public final class Tally {
         }
     }
 
-    /** Takes those that have waited longest. */
+    /** Removes and returns the oldest counts, at most {@code limit} of them. */
     synchronized List<Count> take(int limit) {
         List<Count> taken = counts.values().stream().limit(limit).toList();
         taken.forEach(count -> counts.remove(count.destination()));

@@ -22,7 +22,7 @@ record Workers(Executor steps, Executor store, Executor holds, Executor listener
     private static final int STORE_CALLS = 24;
     private static final int LISTENERS = 8;
 
-    /** Takes the application's own executor for sends, if it has one. */
+    /** {@code senders} is the application's own executor for sends, or null if it has none. */
     static Workers on(Background background, @Nullable Executor senders, @Nullable MessageTracer tracer) {
         Executor store = background.pool("store", STORE_CALLS);
         return new Workers(
@@ -34,7 +34,10 @@ record Workers(Executor steps, Executor store, Executor holds, Executor listener
                 new Crowd());
     }
 
-    /** One relay's work on holds takes turns, so that many failing destinations use one connection between them. */
+    /**
+     * The workers for one relay. Its work on holds runs one task at a time, so that many failing destinations use only
+     * one connection between them.
+     */
     Workers forOneRelay() {
         return new Workers(steps, store, Turns.strict(holds, 1), Turns.strict(listeners, LISTENERS), lanes, crowd);
     }

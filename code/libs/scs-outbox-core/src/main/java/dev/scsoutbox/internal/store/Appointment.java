@@ -18,13 +18,19 @@ public record Appointment(Instant dueAt, @Nullable String name) {
 
     private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
 
-    /** In any letter case, since a slip would otherwise send the message at once. */
+    /**
+     * Whether this is a scheduling header. Letter case is ignored, since a mistake in it would otherwise send the
+     * message at once.
+     */
     public static boolean isHeader(String name) {
         return name.equalsIgnoreCase(OutboxMessage.DELIVER_AT_HEADER)
                 || name.equalsIgnoreCase(OutboxMessage.NAME_HEADER);
     }
 
-    /** Takes its headers out of a message's. Returns null if there are none, and throws if they are wrong. */
+    /**
+     * Removes the scheduling headers, and returns the appointment that they describe. Returns null if there are none,
+     * and throws if they are invalid.
+     */
     public static @Nullable Appointment takeFrom(Map<String, Object> headers) {
         Object time = null;
         Object name = null;
@@ -43,7 +49,7 @@ public record Appointment(Instant dueAt, @Nullable String name) {
     }
 
     public static String checkName(Object name) {
-        // MySQL would compare a name without the spaces at its end.
+        // The name is stripped, because MySQL ignores trailing spaces when it compares names.
         if (name instanceof String text
                 && !text.isBlank()
                 && text.strip().length() <= NewMessage.MAX_NAME_LENGTH

@@ -30,7 +30,10 @@ public interface ArchiveReader {
     /** Returns how many it deleted. */
     long erase(MessageKey key);
 
-    /** Lists by position what was captured in a span of time. It leaves out the original's rows, which have none. */
+    /**
+     * Lists, by position, the messages captured in a span of time. It leaves out rows that InditexTech's scs-outbox
+     * archived, which have no position.
+     */
     List<Entry> list(String destination, Instant from, Instant to, long afterPosition, int limit);
 
     /** In any order. */

@@ -14,8 +14,8 @@ public final class DedicatedConnection {
     private DedicatedConnection() {}
 
     /**
-     * Proves that both reach the same data, which comparing addresses can't: a hold that one writes, the other must
-     * see. A running relay may tidy that hold away first, hence several tries.
+     * Checks that both repositories reach the same data, which comparing their addresses can't prove. One writes a
+     * hold, and the other must see it. It tries several times, because a running relay may remove that hold first.
      */
     public static void verify(String beanName, OutboxMessageRepository dedicated, OutboxMessageRepository application) {
         RuntimeException failure = null;

@@ -10,7 +10,10 @@ public record FencingNotes(SharedState state) {
     private static final String KIND = "fencing";
     private static final int MAX_LENGTH = 512;
 
-    /** Null says that it lacks nothing. A topic's name has no spaces. */
+    /**
+     * Stores what a destination lacks, or with null removes the note. A space can separate the name from the text,
+     * because a topic's name has none.
+     */
     public void set(String destination, @Nullable String missing) {
         if (missing == null) {
             state.remove(KIND, destination);

@@ -9,7 +9,10 @@ public final class LookAlikes {
 
     private LookAlikes() {}
 
-    /** Takes what the server says of itself, and the names of look-alikes by a lower-case text that gives each away. */
+    /**
+     * Throws if the server's description of itself shows it to be a look-alike. {@code signs} maps a lower-case text to
+     * look for to the name of the look-alike that it reveals.
+     */
     public static void refuse(String product, String description, Map<String, String> signs) {
         signs.forEach((sign, name) -> {
             if (description.toLowerCase(Locale.ROOT).contains(sign)) {

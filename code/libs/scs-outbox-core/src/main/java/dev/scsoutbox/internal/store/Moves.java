@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The statements from which {@link AtomicRepairs} makes its changes. All calls on one object are in one transaction. */
 public interface Moves {
 
-    /** Begins such transactions. The work may be run again after a conflict. */
+    /** Runs work in one transaction of the store. The work may be run again after a conflict. */
     interface Transactions {
         <T> T run(Function<Moves, T> work);
     }
@@ -21,13 +21,16 @@ public interface Moves {
 
     List<Hold> holdsNaming(String destination, String messageId);
 
-    /** Returns those of at least one id that are there. No other transaction can take them away unnoticed. */
+    /**
+     * Locks the messages that have these ids, and returns the ids that it found. There must be at least one id. No
+     * other transaction can then remove those messages unnoticed.
+     */
     Set<String> lock(Shelf shelf, List<String> ids);
 
     /** Moves the hold's message to the dead letters as it is stored, so that even an unreadable one moves. */
     void moveToDead(Hold hold, String reason);
 
-    /** Moves locked dead letters to the back of the outbox. They are given in the order that they had there, and keep it. */
+    /** Moves locked dead letters to the back of the outbox. The ids are in their original order, which is kept. */
     void moveToOutbox(List<String> ids);
 
     /** Adds at least one message to the back of the outbox. */

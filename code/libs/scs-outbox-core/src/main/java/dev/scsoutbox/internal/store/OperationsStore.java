@@ -41,10 +41,13 @@ public interface OperationsStore {
     /** The store's time. */
     Instant now();
 
-    /** By destination. A long queue costs no more than one at the limit. */
+    /** Counts each destination's messages. It stops at {@code countUpTo}, so a longer backlog costs no more. */
     Map<String, Queue> queues(List<String> destinations, int countUpTo);
 
-    /** Leaves out a hold whose message has been parked or deleted, and that only waits for the relay to end it. */
+    /**
+     * Counts the holds. It leaves out a hold whose message has been parked or deleted, since that only waits for the
+     * relay to end it.
+     */
     List<HoldCount> countHolds();
 
     /** Lists holds by the id of their message. */
@@ -60,10 +63,10 @@ public interface OperationsStore {
     /** Shows all of a destination's messages to a reader, and keeps only a few in memory. */
     void scan(Shelf shelf, String destination, Consumer<Summary> reader);
 
-    /** In the order that they had in the outbox. */
+    /** The ids of a destination's dead letters, in the order that they had in the outbox. */
     List<String> deadIds(String destination);
 
-    /** Exactly up to the limit, and by an estimate above it. */
+    /** Counts the dead letters: exactly up to the limit, and by an estimate above it. */
     long countDead(int exactUpTo);
 
     int deleteDead(List<String> ids);
@@ -71,6 +74,9 @@ public interface OperationsStore {
     /** Deletes some of those parked before this time, and returns how many. */
     int deleteDeadBefore(Instant time, int limit);
 
-    /** Every pending message by position, as the caller's open transaction sees them. Only a store can read on that connection. */
+    /**
+     * Every pending message by position, as the caller's open transaction sees them. It is the store's job because only
+     * the store can read on that transaction's connection.
+     */
     List<StoredMessage> readAsTheCaller();
 }

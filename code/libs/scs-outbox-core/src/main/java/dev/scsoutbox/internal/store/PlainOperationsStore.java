@@ -20,7 +20,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What operations can do through the public interface alone, for a store of the application's own: show and retry. */
+/**
+ * Operations for a store of the application's own. They use only the public interface, which is enough to show the
+ * outbox's state and to retry held messages.
+ */
 public record PlainOperationsStore(OutboxMessageRepository store) implements OperationsStore, Repairs {
     /** The most holds, and messages of a queue, that it looks at. */
     private static final int LIMIT = 10_000;

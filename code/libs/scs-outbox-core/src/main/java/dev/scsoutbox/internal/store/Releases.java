@@ -2,7 +2,10 @@ package dev.scsoutbox.internal.store;
 
 import java.time.Instant;
 
-/** An operator's word that a destination's messages, up to a time of capture, may go out under the publisher's present settings. */
+/**
+ * Stores operators' releases. A release lets a destination's messages that were captured up to a given time go out
+ * under the publisher's present settings.
+ */
 public record Releases(SharedState state) {
 
     private static final String KIND = "released";

@@ -10,7 +10,7 @@ public interface SharedState {
 
     Optional<String> get(String kind, String name);
 
-    /** The contents of all that are of this kind. */
+    /** The contents of all facts of this kind. */
     List<String> all(String kind);
 
     void remove(String kind, String name);
@@ -23,7 +23,9 @@ public interface SharedState {
     /** The destinations of the pending messages, by their binding. It reads all of them. */
     Map<String, Set<String>> pendingBindings();
 
-    /** The name of the database, with that of the outbox in it. It is no longer than a fact's name may be. */
+    /**
+     * A name made of the database's name and the outbox's name in it. It is short enough to be used as a fact's name.
+     */
     String place();
 
     /** The outbox's table or collection as the settings name it, unless that is the default. */

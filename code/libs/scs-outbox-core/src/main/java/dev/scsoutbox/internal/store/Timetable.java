@@ -8,8 +8,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An outbox's scheduled messages, kept apart so that the relay never has to pass them. Only one that is not yet due can be cancelled, and
- * only one that is due can be moved, so the two rarely meet. Where they do, the row's lock decides.
+ * An outbox's scheduled messages, kept apart so that the relay never has to scan past them. A message can be cancelled
+ * only before it is due, and moved only once it is due, so a cancel and a move rarely compete for one row. When they
+ * do, whichever locks the row first wins.
  */
 public interface Timetable {
 
@@ -31,16 +32,17 @@ public interface Timetable {
     /** In the current transaction, deletes the messages of this name that are not yet due. Returns how many. */
     int cancel(String name);
 
-    /** Empty if nothing is scheduled. It is the whole cost of an idle poll. */
+    /** When the next message is due, or empty if none is scheduled. An idle poll of the mover makes only this call. */
     Optional<Next> next();
 
     /**
-     * Atomically moves some of the messages that are due by this time to the back of the outbox, the earliest first, and returns their
-     * destinations. It passes over one that an open transaction has cancelled. It moves none while another instance does, which keeps the order.
+     * Atomically moves some of the messages that are due by this time to the back of the outbox, the earliest first,
+     * and returns their destinations. It skips a message that an open transaction has cancelled. It moves nothing while
+     * another instance is moving messages, which keeps their order.
      */
     Set<String> moveDue(Instant by);
 
-    /** Exactly up to the limit, and by an estimate above it. */
+    /** Counts the scheduled messages: exactly up to the limit, and by an estimate above it. */
     long count(int exactUpTo);
 
     Optional<Entry> find(String id);
@@ -51,6 +53,9 @@ public interface Timetable {
     /** Shows all of a destination's messages to a reader, and keeps only a few in memory. */
     void scan(String destination, Consumer<Entry> reader);
 
-    /** All messages by due time, as the caller's open transaction sees them, or else as far as they are committed. */
+    /**
+     * All messages by due time. With {@code asTheCaller} they are read as the caller's open transaction sees them, and
+     * otherwise only committed ones are read.
+     */
     List<Sent> read(boolean asTheCaller);
 }

@@ -5,8 +5,8 @@ import org.springframework.messaging.MessageDeliveryException;
 import org.springframework.messaging.support.GenericMessage;
 
 /**
- * Tells the caller that a message was not stored. It holds an empty message in place of the real one: Spring
- * Integration would wrap an exception without any in one that prints payload and headers.
+ * Tells the caller that a message was not stored. It carries an empty message in place of the real one. If it carried
+ * none, Spring Integration would wrap it in an exception that prints the real payload and headers.
  */
 final class CaptureException extends MessageDeliveryException {
 

@@ -25,7 +25,8 @@ import org.springframework.util.function.SingletonSupplier;
 /** The global interceptor that stores what is sent to a covered binding's channel. */
 final class CaptureInterceptor implements ChannelInterceptor {
 
-    // A channel stays captured for as long as anyone can reach it: StreamBridge unbinds ones that are still in use.
+    // The keys are weak, so that a channel stays captured for as long as anyone can reach it. Its entry can't be
+    // removed at unbinding, because StreamBridge unbinds channels that are still in use.
     private final Map<MessageChannel, Route> targets = Collections.synchronizedMap(new WeakHashMap<>());
     private final Supplier<MessageWriter> writer;
     private final Supplier<OutputCapture> outputs;
@@ -48,7 +49,10 @@ final class CaptureInterceptor implements ChannelInterceptor {
         channel.subscribe(message -> {});
     }
 
-    /** Fails closed: if Spring Cloud Stream has bound a covered channel by another path, its sends would go out directly. */
+    /**
+     * Throws if Spring Cloud Stream has bound a covered channel in a way that bypassed capture, since its messages
+     * would otherwise go straight to the broker.
+     */
     @Override
     public Message<?> preSend(Message<?> message, MessageChannel channel) {
         if (channel instanceof AbstractSubscribableChannel output
@@ -81,7 +85,7 @@ final class CaptureInterceptor implements ChannelInterceptor {
         }
     }
 
-    /** An error is reported whether or not a transaction commits. */
+    /** Sends an error message straight to the broker, since it must be reported even if the transaction rolls back. */
     private static void sendDirectly(Route route, Message<?> error) {
         Message<?> prepared = route.finisher().prepare(error);
         OutboxMessage message = new OutboxMessage(

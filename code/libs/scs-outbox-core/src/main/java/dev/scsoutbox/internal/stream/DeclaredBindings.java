@@ -38,7 +38,8 @@ public record DeclaredBindings(Set<String> all, Set<String> outputs, Set<String>
         Set<String> all = newSet();
         context.getBean(BindingServiceProperties.class).getBindings().forEach((name, binding) -> {
             all.add(name);
-            // Settings often outlive a consumer, or serve one that another profile turns on.
+            // Properties often remain for a consumer that was removed, or that only another profile turns on. Such a
+            // binding must not be taken for an output.
             boolean input = inputs.contains(name) || INPUT_NAME.matcher(name).matches();
             if (!input && !streaming.contains(name) && (binding.getGroup() == null || binding.getProducer() != null)) {
                 outputs.add(name);

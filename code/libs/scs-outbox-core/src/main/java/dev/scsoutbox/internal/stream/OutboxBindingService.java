@@ -68,7 +68,10 @@ final class OutboxBindingService extends BindingService {
                 super.bindProducer(output, cache, new BinderWrapper(new Bound<>(binding), name, wrapper.cacheKey())));
     }
 
-    /** The binder that the send named, if it isn't the binding's own. Only the cache key tells. */
+    /**
+     * The binder that the send named, or null if it named none or the binding's own. The name is available only as part
+     * of the cache key.
+     */
     private @Nullable String explicitBinder(BinderWrapper wrapper) {
         String name = wrapper.destinationName();
         String key = wrapper.cacheKey();

@@ -20,7 +20,7 @@ class OutboxBindingServiceProperties extends BindingServiceProperties {
 
     OutboxBindingServiceProperties(ObjectProvider<OutputCapture> capture) {
         this.capture = SingletonSupplier.of(capture::getObject);
-        // The setter only copies into the map that is there.
+        // The field is set directly, because the setter only copies entries into the existing map.
         StreamHooks.BINDINGS.set(this, new KeptBindings());
     }
 
@@ -35,8 +35,9 @@ class OutboxBindingServiceProperties extends BindingServiceProperties {
     }
 
     /**
-     * When StreamBridge evicts a channel from its cache of ten it removes the binding's settings, and the next message
-     * goes to a topic named after the binding. It also adds entries from any thread.
+     * A map of bindings that ignores removals and is thread-safe. When StreamBridge evicts a channel from its cache of
+     * ten it removes the binding's settings, and the next message would go to a topic named after the binding.
+     * StreamBridge also adds entries from any thread.
      */
     private static final class KeptBindings extends ConcurrentSkipListMap<String, BindingProperties> {
 
@@ -44,7 +45,7 @@ class OutboxBindingServiceProperties extends BindingServiceProperties {
             super(String.CASE_INSENSITIVE_ORDER);
         }
 
-        /** Two threads may add the defaults of one name at once. The first one's may be in use already. */
+        /** Never replaces an entry: two threads may add one binding's defaults at once, and the first may be in use. */
         @Override
         public @Nullable BindingProperties put(String name, BindingProperties binding) {
             return putIfAbsent(name, binding);

@@ -60,7 +60,7 @@ final class OutputCapture implements SmartInitializingSingleton {
 
     @Override
     public void afterSingletonsInstantiated() {
-        // A binder's own context would end a training run early.
+        // Creating a binder starts its own application context, which would end a training run early.
         if (TrainingRun.isActive()) {
             return;
         }
@@ -75,7 +75,7 @@ final class OutputCapture implements SmartInitializingSingleton {
                                 .collect(Collectors.toMap(OutputBinding::name, OutputBinding::destination)),
                         declared.stream().map(Route::ownDestination).collect(Collectors.toSet()));
         Outboxes outboxes = context.getBean(Outboxes.class);
-        // Among several, one that belongs to another application refuses only its own sends.
+        // With several outboxes, one that belongs to another application doesn't stop start-up. Only sends to it fail.
         if (!outboxes.areSeveral()) {
             outboxes.all().forEach(outbox -> outbox.ownership().checkDeclaredOutputs());
         }
@@ -127,7 +127,10 @@ final class OutputCapture implements SmartInitializingSingleton {
         return binding;
     }
 
-    /** For work that reads a binding's properties without sending, such as a bind at start-up. */
+    /**
+     * Runs work that reads a binding's properties without sending, such as a bind at start-up. That work doesn't wait
+     * for the real partition count.
+     */
     <T> T withoutWaiting(Supplier<T> work) {
         notSending.set(true);
         try {

@@ -92,7 +92,8 @@ final class PartitionCounts implements AutoCloseable {
             } catch (RuntimeException e) {
                 obstacle = String.valueOf(e.getMessage());
                 logger.debug("Could not provision " + route.binding(), e);
-                // The relay provisions any other binding when it has a message for it.
+                // Only a destination that must exist ahead is tried again. The relay provisions any other when it has a
+                // message for it.
                 if (route.provisionsAhead() && !executor.isShutdown()) {
                     executor.schedule(this, RETRY_DELAY.toMillis(), TimeUnit.MILLISECONDS);
                 }

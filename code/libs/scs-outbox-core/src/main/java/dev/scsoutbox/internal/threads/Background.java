@@ -13,8 +13,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /**
- * The threads that all outboxes share. They are made when there is work, so their number follows the work and not the
- * outboxes. A call that is stuck on one database keeps its thread, but after a moment no longer takes another's turn.
+ * The threads that all outboxes share. They are made on demand, so their number depends on the work and not on the
+ * number of outboxes. A call that is stuck on one database keeps its thread, but after a moment stops counting against
+ * its pool's limit, so that other tasks can run.
  */
 public final class Background implements AutoCloseable {
 
@@ -37,12 +38,12 @@ public final class Background implements AutoCloseable {
         return timer;
     }
 
-    /** For all that isn't the relay's: opening outboxes, retention and reading the status. */
+    /** The executor for work other than publishing, such as opening outboxes, retention and reading the status. */
     public Executor chores() {
         return chores;
     }
 
-    /** Returns an executor with threads of its own, which runs about so many tasks at a time. */
+    /** Returns an executor with threads of its own, which runs about {@code limit} tasks at a time. */
     public Executor pool(String role, int limit) {
         return Turns.elastic(threads(role), limit, PATIENCE);
     }
@@ -61,7 +62,7 @@ public final class Background implements AutoCloseable {
         return threads;
     }
 
-    /** Runs a task now and then once in each period, leaving out a turn while the last is unfinished. */
+    /** Runs a task at once, and then once in each period. A turn is skipped if the previous one is still running. */
     public Future<?> every(Duration period, Executor executor, Runnable task) {
         AtomicBoolean busy = new AtomicBoolean();
         return timer.scheduleWithFixedDelay(

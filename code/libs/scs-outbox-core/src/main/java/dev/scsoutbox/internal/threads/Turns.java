@@ -83,7 +83,7 @@ public final class Turns implements Executor {
         dispatch();
     }
 
-    /** Nothing else would notice that the running tasks have become overdue. */
+    /** Schedules another dispatch, since nothing else would notice when running tasks outlast the patience. */
     private void watch() {
         if (patience != NEVER && !watching) {
             watching = true;

@@ -30,18 +30,23 @@ public final class Batch {
         /** Inserts them in the current transaction. */
         void insert(List<Sent> messages);
 
-        /** Commits an insert that turned out to have followed its transaction's commit. */
+        /**
+         * Commits messages that were inserted on the transaction's connection after its commit had already happened.
+         */
         void commitLeftovers();
 
         /** A transaction that sent to these destinations has committed, or may have. */
         void committed(Set<String> destinations);
     }
 
-    /** The last message and those before it. It never changes, so a savepoint can keep it at no cost. */
+    /** An immutable linked list of the waiting messages, the newest first. A savepoint can keep it without a copy. */
     private record Waiting(
             Sent sent, Target target, @Nullable Waiting before, int count, long bytes) {}
 
-    /** Weak, because a savepoint that nobody can reach can't be rolled back to, and few callers release theirs. */
+    /**
+     * The messages that were waiting at each savepoint. The keys are weak, because few callers release their
+     * savepoints, and one that nobody can reach can't be rolled back to.
+     */
     private final Map<Object, Optional<Waiting>> savepoints = new WeakHashMap<>();
 
     /** Under JTA, one transaction can reach several outboxes. */
@@ -55,7 +60,10 @@ public final class Batch {
         this.waits = waits;
     }
 
-    /** If this throws, the message is left out, and those before it still wait. */
+    /**
+     * Adds a message, and inserts the batch if it may not wait or is full. If that throws, this message is left out and
+     * the earlier ones keep waiting.
+     */
     public void add(Sent sent, Target to) {
         NewMessage message = sent.message();
         destinations.computeIfAbsent(to, first -> new HashSet<>()).add(message.destination());
@@ -97,7 +105,7 @@ public final class Batch {
         savepoints.put(savepoint, Optional.ofNullable(waiting));
     }
 
-    /** What waited at the savepoint waits again, since the rollback takes back any insert of it. */
+    /** Restores the messages that were waiting at the savepoint, since the rollback undoes any later insert of them. */
     public void rollBackTo(Object savepoint) {
         if (savepoints.containsKey(savepoint)) {
             waiting = savepoints.get(savepoint).orElse(null);

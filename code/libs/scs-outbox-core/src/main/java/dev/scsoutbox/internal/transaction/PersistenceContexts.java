@@ -10,14 +10,14 @@ import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
-/** Looks at the thread's entity managers. It goes by names, because JPA and Hibernate are optional. */
+/** Looks at the thread's entity managers. It uses reflection, because JPA and Hibernate are optional. */
 final class PersistenceContexts {
     private static final String FLUSH_MODE = "hibernateFlushMode";
 
     private static final String HOLDER = "org.springframework.orm.jpa.EntityManagerHolder";
     private static final Hooks HOOKS = new Hooks();
 
-    /** Hibernate's own holder is a subclass. */
+    /** Spring's holder of an entity manager, or null without JPA. The holder of a Hibernate session is a subclass. */
     private static final @Nullable Class<?> HOLDER_TYPE =
             ClassUtils.isPresent("jakarta.persistence.EntityManager", null) && ClassUtils.isPresent(HOLDER, null)
                     ? ClassUtils.resolveClassName(HOLDER, null)
@@ -32,7 +32,10 @@ final class PersistenceContexts {
         HOOKS.verify();
     }
 
-    /** Whether the commit will flush them. A session in manual flush mode keeps its changes to itself. */
+    /**
+     * Whether the thread has entity managers, and the commit will flush all of them. It doesn't flush a session in
+     * manual flush mode.
+     */
     static boolean areFlushedAtCommit() {
         boolean any = false;
         for (Object resource :

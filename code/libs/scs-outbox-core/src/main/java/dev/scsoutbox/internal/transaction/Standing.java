@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Standing(
         @Nullable UnusableTransaction problem, @Nullable Batch batch) {
-    /** In a transaction whose manager is no bean. */
+    /** The standing in a usable transaction whose manager is not a bean, so that the tracker has not seen it begin. */
     static final Standing UNTRACKED = new Standing(null, null);
 
     static Standing of(UnusableTransaction problem) {

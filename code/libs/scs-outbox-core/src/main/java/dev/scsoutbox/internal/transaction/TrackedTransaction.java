@@ -18,13 +18,16 @@ import org.springframework.util.StringUtils;
 /** One transaction of the application's, from its beginning to the last of its callbacks. */
 final class TrackedTransaction implements TransactionSynchronization {
     enum Kind {
-        /** It has the connections or sessions that it bound when it began. */
+        /** A transaction on the connections or sessions that it bound when it began. */
         LOCAL,
         /** JTA, which enlists whatever is used. */
         GLOBAL,
-        /** A broker's, which says nothing of any database. */
+        /** A broker's transaction, which involves no database. */
         BROKER,
-        /** Its manager is no bean, so it is known only from its first send on, and nothing tells of its commit in time. */
+        /**
+         * A transaction whose manager is not a bean. The tracker learns of it only at its first send, and is not told
+         * of its commit in time to insert a batch.
+         */
         ADOPTED
     }
 
@@ -111,7 +114,9 @@ final class TrackedTransaction implements TransactionSynchronization {
                 : new Standing(null, batch);
     }
 
-    /** Runs after every synchronization has had its say, and just before the commit itself. */
+    /**
+     * Inserts the waiting messages. Runs after all synchronizations' before-commit callbacks, just before the commit.
+     */
     void insertBatch() {
         if (doomed) {
             return;
@@ -123,14 +128,14 @@ final class TrackedTransaction implements TransactionSynchronization {
             }
             batch.stopWaiting();
         } catch (TransactionException e) {
-            // Spring takes this kind for a failed commit and doesn't roll back. Restoring auto-commit would then
-            // commit.
+            // Spring takes a TransactionException for a failed commit, and doesn't roll back. Restoring auto-commit on
+            // the connection would then commit the transaction, so another type is thrown.
             throw new DataAccessResourceFailureException(
                     "The outbox could not store the transaction's messages. " + e.getMessage(), e);
         }
     }
 
-    /** For a manager that calls no synchronizations. */
+    /** Completes the transaction if its manager has not, because that manager calls no synchronizations. */
     void ended(boolean committed) {
         if (!isCompleted()) {
             afterCompletion(committed ? STATUS_UNKNOWN : STATUS_ROLLED_BACK);
@@ -152,7 +157,10 @@ final class TrackedTransaction implements TransactionSynchronization {
         batch.rollBackTo(savepoint);
     }
 
-    /** JPA and JTA are asked to commit a transaction that is marked for rollback, and report that in their own way. */
+    /**
+     * Notes whether the transaction is marked for rollback, in which case nothing is inserted. JPA and JTA managers are
+     * still asked to commit such a transaction, and report the rollback in their own way.
+     */
     @Override
     public void beforeCommit(boolean readOnly) {
         phase = Phase.COMMITTING;
@@ -179,7 +187,8 @@ final class TrackedTransaction implements TransactionSynchronization {
         phase = Phase.AFTER_COMPLETION;
         batch.rollBack();
         if (!announced && status != STATUS_ROLLED_BACK) {
-            // A commit that it didn't hear of was over when it was adopted.
+            // It committed without a call of afterCommit, so it was adopted after its commit, and the messages inserted
+            // since then are not committed yet.
             if (kind == Kind.ADOPTED && status == STATUS_COMMITTED) {
                 batch.targets().forEach(Batch.Target::commitLeftovers);
             }
@@ -196,7 +205,7 @@ final class TrackedTransaction implements TransactionSynchronization {
                     status.flush();
                 }
             } catch (RuntimeException e) {
-                // Spring only logs what beforeCompletion throws.
+                // Spring only logs what beforeCompletion throws, so the failure is kept for insertBatch to throw.
                 flushFailure = e;
             }
         }

@@ -75,12 +75,18 @@ public final class TransactionTracker implements BeanPostProcessor {
         batchesWait = false;
     }
 
-    /** From now on, a transaction on a database that has no outbox doesn't hide the one around it. */
+    /**
+     * From now on, a send inside a transaction on a database without an outbox joins an enclosing transaction on the
+     * outbox's database, if there is one.
+     */
     public void passOverForeignTransactions() {
         passesOverForeign = true;
     }
 
-    /** Returns the key of the innermost transaction that has one of them. Under JTA, and in doubt, it is the first. */
+    /**
+     * Returns the one of these keys that the innermost transaction on any of them has bound. Under JTA, or if no
+     * transaction has bound one, it returns the first key.
+     */
     public Object innermostOf(List<Object> keys) {
         if (keys.size() == 1) {
             return keys.get(0);
@@ -92,7 +98,7 @@ public final class TransactionTracker implements BeanPostProcessor {
                 .toList();
         BiPredicate<TrackedTransaction, Object> owns =
                 (tracked, key) -> tracked.owns(TransactionSynchronizationManager.getResource(key));
-        // A manager that is no bean shows only by what it has bound.
+        // A transaction whose manager is not a bean can be recognized only by the resources that it has bound.
         Stream<Object> untracked =
                 all.isEmpty() || (isSynchronizationActive() && !all.get(0).isCurrent())
                         ? bound.stream().filter(key -> all.stream().noneMatch(tracked -> owns.test(tracked, key)))
@@ -106,7 +112,10 @@ public final class TransactionTracker implements BeanPostProcessor {
                 .orElse(keys.get(0));
     }
 
-    /** Has the watcher called when a transaction begins whose messages will wait, with what it has bound under the key. */
+    /**
+     * Registers a watcher that is called when a transaction begins whose messages will wait for the commit. It gets the
+     * resource that the transaction has bound under the key, and the transaction's batch.
+     */
     public void watch(Object key, BiConsumer<Object, Batch> watcher) {
         watchers.put(key, watcher);
     }
@@ -146,14 +155,17 @@ public final class TransactionTracker implements BeanPostProcessor {
         return untracked(connection);
     }
 
-    /** Gives a batch to a transaction whose standing has none. */
+    /** Starts to track the current transaction, which the tracker has not seen begin, and returns its batch. */
     public Batch adopt() {
         TrackedTransaction adopted = new TrackedTransaction(null, null, Kind.ADOPTED, false);
         adopted.begun();
         return adopted.batch();
     }
 
-    /** Whether what is bound under the key belongs to a transaction that has ended, so that a commit on it harms none. */
+    /**
+     * Whether the connection or session under the key belongs to a transaction that has ended. Committing on it then
+     * can't commit part of a running transaction.
+     */
     public boolean hasEnded(Object key) {
         Object connection = TransactionSynchronizationManager.getResource(key);
         for (TrackedTransaction tracked = innermost.get(); tracked != null; tracked = tracked.outer()) {
