@@ -63,6 +63,7 @@ CREATE TABLE IF NOT EXISTS SCS_OUTBOX_LATER (
     DUE_AT timestamp with time zone NOT NULL,
     NAME varchar(256),
     UNIQUE (DUE_AT, SEQ),
+    UNIQUE (DESTINATION, DUE_AT, SEQ),
     UNIQUE (NAME, SEQ)
 );
 -- If missing: shedlock

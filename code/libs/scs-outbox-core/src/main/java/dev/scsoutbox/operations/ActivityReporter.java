@@ -9,7 +9,7 @@ import dev.scsoutbox.internal.relay.Tally;
 import dev.scsoutbox.internal.threads.Background;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes this instance's part of the {@link Activity} while it publishes, and nothing while it is idle. */
@@ -30,15 +30,23 @@ final class ActivityReporter extends PeriodicTask {
 
     @Override
     protected void run() {
-        List<Tally.Count> counts = requireNonNull(relay).takePublished(outbox(), DESTINATIONS_AT_A_TIME);
-        if (counts.isEmpty() && !relay.isActive(outbox())) {
+        long end = System.nanoTime() + Activity.PERIOD.toNanos() / 2;
+        Optional<Tally.Count> count = requireNonNull(relay).takePublished(outbox());
+        if (count.isEmpty() && !relay.isActive(outbox())) {
             return;
         }
         Activity activity = new Activity(outbox().state().orElseThrow());
         Instant now = outbox().operations().now();
         activity.notePublisher(relay.instance(), now);
-        counts.forEach(count -> activity.notePublished(
-                count.destination(), count.messages(), Duration.ofNanos(System.nanoTime() - count.since()), now));
+        // A turn that ran into the next one would let the publisher's note expire.
+        for (int written = 1; count.isPresent(); written++) {
+            Tally.Count some = count.get();
+            activity.notePublished(
+                    some.destination(), some.messages(), Duration.ofNanos(System.nanoTime() - some.since()), now);
+            count = written < DESTINATIONS_AT_A_TIME && System.nanoTime() - end < 0
+                    ? relay.takePublished(outbox())
+                    : Optional.empty();
+        }
         if (turns++ % TURNS_BETWEEN_TIDYING == 0) {
             activity.forgetIdleDestinations(now);
         }

@@ -35,9 +35,8 @@ public final class OutboxSchedule {
                 .ifPresent(problem -> {
                     throw problem.exception();
                 });
-        Optional.ofNullable(standing.batch())
-                .filter(batch -> batch.waitsWith(wanted))
-                .ifPresent(Batch::insertNow);
-        return outbox.timetable().map(timetable -> timetable.cancel(wanted) > 0).orElse(false);
+        Batch batch = standing.batch();
+        boolean unstored = batch != null && batch.cancel(wanted);
+        return outbox.timetable().map(timetable -> timetable.cancel(wanted) > 0).orElse(false) || unstored;
     }
 }

@@ -11,6 +11,7 @@ import dev.scsoutbox.internal.operations.Expiry;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.relay.LocalRelay;
+import dev.scsoutbox.internal.store.Appointment;
 import dev.scsoutbox.internal.store.OperationsStore;
 import dev.scsoutbox.internal.store.Pauses;
 import dev.scsoutbox.internal.store.PlainOperationsStore;
@@ -118,6 +119,7 @@ public final class OutboxTester {
 
     /** Makes every committed message that is due by this time {@link #pending}, as if the time had come. The database's clock stays as it is. */
     public void advanceTo(Instant time) {
+        Instant by = Appointment.rounded(time);
         for (Outbox outbox : outboxes.all()) {
             outbox.timetable()
                     .ifPresent(timetable -> await("the move of scheduled messages")
@@ -125,10 +127,10 @@ public final class OutboxTester {
                             .pollInSameThread()
                             .pollDelay(Duration.ZERO)
                             .pollInterval(Duration.ofMillis(1))
-                            .until(() -> timetable.moveDue(time).isEmpty()
+                            .until(() -> timetable.moveDue(by).isEmpty()
                                     && timetable
                                             .next()
-                                            .filter(next -> !next.dueAt().isAfter(time))
+                                            .filter(next -> !next.dueAt().isAfter(by))
                                             .isEmpty()));
         }
     }
@@ -173,6 +175,7 @@ public final class OutboxTester {
 
     /** Publishes every message twice, with the same id, to show that a consumer is idempotent. */
     public void publishAllTwice() {
+        advanceTo(Instant.now());
         Map<Outbox, List<StoredMessage>> all =
                 outboxes.all().stream().collect(Collectors.toMap(outbox -> outbox, outbox -> committed(outbox)));
         publishAll();

@@ -247,7 +247,7 @@ final class Faults {
         Assert.state(slowest < 3000, () -> "A business transaction took " + slowest + " ms");
         // In transactions each destination has a producer, and Kafka's client logs seven lines when one closes.
         Assert.state(
-                lines <= (cluster.isExactlyOnce() ? 2 : 1) * MAX_LOG_LINES,
+                lines <= (cluster.isExactlyOnce() ? 2L : 1L) * MAX_LOG_LINES,
                 () -> "An instance logged " + lines + " lines");
         return "slowest commit %d ms, at most %d log lines".formatted(slowest, lines);
     }

@@ -19,6 +19,7 @@ import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.MongoStore;
 import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.internal.test.OpenTransaction;
+import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.servers.MongoServer;
 import dev.scsoutbox.servers.Technology;
 import dev.scsoutbox.store.Listing;
@@ -157,6 +158,28 @@ class MongoTests {
             app().captureOnly().start().commit("out", "300");
             app().start();
             assertThat(drained(topic)).isEqualTo(numbers(301));
+        }
+
+        @Test
+        void theStatusOfManyDestinationsTakesFewCommands() {
+            App app = app().captureOnly().start();
+            app.commit("out", "0", "1");
+            Document copy = mongo().outbox().find().first();
+            mongo().outbox()
+                    .insertMany(numbers(250).stream()
+                            .map(number ->
+                                    new Document(copy).append("_id", number).append("destination", "$other-" + number))
+                            .toList());
+            mongo().database().runCommand(new Document("profile", 2));
+
+            assertThat(app.bean(OutboxOperations.class).status().destinations())
+                    .hasSize(251)
+                    .allSatisfy(each ->
+                            assertThat(each.pending()).isEqualTo(each.name().equals(topic) ? 2 : 1))
+                    .allSatisfy(each -> assertThat(each.oldestAgeSeconds()).isBetween(0.001, 300.0));
+            mongo().database().runCommand(new Document("profile", 0));
+            assertThat(mongo().database().getCollection("system.profile").countDocuments())
+                    .isBetween(1L, 50L);
         }
 
         @Test

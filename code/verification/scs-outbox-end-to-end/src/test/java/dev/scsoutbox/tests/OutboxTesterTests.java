@@ -78,7 +78,7 @@ class OutboxTesterTests extends EndToEnd {
                     .containsEntry(OutboxMessage.DELIVER_AT_HEADER, tomorrow)
                     .containsEntry(OutboxMessage.NAME_HEADER, "a");
         });
-        outbox.advanceTo(tomorrow);
+        outbox.advanceTo(tomorrow.minusNanos(1));
         assertThat(outbox.payloads(topic, String.class)).containsExactly("reminder");
         assertThat(outbox.scheduled(topic)).hasSize(1);
 

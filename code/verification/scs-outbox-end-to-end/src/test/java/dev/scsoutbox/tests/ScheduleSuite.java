@@ -133,4 +133,23 @@ abstract class ScheduleSuite extends OperationsSuite {
         await().until(() -> app.bean(OutboxOperations.class).status().scheduled() == 0);
         assertThat(drained(topic)).isEqualTo(tooLate).hasSizeBetween(2, 60);
     }
+
+    @Test
+    void messagesDueAtOneTimeKeepTheirOrderThoughItPassesBetweenTheirSends() {
+        App writer = app().captureOnly().start();
+        writer.commit("out", "0");
+        Instant first = Instant.now().plusSeconds(1);
+        Instant second = first.plusSeconds(1);
+        writer.commit("out", later("1", first, null));
+        await().until(() -> Instant.now().isAfter(first.plusMillis(5)));
+        writer.commit("out", later("2", first, null));
+        writer.inTransaction(() -> {
+            writer.send("out", later("3", second, null));
+            await().pollInSameThread().until(() -> Instant.now().isAfter(second.plusMillis(5)));
+            writer.send("out", later("4", second, null));
+        });
+
+        app().start();
+        awaitValues(topic, "0", "1", "2", "3", "4");
+    }
 }

@@ -141,6 +141,11 @@ class ScheduleTests extends EndToEnd {
                 .contains("outbox_messages_scheduled 1.0", "outbox_messages_oldest_age_seconds 0.0"));
         assertThat(app.get("/actuator/health/outbox").getBody()).contains("UP");
 
+        jdbc.update("UPDATE SCS_OUTBOX_LATER SET DUE_AT = now() - interval '20 seconds'");
+        await().untilAsserted(() ->
+                assertThat(app.get("/actuator/outbox/state").getBody()).containsIgnoringCase("\"unattended\""));
+        assertThat(app.get("/actuator/health/outbox").getBody()).contains("UP");
+
         jdbc.update("UPDATE SCS_OUTBOX_LATER SET DUE_AT = now() - interval '1 hour'");
         await().untilAsserted(() ->
                 assertThat(app.get("/actuator/health/outbox").getBody()).contains("DEGRADED", "has been due for"));

@@ -1,5 +1,6 @@
 package dev.scsoutbox.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -10,11 +11,15 @@ import dev.scsoutbox.operations.ListRequest;
 import dev.scsoutbox.operations.MessageDetails;
 import dev.scsoutbox.operations.MessageKey;
 import dev.scsoutbox.operations.OutboxOperations;
+import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.kafka.common.serialization.Serializer;
 import org.junit.jupiter.api.Test;
+import org.springframework.kafka.support.KafkaHeaders;
+import org.springframework.messaging.support.MessageBuilder;
 
 /** Finding and erasing by key, on each store. */
 abstract class SearchSuite extends ArchiveSuite {
@@ -86,5 +91,33 @@ abstract class SearchSuite extends ArchiveSuite {
         assertThat(operations.find(MessageKey.of(topic, "many")))
                 .extracting(history -> history.messages().size(), KeyHistory::more, KeyHistory::archiveEnabled)
                 .containsExactly(100, true, false);
+    }
+
+    @Test
+    void findsAKeyObjectByItsBytesAndANumberByItsText() {
+        App app = app().with(
+                        "scs-outbox.publishing.archive.enabled=true",
+                        "spring.cloud.stream.kafka.binder.producer-properties.key.serializer="
+                                + Prefixing.class.getName())
+                .start();
+        Stream.of(URI.create("customer:7"), 7L)
+                .forEach(key -> app.commit(
+                        "out",
+                        MessageBuilder.withPayload("any")
+                                .setHeader(KafkaHeaders.KEY, key)
+                                .build()));
+        awaitPending(0);
+
+        OutboxOperations operations = app.bean(OutboxOperations.class);
+        assertThat(Stream.of(new MessageKey(topic, records(topic).get(0).key()), MessageKey.of(topic, "7")))
+                .allSatisfy(key -> assertThat(operations.erase(key, false)).isEqualTo(new Erasure(1, 0, 0)));
+    }
+
+    /** A serializer whose bytes are neither a key's text nor its fields. */
+    public static class Prefixing implements Serializer<Object> {
+        @Override
+        public byte[] serialize(String topic, Object key) {
+            return ("#" + key).getBytes(UTF_8);
+        }
     }
 }

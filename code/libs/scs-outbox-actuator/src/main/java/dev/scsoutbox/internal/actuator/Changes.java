@@ -89,7 +89,13 @@ record Changes(OutboxOperations operations, Supplier<Verdict> verdicts) {
 
     /** Returns a sentence that says what stops the destination's messages from going out now, or an empty string. */
     private String obstacle(String name) {
-        Verdict verdict = verdicts.get();
+        Verdict verdict;
+        try {
+            verdict = verdicts.get();
+        } catch (RuntimeException e) {
+            // The change is made, and must be reported and logged as made.
+            return " The outbox's status can't be read at the moment.";
+        }
         List<OutboxStatus.Destination> all = requireNonNull(verdict.status()).destinations();
         if (verdict.state() == State.DISCONNECTED || verdict.state() == State.UNATTENDED) {
             return " " + verdict.description();

@@ -69,7 +69,7 @@ class OutboxEndpoint {
      */
     @WriteOperation
     WebEndpointResponse<Object> act(SecurityContext security, @Selector String path, Request request) {
-        return answer(() -> {
+        return write(security, path, () -> {
             Outcome outcome = switch (path) {
                 case "retry" -> changes(request).retry(request);
                 case "requeue" -> changes(request).requeue(request);
@@ -97,7 +97,7 @@ class OutboxEndpoint {
     @DeleteOperation
     WebEndpointResponse<Object> delete(
             SecurityContext security, @Selector String path, @Selector String item, Request request) {
-        return answer(() -> {
+        return write(security, "delete", () -> {
             if (!path.equals(DEAD_LETTERS)) {
                 return null;
             }
@@ -145,15 +145,31 @@ class OutboxEndpoint {
     /** Logs who made a change. The line names the message's id, or the request's destination if {@code id} is null. */
     private static void audit(
             SecurityContext security, String action, Request request, @Nullable String id, long count) {
-        Principal principal = security.getPrincipal();
         String outbox = request.optional("outbox");
         logger.info("%s did %s on %s, with a count of %d"
                 .formatted(
-                        principal != null ? LogFormatUtils.formatValue(principal.getName(), true) : "An anonymous user",
+                        who(security),
                         action,
                         LogFormatUtils.formatValue(id != null ? id : request.required("destination"), -1, true)
                                 + (outbox != null ? " in outbox " + LogFormatUtils.formatValue(outbox, true) : ""),
                         count));
+    }
+
+    private static String who(SecurityContext security) {
+        Principal principal = security.getPrincipal();
+        return principal != null ? LogFormatUtils.formatValue(principal.getName(), true) : "An anonymous user";
+    }
+
+    /** Also logs a change that fails, since one that is made in parts may have been made in part. */
+    private static WebEndpointResponse<Object> write(
+            SecurityContext security, String action, Supplier<@Nullable Object> work) {
+        try {
+            return answer(work);
+        } catch (RuntimeException e) {
+            logger.info("%s tried %s, which failed and may be partly done"
+                    .formatted(who(security), LogFormatUtils.formatValue(action, true)));
+            throw e;
+        }
     }
 
     /** A null result stands for a path that doesn't exist. */

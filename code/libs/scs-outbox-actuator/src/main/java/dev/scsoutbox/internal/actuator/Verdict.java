@@ -60,24 +60,29 @@ record Verdict(
             return new Verdict(name, State.DISCONNECTED, slotProblem, slotProblem, states, status);
         }
 
-        if (isOver(status.overdueSeconds(), Collections.max(List.of(PATIENCE, maxAge)))) {
-            String overdue =
-                    "A scheduled message has been due for %d seconds. No instance publishes, or a transaction that has cancelled it is still open."
-                            .formatted((long) status.overdueSeconds());
-            return new Verdict(name, nobody ? State.UNATTENDED : State.BEHIND, overdue, overdue, states, status);
-        }
-
         State state = states.values().stream()
                 .reduce(
                         status.allPaused() ? State.PAUSED : State.EMPTY,
                         BinaryOperator.minBy(Comparator.<State>naturalOrder()));
+        State ofScheduled = nobody ? State.UNATTENDED : State.BEHIND;
+        boolean overdue = isOver(status.overdueSeconds(), PATIENCE);
         Optional<String> late = status.furthestBehind()
                 .filter(oldest -> isOver(oldest.oldestAgeSeconds(), maxAge))
                 .map(oldest -> " A message for %s has waited %d seconds."
                                 .formatted(oldest.name(), (long) oldest.oldestAgeSeconds())
                         + (oldest.missing() != null ? " It needs an instance that has " + oldest.missing() : ""));
-        String description = describe(state, status, Collections.frequency(states.values(), state)) + late.orElse("");
-        return new Verdict(name, state, description, late.isPresent() ? description : null, states, status);
+        String due =
+                "A scheduled message has been due for %d seconds. No instance publishes, or a transaction that has cancelled it is still open."
+                        .formatted((long) status.overdueSeconds());
+        boolean onlyOverdue = overdue && ofScheduled.compareTo(state) < 0;
+        String description = (onlyOverdue
+                        ? due
+                        : describe(state, status, Collections.frequency(states.values(), state))
+                                + (overdue ? " " + due : ""))
+                + late.orElse("");
+        boolean degraded = late.isPresent() || (overdue && isOver(status.overdueSeconds(), maxAge));
+        return new Verdict(
+                name, onlyOverdue ? ofScheduled : state, description, degraded ? description : null, states, status);
     }
 
     private static State stateOf(

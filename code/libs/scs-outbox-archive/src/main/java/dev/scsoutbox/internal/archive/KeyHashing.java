@@ -23,6 +23,10 @@ final class KeyHashing extends SharedTask {
     /** Works for at most half of each period, and so leaves the database to the application for the other half. */
     @Override
     protected void runAlone() {
+        // Another application may lack the classes of the keys, and would store a hash that no search finds.
+        if (outbox().ownership().otherOwner().isPresent()) {
+            return;
+        }
         long end = System.nanoTime() + PERIOD.toNanos() / 2;
         archives.of(outbox()).hashEarlierRows(() -> isRunning() && System.nanoTime() - end < 0);
     }

@@ -61,11 +61,11 @@ final class MessageSaver {
         }
         if (problem == null) {
             (batch != null ? batch : transactions.adopt())
-                    .add(new Sent(message, unlessDue(outbox, appointment)), target);
+                    .add(new Sent(message, unlessDue(outbox, batch, appointment)), target);
             return;
         }
         Place place = placeThatNeedsNone(problem).orElseThrow(problem::exception);
-        if (unlessDue(outbox, appointment) != null) {
+        if (unlessDue(outbox, null, appointment) != null) {
             timetableOf(outbox).saveAndCommit(new Sent(message, appointment));
         } else {
             store.saveAndCommit(List.of(message));
@@ -79,17 +79,19 @@ final class MessageSaver {
 
     /**
      * Returns the appointment, or null if the message is due already. Such a message is stored like an unscheduled one,
-     * and so keeps its order among its transaction's messages. The store's clock decides what is due, but it is asked
+     * and so keeps its order among its transaction's messages. But it must not overtake a message that was scheduled for the same time. The store's clock decides what is due, but it is asked
      * only if this instance's clock says so too. If this clock is behind, the message goes to the timetable and the
      * mover brings it over a moment later.
      */
-    private static @Nullable Appointment unlessDue(Outbox outbox, @Nullable Appointment appointment) {
+    private static @Nullable Appointment unlessDue(
+            Outbox outbox, @Nullable Batch batch, @Nullable Appointment appointment) {
         if (appointment == null) {
             return null;
         }
         Timetable timetable = timetableOf(outbox);
         boolean due = !appointment.dueAt().isAfter(Instant.now().plusMillis(1))
-                && !appointment.dueAt().isAfter(timetable.nowForTheCaller());
+                && (batch == null || !batch.hasWaiting(appointment.dueAt()))
+                && timetable.hasPassed(appointment.dueAt());
         return due ? null : appointment;
     }
 

@@ -1,7 +1,7 @@
 package dev.scsoutbox.internal.relay;
 
 import dev.scsoutbox.internal.outbox.Outbox;
-import java.util.List;
+import java.util.Optional;
 import org.springframework.context.Lifecycle;
 
 /** This instance's relays, if it publishes. */
@@ -19,6 +19,6 @@ public interface LocalRelay extends Lifecycle {
     /** This instance's host, and a random name that tells it apart from other instances on that host. */
     String instance();
 
-    /** Returns and resets the counts of published messages, for at most {@code limit} destinations. */
-    List<Tally.Count> takePublished(Outbox outbox, int limit);
+    /** Returns and resets the count of published messages for the destination that has waited longest for that. */
+    Optional<Tally.Count> takePublished(Outbox outbox);
 }

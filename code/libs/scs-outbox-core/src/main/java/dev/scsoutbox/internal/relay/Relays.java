@@ -8,7 +8,6 @@ import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.threads.Background;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
@@ -76,8 +75,8 @@ final class Relays extends OutboxTasks<RelayTask> implements LocalRelay {
     }
 
     @Override
-    public List<Tally.Count> takePublished(Outbox outbox, int limit) {
-        return of(outbox).map(relay -> relay.tally().take(limit)).orElse(List.of());
+    public Optional<Tally.Count> takePublished(Outbox outbox) {
+        return of(outbox).flatMap(relay -> relay.tally().take());
     }
 
     private void balance(Duration round) {

@@ -4,6 +4,7 @@ import dev.scsoutbox.store.Selection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Counts what one relay has published, by destination, until the counts are taken. */
 public final class Tally {
@@ -31,10 +32,8 @@ public final class Tally {
         }
     }
 
-    /** Removes and returns the oldest counts, at most {@code limit} of them. */
-    synchronized List<Count> take(int limit) {
-        List<Count> taken = counts.values().stream().limit(limit).toList();
-        taken.forEach(count -> counts.remove(count.destination()));
-        return taken;
+    /** Removes and returns the oldest count. */
+    synchronized Optional<Count> take() {
+        return counts.keySet().stream().findFirst().map(counts::remove);
     }
 }

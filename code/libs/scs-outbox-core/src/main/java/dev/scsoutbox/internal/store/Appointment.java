@@ -60,7 +60,13 @@ public record Appointment(Instant dueAt, @Nullable String name) {
                 .formatted(OutboxMessage.NAME_HEADER, NewMessage.MAX_NAME_LENGTH));
     }
 
-    /** Rounds up, so that the message is never early. */
+    /** The due time of a message that is sent with this time. It is rounded up, so that the message is never early. */
+    public static Instant rounded(Instant time) {
+        return time.isBefore(Instant.EPOCH)
+                ? Instant.EPOCH
+                : time.plusNanos(999_999).truncatedTo(ChronoUnit.MILLIS);
+    }
+
     private static Instant dueAt(@Nullable Object value) {
         Instant time = value instanceof String text ? parse(text) : value instanceof Instant instant ? instant : null;
         if (time == null || time.isAfter(LATEST)) {
@@ -68,9 +74,7 @@ public record Appointment(Instant dueAt, @Nullable String name) {
                     OutboxMessage.DELIVER_AT_HEADER
                             + " must be an Instant, or ISO-8601 text with an offset, such as 2030-01-31T09:00:00Z, and before the year 9999.");
         }
-        return time.isBefore(Instant.EPOCH)
-                ? Instant.EPOCH
-                : time.plusNanos(999_999).truncatedTo(ChronoUnit.MILLIS);
+        return rounded(time);
     }
 
     private static @Nullable Instant parse(String text) {

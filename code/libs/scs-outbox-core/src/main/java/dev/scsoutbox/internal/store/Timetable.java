@@ -20,8 +20,11 @@ public interface Timetable {
     /** A scheduled message. */
     record Entry(Summary message, Instant dueAt) {}
 
-    /** The store's time, without taking a second connection beside the caller's. */
-    Instant nowForTheCaller();
+    /**
+     * Whether this time has come by the store's clock, and no message that is due at exactly this time still waits here.
+     * It reads as the caller's transaction does, and takes no second connection.
+     */
+    boolean hasPassed(Instant time);
 
     /** Stores at least one message in the current transaction. */
     void save(List<Sent> messages);

@@ -1,9 +1,11 @@
 package dev.scsoutbox.internal.transaction;
 
 import dev.scsoutbox.internal.store.Sent;
-import dev.scsoutbox.store.NewMessage;
+import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -41,7 +43,16 @@ public final class Batch {
 
     /** An immutable linked list of the waiting messages, the newest first. A savepoint can keep it without a copy. */
     private record Waiting(
-            Sent sent, Target target, @Nullable Waiting before, int count, long bytes) {}
+            Sent sent, Target target, @Nullable Waiting before, int count, long bytes) {
+
+        static Waiting after(@Nullable Waiting before, Sent sent, Target target) {
+            long bytes =
+                    (long) sent.message().headers().length() + sent.message().payload().length;
+            return before == null
+                    ? new Waiting(sent, target, null, 1, bytes)
+                    : new Waiting(sent, target, before, before.count() + 1, before.bytes() + bytes);
+        }
+    }
 
     /**
      * The messages that were waiting at each savepoint. The keys are weak, because few callers release their
@@ -65,12 +76,10 @@ public final class Batch {
      * the earlier ones keep waiting.
      */
     public void add(Sent sent, Target to) {
-        NewMessage message = sent.message();
-        destinations.computeIfAbsent(to, first -> new HashSet<>()).add(message.destination());
-        long bytes = (long) message.headers().length() + message.payload().length;
-        Waiting all = waiting == null
-                ? new Waiting(sent, to, null, 1, bytes)
-                : new Waiting(sent, to, waiting, waiting.count() + 1, waiting.bytes() + bytes);
+        destinations
+                .computeIfAbsent(to, first -> new HashSet<>())
+                .add(sent.message().destination());
+        Waiting all = Waiting.after(waiting, sent, to);
         if (waits && all.count() < MAX_MESSAGES && all.bytes() < MAX_BYTES) {
             waiting = all;
         } else {
@@ -83,10 +92,23 @@ public final class Batch {
         return destinations.containsKey(target);
     }
 
-    /** Whether a scheduled message of this name is yet to be inserted. */
-    public boolean waitsWith(String name) {
-        return Stream.iterate(waiting, Objects::nonNull, Waiting::before)
-                .anyMatch(each -> name.equals(each.sent().name()));
+    /** Whether a message that is scheduled for exactly this time is yet to be inserted. */
+    public boolean hasWaiting(Instant dueAt) {
+        return newestFirst()
+                .anyMatch(each ->
+                        each.sent().appointment() != null && each.sent().dueAt().equals(dueAt));
+    }
+
+    /** Takes out the scheduled messages of this name, and returns whether there were any. */
+    public boolean cancel(String name) {
+        if (newestFirst().noneMatch(each -> name.equals(each.sent().name()))) {
+            return false;
+        }
+        Deque<Waiting> kept = new ArrayDeque<>();
+        newestFirst().filter(each -> !name.equals(each.sent().name())).forEach(kept::addFirst);
+        waiting = null;
+        kept.forEach(each -> waiting = Waiting.after(waiting, each.sent(), each.target()));
+        return true;
     }
 
     public void insertNow() {
@@ -131,6 +153,10 @@ public final class Batch {
 
     Set<Target> targets() {
         return destinations.keySet();
+    }
+
+    private Stream<Waiting> newestFirst() {
+        return Stream.iterate(waiting, Objects::nonNull, Waiting::before);
     }
 
     private void insert(Waiting all) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.fail;
 
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
@@ -16,6 +17,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Checks the guarantees over many seeded histories. {@code scripts/simulate} runs more of them, or replays one. */
 @Timeout(value = 2, unit = TimeUnit.HOURS)
 class SimulationTests {
+
+    /** Where the search starts for the bugs that only one seed in many thousands shows, to keep it short. */
+    private static final Map<Bug, Long> RARE =
+            Map.of(Bug.A_STALE_RELAY_MAY_CHANGE_HOLDS, 24_100L, Bug.HOLDS_ARE_NOT_READ_AGAIN_IN_A_NEW_RUN, 26_400L);
 
     private static final long FIRST_SEED = Long.getLong("tests.seed", 0);
     private static final int HISTORIES =
@@ -46,7 +51,7 @@ class SimulationTests {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
     void catches(Bug bug) {
-        long seed = firstFailing(bug, 0, 20_000).orElseThrow();
+        long seed = firstFailing(bug, RARE.getOrDefault(bug, 0L), 100_000).orElseThrow();
         assertThatThrownBy(new Simulation(seed, bug)::run)
                 .isInstanceOf(AssertionError.class)
                 .satisfies(violation -> System.out.println(bug + ", seed " + seed + ": " + violation.getMessage()));

@@ -65,13 +65,8 @@ record DueRows(Database database, Tables tables, Insert<NewMessage> intoOutbox, 
                         (RowCallbackHandler) row -> due.put(row.getString(1), row.getString(2)));
         if (!due.isEmpty()) {
             List<String> ids = List.copyOf(due.keySet());
-            String which = " WHERE " + SqlRows.idIn(ids);
-            int copied = database.jdbc()
-                    .update(
-                            intoOutbox.from(database.dialect().byPosition(tables.scheduled())
-                                    + which
-                                    + JdbcTimetable.BY_DUE_TIME),
-                            ids.toArray());
+            int copied = new JdbcMoves(database, tables, intoOutbox)
+                    .copyToOutbox(tables.scheduled(), ids, JdbcTimetable.BY_DUE_TIME);
             if (copied
                     != database.jdbc()
                             .update(database.dialect().deleteListed(tables.scheduled(), ids), ids.toArray())) {

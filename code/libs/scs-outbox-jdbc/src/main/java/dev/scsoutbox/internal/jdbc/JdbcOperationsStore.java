@@ -139,11 +139,14 @@ final class JdbcOperationsStore implements OperationsStore {
         while (!some.isEmpty()) {
             some.forEach(placed -> reader.accept(placed.message()));
             Placed last = some.get(some.size() - 1);
-            some = selectPending(
-                    "DESTINATION = ? AND PARKED = ? AND SEQ > ?" + order,
-                    destination,
-                    last.message().heldIn(),
-                    last.position());
+            // A page that isn't full ends its queue. Asking again would follow a busy destination's tail for ever.
+            some = some.size() < SCANNED_AT_A_TIME
+                    ? List.of()
+                    : selectPending(
+                            "DESTINATION = ? AND PARKED = ? AND SEQ > ?" + order,
+                            destination,
+                            last.message().heldIn(),
+                            last.position());
             if (some.isEmpty()) {
                 some = selectPending(
                         "DESTINATION = ? AND PARKED > ?" + order,

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
@@ -32,12 +31,12 @@ record JdbcTimetable(CallersConnection caller, Database relay, String table, Due
 
     private record Placed(Timetable.Entry entry, long position) {}
 
-    /** Selects the time together with an aggregate, because that yields exactly one row in every database product. */
     @Override
-    public Instant nowForTheCaller() {
+    public boolean hasPassed(Instant time) {
         return caller.query(
-                        "SELECT " + relay.dialect().clock() + ", COUNT(*) FROM " + table + " WHERE 1 = 0",
-                        (row, number) -> SqlRows.time(row, 1))
+                        "SELECT " + relay.dialect().clock() + ", MIN(DUE_AT) FROM " + table + " WHERE DUE_AT = ?",
+                        (row, number) -> !time.isAfter(SqlRows.time(row, 1)) && SqlRows.optionalTime(row, 2) == null,
+                        time)
                 .get(0);
     }
 
@@ -96,33 +95,19 @@ record JdbcTimetable(CallersConnection caller, Database relay, String table, Due
 
     @Override
     public List<Timetable.Entry> list(@Nullable String destination, @Nullable String afterId, int limit) {
-        Dialect.Clause which = destination != null
-                ? new Dialect.Clause("DESTINATION = ?", List.of(destination))
-                : new Dialect.Clause("1 = 1", List.of());
-        for (Placed last : afterId != null ? select("ID = ?", afterId) : List.<Placed>of()) {
-            which = which.and(new Dialect.Clause(
-                    "DUE_AT >= ? AND (DUE_AT > ? OR SEQ > ?)",
-                    List.of(last.entry().dueAt(), last.entry().dueAt(), last.position())));
-        }
-        return select(
-                        which.sql() + BY_DUE_TIME + relay.limit(limit),
-                        which.parameters().toArray())
-                .stream()
-                .map(Placed::entry)
-                .toList();
+        Placed last =
+                afterId != null ? select("ID = ?", afterId).stream().findAny().orElse(null) : null;
+        return page(destination, last, limit).stream().map(Placed::entry).toList();
     }
 
     @Override
     public void scan(String destination, Consumer<Timetable.Entry> reader) {
-        Function<String, List<Placed>> after = id -> {
-            Dialect.Clause page = relay.dialect().page("ID", destination, id, SCANNED_AT_A_TIME);
-            return select(page.sql(), page.parameters().toArray());
-        };
-        for (List<Placed> some = after.apply("");
-                !some.isEmpty();
-                some = after.apply(some.get(some.size() - 1).entry().message().id())) {
+        Placed last = null;
+        do {
+            List<Placed> some = page(destination, last, SCANNED_AT_A_TIME);
             some.forEach(placed -> reader.accept(placed.entry()));
-        }
+            last = some.size() == SCANNED_AT_A_TIME ? some.get(some.size() - 1) : null;
+        } while (last != null);
     }
 
     @Override
@@ -137,6 +122,20 @@ record JdbcTimetable(CallersConnection caller, Database relay, String table, Due
         return new Insert<>(
                         relay.dialect(), table, "CAPTURED_AT", relay.dialect().now(), COLUMNS)
                 .of(messages);
+    }
+
+    private List<Placed> page(@Nullable String destination, @Nullable Placed after, int limit) {
+        Dialect.Clause which = destination != null
+                ? new Dialect.Clause("DESTINATION = ?", List.of(destination))
+                : new Dialect.Clause("1 = 1", List.of());
+        if (after != null) {
+            Instant time = after.entry().dueAt();
+            which = which.and(new Dialect.Clause(
+                    "DUE_AT >= ? AND (DUE_AT > ? OR SEQ > ?)", List.of(time, time, after.position())));
+        }
+        return select(
+                which.sql() + BY_DUE_TIME + relay.limit(limit),
+                which.parameters().toArray());
     }
 
     private List<Placed> select(String condition, Object... parameters) {

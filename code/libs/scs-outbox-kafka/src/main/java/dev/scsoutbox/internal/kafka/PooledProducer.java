@@ -112,7 +112,7 @@ final class PooledProducer {
     /** Whether the client halves a batch that is too large until it fits, as it does from Kafka 4.2. */
     boolean halvesBatches() {
         return metric("version")
-                .map(metric -> String.valueOf(metric.metricValue()).matches("4\\.([2-9]|\\d\\d)\\..*"))
+                .map(metric -> String.valueOf(metric.metricValue()).matches("(4\\.([2-9]|\\d\\d)|[5-9]\\.\\d+)\\..*"))
                 .orElse(false);
     }
 

@@ -11,12 +11,12 @@ import dev.scsoutbox.internal.capture.MessageWriter;
 import dev.scsoutbox.internal.codec.BrokerRecord;
 import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import dev.scsoutbox.internal.store.Appointment;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -51,9 +51,9 @@ final class TemplateCapture {
                     "Set scs-outbox.kafka.template-binder");
         }
         Map<String, Object> config = factory.getConfigurationProperties();
-        Collection<?> own = BootstrapServers.of(config).addresses();
-        if (!own.equals(BootstrapServers.of(Map.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, DEFAULT_SERVERS))
-                        .addresses())
+        Set<?> own = Set.copyOf(BootstrapServers.of(config).addresses());
+        if (!own.equals(Set.copyOf(BootstrapServers.of(Map.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, DEFAULT_SERVERS))
+                        .addresses()))
                 && Collections.disjoint(own, toKafka.kafka().bootstrapServers().addresses())) {
             throw unfit(
                     "has a ProducerFactory with other brokers than the binder "

@@ -9,6 +9,7 @@ import com.mongodb.client.model.Updates;
 import dev.scsoutbox.store.NewMessage;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,24 +35,28 @@ record DueDocuments(Connection connection, MongoCollection<BsonDocument> schedul
      */
     private static final Bson TURN = Filters.eq("mover/mover");
 
+    /** After a conflict this moves all that is due, since the next call would have to find the same document again. */
     Set<String> move(Instant by) {
+        Set<String> destinations = new HashSet<>();
         List<String> cancelled = new ArrayList<>();
-
         int limit = MAX_DOCUMENTS;
-
         for (List<String> ids = first(by, cancelled, limit); !ids.isEmpty(); ids = first(by, cancelled, limit)) {
             Optional<Set<String>> moved = attempt(ids);
             if (moved.isPresent()) {
-                return moved.get();
-            }
-            if (ids.size() == 1) {
+                destinations.addAll(moved.get());
+                if (moved.get().isEmpty() || (cancelled.isEmpty() && limit == MAX_DOCUMENTS)) {
+                    break;
+                }
+                // The conflict may be over, so the batches grow again.
+                limit = Math.min(2 * limit, MAX_DOCUMENTS);
+            } else if (ids.size() == 1) {
                 cancelled.addAll(ids);
                 limit = MAX_DOCUMENTS;
             } else {
                 limit = ids.size() / 2;
             }
         }
-        return Set.of();
+        return destinations;
     }
 
     private List<String> first(Instant by, List<String> cancelled, int limit) {

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.mongodb.ReadConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
-import com.mongodb.client.model.Accumulators;
-import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.CountOptions;
 import com.mongodb.client.model.DeleteManyModel;
 import com.mongodb.client.model.DeleteOptions;
@@ -20,7 +18,6 @@ import dev.scsoutbox.internal.store.Counts;
 import dev.scsoutbox.store.Listing;
 import dev.scsoutbox.store.Selection;
 import dev.scsoutbox.store.StoredMessage;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -68,34 +65,6 @@ final class MessageCollection {
                 limit -> collection.countDocuments(
                         Filters.empty(), new CountOptions().hint(BY_QUEUE).limit(limit)),
                 collection::estimatedDocumentCount);
-    }
-
-    long count(String destination, int upTo) {
-        return collection.countDocuments(
-                Filters.eq(DESTINATION, destination),
-                new CountOptions().hint(BY_QUEUE).limit(upTo));
-    }
-
-    /** The oldest is the first message of the queue or of a held group. The index gives each one's first without a scan. */
-    Optional<Instant> oldest(String destination) {
-        BsonDocument first = collection
-                .aggregate(List.of(
-                        Aggregates.match(Filters.eq(DESTINATION, destination)),
-                        Aggregates.sort(Sorts.ascending(DESTINATION, HELD_IN, POSITION)),
-                        Aggregates.group("$" + HELD_IN, Accumulators.first(POSITION, "$" + POSITION)),
-                        Aggregates.sort(Sorts.ascending(POSITION)),
-                        Aggregates.limit(1)))
-                .allowDiskUse(true)
-                .first();
-        return Optional.ofNullable(first)
-                .map(head -> collection
-                        .find(Filters.and(
-                                Filters.eq(DESTINATION, destination),
-                                Filters.eq(HELD_IN, head.get("_id")),
-                                Filters.eq(POSITION, head.get(POSITION))))
-                        .projection(Projections.include(POSITION, CAPTURED_AT))
-                        .first())
-                .map(MessageDocuments::storedAt);
     }
 
     Set<String> destinations(ClientSession session) {

@@ -15,7 +15,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.bson.BsonDocument;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,7 @@ final class MongoOperationsStore implements OperationsStore {
     private final String name;
     private final MongoCollection<BsonDocument> outbox;
     private final MongoCollection<BsonDocument> dead;
-    private final MessageCollection messages;
+
     private final HoldCollection holds;
 
     MongoOperationsStore(Connection application, Callers callers, Connection connection, String name) {
@@ -43,7 +42,7 @@ final class MongoOperationsStore implements OperationsStore {
         this.connection = connection;
         this.outbox = connection.collection(name);
         this.dead = connection.collection(name + DEAD_SUFFIX);
-        this.messages = new MessageCollection(outbox);
+
         this.holds = new HoldCollection(connection.collection(name + HoldCollection.SUFFIX));
     }
 
@@ -54,12 +53,7 @@ final class MongoOperationsStore implements OperationsStore {
 
     @Override
     public Map<String, OperationsStore.Queue> queues(List<String> destinations, int countUpTo) {
-        return destinations.stream()
-                .collect(Collectors.toMap(
-                        each -> each,
-                        each -> new OperationsStore.Queue(
-                                messages.count(each, countUpTo),
-                                messages.oldest(each).orElse(null))));
+        return new QueueTotals(outbox).read(destinations, countUpTo);
     }
 
     @Override

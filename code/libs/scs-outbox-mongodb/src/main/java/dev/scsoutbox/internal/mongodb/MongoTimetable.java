@@ -44,6 +44,7 @@ record MongoTimetable(
     static Timetable open(MongoDatabases databases, String outbox) {
         String name = outbox + SUFFIX;
         databases.prepare(name, List.of(DUE_AT, MessageCollection.POSITION));
+        databases.prepare(name, List.of(MessageCollection.DESTINATION, DUE_AT, MessageCollection.POSITION));
         databases.prepare(name, List.of(NAME));
         return new MongoTimetable(
                 new DocumentInserter(databases.application(), databases.callers(), name),
@@ -54,8 +55,17 @@ record MongoTimetable(
     }
 
     @Override
-    public Instant nowForTheCaller() {
-        return databases.application().now();
+    public boolean hasPassed(Instant time) {
+        return !time.isAfter(databases.application().now())
+                && databases
+                                .callers()
+                                .session()
+                                .map(asTheApplication::find)
+                                .orElseGet(asTheApplication::find)
+                                .filter(Filters.eq(DUE_AT, time))
+                                .projection(Projections.include(DUE_AT))
+                                .first()
+                        == null;
     }
 
     @Override

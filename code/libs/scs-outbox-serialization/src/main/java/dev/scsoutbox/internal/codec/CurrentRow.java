@@ -66,12 +66,12 @@ final class CurrentRow implements RowContent {
 
     @Override
     public byte[] groupKey() {
-        return head.has(Flag.KEYLESS) ? new byte[0] : searchKey();
+        return head.has(Flag.KEYLESS) ? new byte[0] : keyByValue();
     }
 
     @Override
     public byte[] searchKey() {
-        return head.groupKey() != null ? head.groupKey() : requireNonNullElse(head.key(), new byte[0]);
+        return head.has(Flag.KEY_IS_OBJECT) && head.key() != null ? head.key() : keyByValue();
     }
 
     @Override
@@ -135,6 +135,10 @@ final class CurrentRow implements RowContent {
                         || Shapes.of(read).containsAll(stored.shape())
                 ? Optional.empty()
                 : Optional.of(read.getClass().getName());
+    }
+
+    private byte[] keyByValue() {
+        return head.groupKey() != null ? head.groupKey() : requireNonNullElse(head.key(), new byte[0]);
     }
 
     private boolean isObjectInPayload() {

@@ -104,15 +104,19 @@ public final class MessageCodec {
     }
 
     public RowContent decode(String destination, String headers, byte[] payload) {
-        return headers.startsWith(RowHead.PREFIX)
-                ? new CurrentRow(this, engines, destination, headers, payload)
-                : new EarlierRow(this, decodeHeaders(headers, false), payload);
+        return decode(destination, headers, payload, false);
     }
 
-    /** A row's {@link RowContent#searchKey}, which is empty if the row can't be read. */
+    private RowContent decode(String destination, String headers, byte[] payload, boolean lenient) {
+        return headers.startsWith(RowHead.PREFIX)
+                ? new CurrentRow(this, engines, destination, headers, payload)
+                : new EarlierRow(this, decodeHeaders(headers, lenient), payload);
+    }
+
+    /** A row's {@link RowContent#searchKey}, even if its other headers can't be read. It is empty if the key can't. */
     public byte[] searchKey(String headers) {
         try {
-            return decode("", headers, new byte[0]).searchKey();
+            return decode("", headers, new byte[0], true).searchKey();
         } catch (CodecException unreadable) {
             return new byte[0];
         }

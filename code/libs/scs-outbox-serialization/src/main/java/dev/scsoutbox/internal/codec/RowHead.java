@@ -57,7 +57,8 @@ record RowHead(
         KEY_IS_BYTES,
         VALUE_IS_TEXT,
         KEYLESS,
-        FOR_PARTITIONER
+        FOR_PARTITIONER,
+        KEY_IS_OBJECT
     }
 
     /**

@@ -102,7 +102,9 @@ final class RowWriter {
      */
     private byte @Nullable [] groupKey(@Nullable Object key, byte @Nullable [] serialized) {
         set(Flag.KEYLESS, key == null);
-        Object stable = key == null || GroupKeys.isPlain(key) ? key : engines.copyIfPossible(key);
+        boolean isObject = key != null && !GroupKeys.isPlain(key);
+        set(Flag.KEY_IS_OBJECT, isObject);
+        Object stable = key != null && isObject ? engines.copyIfPossible(key) : key;
         if (stable == null) {
             return null;
         }

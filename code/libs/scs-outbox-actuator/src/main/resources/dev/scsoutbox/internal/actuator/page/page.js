@@ -32,8 +32,11 @@ function offer(select, options) {
 
 // With one outbox there is nothing to choose, and no request names it.
 function offerOutboxes(all) {
-  const named = all.some((each) => each.name !== "default");
-  offer(byId("outbox"), named ? all.map((each) => [each.name + (each.problem ? " (in trouble)" : ""), each.name]) : []);
+  const named = Boolean(outbox()) || all.some((each) => each.name !== "default");
+  const options = all.map((each) => [each.name + (each.problem ? " (in trouble)" : ""), each.name]);
+  // The choice must never change by itself, or an open dialog would act on another outbox.
+  if (outbox() && !all.some((each) => each.name === outbox())) options.push([`${outbox()} (not open)`, outbox()]);
+  offer(byId("outbox"), named ? options : []);
   byId("outbox").hidden = !named;
   document.title = named ? `Outbox ${outbox()}` : "Outbox";
 }

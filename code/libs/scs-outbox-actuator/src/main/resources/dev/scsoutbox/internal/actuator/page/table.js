@@ -91,7 +91,9 @@ export class Table {
   }
 
   retire(row, key, frozen) {
-    if (frozen || Date.now() - row.querySelector(".outcome")?.dataset.at < OUTCOME) {
+    // A busy list would otherwise grow for as long as the pointer rests on it.
+    const kept = frozen && (this.rows.size <= 2 * PAGE || row === rowInUse());
+    if (kept || Date.now() - row.querySelector(".outcome")?.dataset.at < OUTCOME) {
       row.className = "gone";
       row.querySelectorAll("button").forEach((each) => each.setAttribute("aria-disabled", true));
     } else {
