@@ -9,7 +9,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * Publishing by Debezium on Kafka Connect.
  *
- * @param capture Whether rows also carry their finished Kafka record. The relay can still publish them.
+ * @param capture Whether rows are made fit for the connector, with no late serializer. The relay can still publish them.
  * @param enabled Whether to leave publishing to the connector, and only delete what it has confirmed. Implies capture.
  * @param slotName Name of the connector's replication slot, and of the outbox's publication.
  */

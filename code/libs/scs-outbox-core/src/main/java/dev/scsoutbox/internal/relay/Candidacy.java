@@ -113,7 +113,7 @@ final class Candidacy {
         return Math.max(wanted, grantedAt + turn);
     }
 
-    void released() {
+    void gaveUp() {
         notBefore = clock.nanos() + absence;
         absence = 0;
     }

@@ -111,7 +111,7 @@ final class Destination {
         if (reviews.isDue(intake.hasMessages(), mayFlow)) {
             // A review lists set-aside messages from the head of their queue, so it would send again any that are
             // published but not yet deleted.
-            if (!outflow.hasHeldMessages()) {
+            if (!outflow.hasSetAside()) {
                 int rows = Math.min(reviews.begin(), share.pageRows());
                 consult(List.of(), keeper -> keeper.review(rows, share.bytes()));
             }
@@ -227,7 +227,7 @@ final class Destination {
 
     /** When the destination next needs a step that no other thread will wake the relay for. */
     long dueAt() {
-        if (!(state instanceof Resting) || outflow.hasHeldMessages()) {
+        if (!(state instanceof Resting) || outflow.hasSetAside()) {
             return RelayClock.NEVER;
         }
         return pause.isOver() ? reviews.holds().dueAt() : pause.until();

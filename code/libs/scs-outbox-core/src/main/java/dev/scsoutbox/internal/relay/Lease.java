@@ -167,7 +167,7 @@ final class Lease {
         grant.set(null);
     }
 
-    void release() {
+    void giveUp() {
         providerCall.lock();
         try {
             Grant current = grant.getAndSet(null);

@@ -70,7 +70,7 @@ final class Outflow {
     }
 
     /** Whether any message that is published but not yet deleted had been set aside. */
-    boolean hasHeldMessages() {
+    boolean hasSetAside() {
         return heldEntries > 0 || undeleted.stream().anyMatch(selection -> selection.heldIn() != Selection.NOT_HELD);
     }
 

@@ -146,7 +146,7 @@ final class Relay {
     /** Makes the relay look for work and try for the lease frequently, for this long. Called from any thread. */
     void seekTheLease(Duration patience) {
         candidacy.seek(patience);
-        parts.signal().requestRun();
+        parts.signal().requestSurvey();
     }
 
     Optional<String> rival() {
@@ -301,10 +301,10 @@ final class Relay {
         parts.workers().crowd().runEnded();
         reportIdle();
         destinations.endRun();
-        candidacy.released();
+        candidacy.gaveUp();
         surveyor.disown();
         surveyor.dueBy(nextSurvey);
-        lease.release();
+        lease.giveUp();
     }
 
     private void enter(State next) {

@@ -13,7 +13,7 @@ final class RelaySignal {
     private volatile Runnable listener = () -> {};
 
     /** Asks the relay for a survey, because there may be new messages. */
-    void requestRun() {
+    void requestSurvey() {
         if (!runRequested.getAndSet(true)) {
             wake();
         }

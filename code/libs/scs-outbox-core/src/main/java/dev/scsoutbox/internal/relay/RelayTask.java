@@ -48,11 +48,11 @@ final class RelayTask implements OutboxTask {
                 parts.lease().renewalInterval(), parts.workers().steps(), () -> renewLease(relay)));
         PublishingProperties settings = parts.settings().get();
         Optional<Trigger> trigger = settings.scheduler().trigger();
-        trigger.map(polls -> background.timer().schedule(signal()::requestRun, polls))
+        trigger.map(polls -> background.timer().schedule(signal()::requestSurvey, polls))
                 .ifPresent(schedules::add);
         if (trigger.isEmpty() && settings.wakesAfterCommit()) {
             // With no schedule, nothing else would publish the messages that were pending at the last shutdown.
-            signal().requestRun();
+            signal().requestSurvey();
         }
         started = new Started(relay, stepper, schedules);
         parts.workers().crowd().join();

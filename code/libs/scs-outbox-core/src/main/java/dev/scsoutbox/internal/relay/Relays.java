@@ -66,7 +66,7 @@ final class Relays extends OutboxTasks<RelayTask> implements LocalRelay {
 
     @Override
     public void wake(Outbox outbox) {
-        of(outbox).ifPresent(relay -> relay.signal().requestRun());
+        of(outbox).ifPresent(relay -> relay.signal().requestSurvey());
     }
 
     @Override

@@ -54,15 +54,15 @@ final class FrameworkCalls implements BeanPostProcessor, DefaultBinderFactory.Li
 
     private void watch(Object target, Place place) {
         if (target instanceof InterceptableChannel channel
-                && channel.getInterceptors().stream().noneMatch(Marker.class::isInstance)) {
-            channel.addInterceptor(0, new Marker(place));
+                && channel.getInterceptors().stream().noneMatch(PlaceKeeper.class::isInstance)) {
+            channel.addInterceptor(0, new PlaceKeeper(place));
         }
     }
 
-    private final class Marker implements ChannelInterceptor {
+    private final class PlaceKeeper implements ChannelInterceptor {
         private final Place place;
 
-        Marker(Place place) {
+        PlaceKeeper(Place place) {
             this.place = place;
         }
 

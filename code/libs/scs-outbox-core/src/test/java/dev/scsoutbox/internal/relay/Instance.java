@@ -116,8 +116,8 @@ final class Instance {
         alive = false;
     }
 
-    void requestRun() {
-        relays.values().forEach(relay -> relay.signal.requestRun());
+    void requestSurvey() {
+        relays.values().forEach(relay -> relay.signal.requestSurvey());
     }
 
     void committed(Set<String> destinations) {
@@ -150,7 +150,7 @@ final class Instance {
                 old.scheduler());
         if (!settings.equals(old)) {
             world.note(name + " pauses " + (all ? "all" : destinations));
-            requestRun();
+            requestSurvey();
         }
     }
 
@@ -170,7 +170,7 @@ final class Instance {
         long now = world.now();
         if (now >= pollAt) {
             pollAt = now + POLL;
-            requestRun();
+            requestSurvey();
         }
         if (tasks.stream().anyMatch(task -> task.dueAt() > now)) {
             stalled();

@@ -67,7 +67,7 @@ final class SimulatedRelay {
         this.relay = new Relay(parts, () -> disconnects++, () -> true);
         workers.crowd().join();
         signal.onWake(() -> woken = true);
-        signal.requestRun();
+        signal.requestSurvey();
     }
 
     int disconnects() {

@@ -93,7 +93,7 @@ final class Simulation {
         instances.forEach(instance -> instance.pause(false, List.of()));
         DESTINATIONS.forEach(destination -> {
             if (storeOf(destination).setPaused(destination, false)) {
-                pick(instances).requestRun();
+                pick(instances).requestSurvey();
             }
         });
 
@@ -123,7 +123,7 @@ final class Simulation {
                                     .mapToInt(store -> store.requeue(store.deadIds()))
                                     .sum()
                             > 0) {
-                        pick(instances).requestRun();
+                        pick(instances).requestSurvey();
                     }
                     return ledger.isDrained(entry -> true)
                             && stores.stream()
@@ -344,7 +344,7 @@ final class Simulation {
             store.setPaused(destination, pause);
             note("an operator " + (pause ? "pauses " : "resumes ") + destination);
         }
-        server.requestRun();
+        server.requestSurvey();
     }
 
     private void crash(Instance instance) {

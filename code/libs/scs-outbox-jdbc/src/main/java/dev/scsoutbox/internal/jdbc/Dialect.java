@@ -233,7 +233,7 @@ class Dialect {
      * The table's name with a hint to use the primary key, for statements on listed rows. A scan could wait for a row
      * that a business transaction hasn't committed.
      */
-    final String byPosition(String table) {
+    final String byPrimaryKey(String table) {
         return using(table, "PRIMARY");
     }
 

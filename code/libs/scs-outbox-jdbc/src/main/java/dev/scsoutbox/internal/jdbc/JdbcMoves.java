@@ -79,7 +79,7 @@ record JdbcMoves(Database database, Tables tables, Insert<NewMessage> insert) im
      * megabytes, because MariaDB makes every other insert into the outbox wait while one runs.
      */
     int copyToOutbox(String table, List<String> ids, String order) {
-        String from = database.dialect().byPosition(table) + " WHERE ";
+        String from = database.dialect().byPrimaryKey(table) + " WHERE ";
         Map<Long, List<String>> parts = new TreeMap<>();
         AtomicLong bytes = new AtomicLong();
         database.jdbc()

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The outbox in a SQL database. Capture uses the application's pool, and the relay its own if it has one. */
 final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
 
-    private static final int RELEASED_AT_A_TIME = 10_000;
+    private static final int PUT_BACK_AT_A_TIME = 10_000;
 
     private final CallersConnection caller;
     private final Insert<NewMessage> insert;
@@ -153,11 +153,11 @@ final class JdbcOutboxMessageRepository implements OutboxMessageRepository {
             for (var heldIn = messages.anyHeldGroup(destination);
                     heldIn.isPresent();
                     heldIn = messages.anyHeldGroup(destination)) {
-                long[] positions = messages.list(destination, heldIn.get(), RELEASED_AT_A_TIME).stream()
+                long[] positions = messages.list(destination, heldIn.get(), PUT_BACK_AT_A_TIME).stream()
                         .mapToLong(Listing.Entry::position)
                         .toArray();
                 if (positions.length > 0) {
-                    messages.release(destination, heldIn.get(), positions);
+                    messages.putBack(destination, heldIn.get(), positions);
                 }
             }
             holds.deleteAll(destination);

@@ -57,7 +57,7 @@ final class MessageTable {
         Calendar utc = SqlRows.utc();
         for (Dialect.Clause some : dialect.matching(positions, false)) {
             jdbc.query(
-                    "SELECT " + COLUMNS + " FROM " + dialect.byPosition(table) + QUEUE + " AND " + some.sql()
+                    "SELECT " + COLUMNS + " FROM " + dialect.byPrimaryKey(table) + QUEUE + " AND " + some.sql()
                             + " ORDER BY " + dialect.positionOrder(),
                     row -> {
                         loaded.add(toMessage(row, destination, utc));
@@ -91,12 +91,12 @@ final class MessageTable {
      * Moves messages that were set aside back to the destination's main queue. The positions must have been listed in
      * the same transaction.
      */
-    void release(String destination, long heldIn, long[] positions) {
+    void putBack(String destination, long heldIn, long[] positions) {
         change(move(Selection.NOT_HELD), destination, heldIn, dialect.matching(positions, true));
     }
 
     private String move(long heldIn) {
-        return "UPDATE " + dialect.byPosition(table) + " SET PARKED = " + heldIn;
+        return "UPDATE " + dialect.byPrimaryKey(table) + " SET PARKED = " + heldIn;
     }
 
     /** Returns the number of some group that has messages set aside. */

@@ -183,7 +183,7 @@ final class MySqlDialect extends Dialect {
     /** Only the multi-table form takes an index hint. */
     @Override
     String deleteFrom(String table) {
-        return "DELETE " + table + " FROM " + byPosition(table);
+        return "DELETE " + table + " FROM " + byPrimaryKey(table);
     }
 
     /**
@@ -197,7 +197,7 @@ final class MySqlDialect extends Dialect {
                 Collections.nCopies(
                         ids.size(), "SELECT CAST(? AS CHAR(36) CHARACTER SET ascii) COLLATE ascii_bin AS WANTED"));
         return "DELETE %s FROM (%s) listed STRAIGHT_JOIN %s WHERE ID = WANTED"
-                .formatted(table, wanted, byPosition(table));
+                .formatted(table, wanted, byPrimaryKey(table));
     }
 
     /**

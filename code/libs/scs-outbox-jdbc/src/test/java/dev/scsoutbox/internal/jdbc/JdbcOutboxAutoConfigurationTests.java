@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class JdbcOutboxAutoConfigurationTests {
 
@@ -59,7 +60,7 @@ class JdbcOutboxAutoConfigurationTests {
 
     @Test
     void refusesHsqldbWhileItLocksWholeTables() {
-        runner.withPropertyValues("spring.datasource.embedded-database-connection=hsqldb")
+        runner.withBean(DataSource.class, () -> new DriverManagerDataSource("jdbc:hsqldb:mem:locking"))
                 .run(Contexts.failWith("hsqldb.tx=mvcc"));
     }
 

@@ -146,7 +146,7 @@ final class MessageCollection {
      * Moves the last messages that are set aside back to the destination's main queue, and returns whether there were
      * any.
      */
-    boolean releaseLast(ClientSession session, String destination, int limit) {
+    boolean putBackLast(ClientSession session, String destination, int limit) {
         List<BsonValue> ids = collection
                 .find(
                         session,

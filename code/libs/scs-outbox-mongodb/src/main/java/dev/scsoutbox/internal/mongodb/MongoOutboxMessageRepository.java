@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class MongoOutboxMessageRepository implements OutboxMessageRepository {
 
     /** The most messages that one transaction puts back, because MongoDB limits a transaction's time and size. */
-    private static final int RELEASED_AT_A_TIME = 1000;
+    private static final int PUT_BACK_AT_A_TIME = 1000;
 
     private final DocumentInserter inserter;
     private final Connection relay;
@@ -153,7 +153,7 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
         while (more) {
             more = relay.inTransaction(session -> {
                 state.lockClaim(session, claimant);
-                return messages.releaseLast(session, destination, RELEASED_AT_A_TIME);
+                return messages.putBackLast(session, destination, PUT_BACK_AT_A_TIME);
             });
         }
         asClaimant(claimant, session -> holds.deleteAll(session, destination));

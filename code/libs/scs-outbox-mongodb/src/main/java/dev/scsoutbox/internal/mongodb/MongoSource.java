@@ -66,7 +66,7 @@ public final class MongoSource implements OutboxSource {
         MongoCollection<BsonDocument> messages = application.collection(name);
 
         TrainingRun.otherwise(() -> new CollectionIndex(messages, MessageCollection.INDEX)
-                .createIfMissing(() -> new OriginalDocuments(messages).takeOver()));
+                .createIfMissing(() -> new OriginalDocuments(messages).givePositions()));
         TrainingRun.otherwise(() -> MongoRequirements.checkUnsharded(application.database(), name));
         MongoOperationsStore.DEAD_INDEXES.forEach(
                 index -> databases.prepare(name + MongoOperationsStore.DEAD_SUFFIX, index));

@@ -46,7 +46,7 @@ final class OriginalDocuments {
     }
 
     /** Puts the pending documents ahead of everything that this library will store. */
-    void takeOver() {
+    void givePositions() {
         place(collection.find(UNPLACED), HEAD_START_SECONDS, collection::bulkWrite);
     }
 
