@@ -29,7 +29,7 @@ final class OriginalDocuments {
     private static final int RECORD_ID_BITS = 21;
 
     /**
-     * How far {@link #takeOver} moves positions into the past: about thirty years, more than any difference between
+     * How far {@link #givePositions} moves positions into the past: about thirty years, more than any difference between
      * clocks.
      */
     private static final long HEAD_START_SECONDS = 1_000_000_000;
