@@ -191,6 +191,7 @@ class DeployTests extends EndToEnd {
         canary.awaitStart();
         OutboxOperations operations = app().captureOnly().start().bean(OutboxOperations.class);
         Supplier<List<String>> missing = () -> operations.status().destinations().stream()
+                .filter(destination -> destination.pending() > 0)
                 .map(OutboxStatus.Destination::missing)
                 .toList();
 

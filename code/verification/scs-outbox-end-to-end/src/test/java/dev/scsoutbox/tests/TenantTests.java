@@ -51,7 +51,13 @@ class TenantTests extends EndToEnd {
 
         // The pool's only connection stays in the tenant's schema, so the relay gets it that way too.
         app.inTransaction(() -> {
-            app.bean(JdbcTemplate.class).execute(store.isPostgres() ? "SET search_path = acme" : "USE acme");
+            app.bean(JdbcTemplate.class)
+                    .execute(
+                            switch (server) {
+                                case POSTGRESQL -> "SET search_path = acme";
+                                case H2, HSQLDB -> "SET SCHEMA acme";
+                                default -> "USE acme";
+                            });
             app.send("out", "0");
         });
 
