@@ -29,13 +29,10 @@ final class Browser implements AutoCloseable {
 
     Browser() {
         Path programs = Workspace.programs("chromium");
-        // The sandbox needs user namespaces, which root and Ubuntu's AppArmor deny. The browser only sees the tests'
-        // own page.
         ChromeOptions options = new ChromeOptions()
                 .setBinary(programs.resolve("chromium").toFile())
                 .addArguments(
                         "--headless",
-                        "--no-sandbox",
                         "--disable-gpu",
                         "--disable-quic",
                         "--no-first-run",
@@ -44,6 +41,10 @@ final class Browser implements AutoCloseable {
                         "--disable-sync",
                         "--window-size=1240,1100",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE " + Loopback.HOST);
+        if (Workspace.AS_ROOT) {
+            // Chromium refuses to start as root with its sandbox.
+            options.addArguments("--no-sandbox");
+        }
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(programs.resolve("chromedriver").toFile())
