@@ -39,7 +39,7 @@ final class Cdc {
         settings.add("scs-outbox.cdc.slot-name=" + name);
         try (Cluster cluster = new Cluster(site, settings);
                 ConnectCluster connect = new ConnectCluster(cluster.broker(), Workspace.QUICK_START)) {
-            Faults faults = new Faults(cluster, random, 100);
+            Faults faults = Faults.withPagesOf(100, cluster, random);
             cluster.startBroker();
             cluster.startInstances(depth == Depth.LONG ? 3 : 2);
             connect.startWorkers(2);

@@ -27,12 +27,21 @@ final class Faults {
     private int injected;
     private long duplicates;
 
-    Faults(Cluster cluster, Random random, int pageSize) {
+    private Faults(Cluster cluster, Random random, int inFlightForEachTopic, int burst) {
         this.cluster = cluster;
         this.random = random;
-        // A destination has one page in flight, and one that waits to be deleted.
-        this.inFlight = 2 * pageSize * Books.TOPICS.size();
-        this.burst = Math.max(1000, 4 * pageSize);
+        this.inFlight = inFlightForEachTopic * Books.TOPICS.size();
+        this.burst = burst;
+    }
+
+    /** A destination has one page in flight, and one that waits to be deleted. */
+    static Faults withPagesOf(int size, Cluster cluster, Random random) {
+        return new Faults(cluster, random, 2 * size, 1000);
+    }
+
+    /** Default pages grow with the round trip, which a busy machine lengthens. So only the manual's upper limit holds. */
+    static Faults withDefaultPages(Cluster cluster, Random random) {
+        return new Faults(cluster, random, 48_000, 4000);
     }
 
     void startWithoutABroker() {

@@ -48,7 +48,7 @@ record Schedule(Supplier<Site> sites, Depth depth, Random random, boolean exactl
     private int atDefaultSettings() {
         System.out.println("At default settings:");
         try (Cluster cluster = cluster(List.of())) {
-            Faults faults = new Faults(cluster, random, 1000);
+            Faults faults = Faults.withDefaultPages(cluster, random);
             faults.startWithoutABroker();
             faults.killThePublisher(Duration.ofSeconds(20));
             faults.terminateThePublisher(Duration.ofSeconds(8));
@@ -62,7 +62,7 @@ record Schedule(Supplier<Site> sites, Depth depth, Random random, boolean exactl
     private int briskly() {
         System.out.println("With a lease of 3 seconds:");
         try (Cluster cluster = cluster(BRISK)) {
-            Faults faults = new Faults(cluster, random, 100);
+            Faults faults = Faults.withPagesOf(100, cluster, random);
             faults.killDuringTheUpgrade(depth == Depth.LONG ? 50_000 : 10_000);
             List<Runnable> kinds = new ArrayList<>(List.of(
                     () -> faults.killThePublisher(Duration.ofSeconds(20)),

@@ -22,7 +22,7 @@ final class Spread {
     /** Returns how many faults were injected. */
     static int run(Random random) {
         try (Cluster cluster = new Cluster(Site.ofTenants(TENANTS), List.of())) {
-            Faults faults = new Faults(cluster, random, 1000);
+            Faults faults = Faults.withDefaultPages(cluster, random);
             cluster.startBroker();
             faults.inject("one instance has all leases, and two more start", 0, () -> {
                 cluster.startOneInstance();
