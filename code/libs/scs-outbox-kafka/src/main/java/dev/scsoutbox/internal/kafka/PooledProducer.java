@@ -38,6 +38,7 @@ final class PooledProducer {
     private volatile boolean inTransaction;
     private volatile boolean broken;
     private volatile boolean retired;
+    private volatile boolean closed;
     private final AtomicBoolean disposed = new AtomicBoolean();
 
     /**
@@ -157,7 +158,10 @@ final class PooledProducer {
      */
     void abort() {
         broken = true;
-        producer.close(Duration.ZERO);
+        // The client logs several lines for each close, also for a repeated one.
+        if (!closed) {
+            producer.close(Duration.ZERO);
+        }
     }
 
     /**
@@ -166,6 +170,7 @@ final class PooledProducer {
      */
     void dispose() {
         abort();
+        closed = true;
         if (!disposed.getAndSet(true)) {
             listeners.forEach(listener -> listener.producerRemoved(id, shown));
         }
