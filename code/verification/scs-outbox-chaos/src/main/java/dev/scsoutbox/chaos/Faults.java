@@ -18,7 +18,8 @@ import org.springframework.util.Assert;
 /** The faults, each with what must hold after it. A duplicate counts against the fault during which it arrives. */
 final class Faults {
 
-    private static final int MAX_LOG_LINES = 60;
+    /** An outage replaces each producer and the admin client once, for which Kafka's client logs 60 to 80 lines. */
+    private static final int MAX_LOG_LINES = 120;
 
     private final Cluster cluster;
     private final Random random;
@@ -254,10 +255,8 @@ final class Faults {
         long lines =
                 cluster.instances().stream().mapToLong(Instance::logLines).max().orElseThrow();
         Assert.state(slowest < 3000, () -> "A business transaction took " + slowest + " ms");
-        // In transactions each destination has a producer, and Kafka's client logs seven lines when one closes.
-        Assert.state(
-                lines <= (cluster.isExactlyOnce() ? 2L : 1L) * MAX_LOG_LINES,
-                () -> "An instance logged " + lines + " lines");
+
+        Assert.state(lines <= MAX_LOG_LINES, () -> "An instance logged " + lines + " lines");
         return "slowest commit %d ms, at most %d log lines".formatted(slowest, lines);
     }
 
