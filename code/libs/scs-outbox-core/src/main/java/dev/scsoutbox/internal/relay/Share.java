@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param maxUndeleted how many published messages may wait for their delete when the next page is sent
  */
 record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
-    static final int MIN_PAGE = 1000;
-    static final int MIN_READ = 4000;
+    /** The size of a page and of a read when the servers are near. Larger ones keep so much in memory that collecting garbage slows the relay. */
+    static final int NEARBY_ROWS = 4000;
 
     /** The most rows in one fetch, for all its destinations together. */
     static final int MAX_ROWS = 16_000;
@@ -30,10 +30,16 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
     private static final long NEARBY = TimeUnit.MILLISECONDS.toNanos(1);
 
     /**
-     * A page or a read gets one row for each this many nanoseconds of round trip. It is roughly the time that a thread
+     * A read gets one row for each this many nanoseconds of round trip. It is roughly the time that a thread
      * spends on one message, divided by the number of round trips that the work on a batch should outlast.
      */
-    private static final long NANOS_PER_ROW = 500;
+    private static final long READ_NANOS_PER_ROW = 500;
+
+    /**
+     * The same for a page. The time until a broker answers includes its work on the page, so this must be more than a broker spends on a message.
+     * Otherwise each page would ask for a larger one, also from a broker that is near.
+     */
+    private static final long PAGE_NANOS_PER_ROW = 1500;
 
     /**
      * The share of each of so many busy destinations. {@code batchSize} is null unless the user has set it, and the
@@ -46,9 +52,10 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
             return new Share(
                     batchSize, Math.max(rows, Math.min(4 * rows, MAX_ROWS / parts)), MAX_BYTES / parts, batchSize);
         }
-        int page = rowsFor(toTheBroker, MIN_PAGE);
-        int read = Math.max(rowsFor(toTheStore, MIN_READ) / parts, Math.min(page, MAX_ROWS / parts));
-        return new Share(page, read, MAX_BYTES / parts, Math.max(page, 2 * rowsFor(toTheStore, 0) / parts));
+        int page = Math.max(NEARBY_ROWS, rowsFor(toTheBroker, PAGE_NANOS_PER_ROW));
+        int forTheStore = rowsFor(toTheStore, READ_NANOS_PER_ROW);
+        int read = Math.max(forTheStore / parts, Math.min(page, MAX_ROWS / parts));
+        return new Share(page, read, MAX_BYTES / parts, Math.max(page, 2 * forTheStore / parts));
     }
 
     /** This share, reduced because so many relays divide the memory. Up to {@link #UNCROWDED} each get all of it. */
@@ -66,7 +73,7 @@ record Share(int pageRows, int readRows, long bytes, int maxUndeleted) {
         return new Share(1, 1, bytes, maxUndeleted);
     }
 
-    private static int rowsFor(long roundTrip, int least) {
-        return (int) Math.max(least, Math.min(MAX_ROWS, (roundTrip - NEARBY) / NANOS_PER_ROW));
+    private static int rowsFor(long roundTrip, long nanosPerRow) {
+        return (int) Math.min(MAX_ROWS, Math.max(0, roundTrip - NEARBY) / nanosPerRow);
     }
 }

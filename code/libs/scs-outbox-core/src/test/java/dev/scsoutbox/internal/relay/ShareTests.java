@@ -13,13 +13,24 @@ class ShareTests {
     void pagesAndReadsGrowWithTheirOwnDistance() {
         assertThat(Share.among(1, null, 0, 0))
                 .extracting(Share::pageRows, Share::readRows)
-                .containsExactly(1000, 4000);
+                .containsExactly(4000, 4000);
         assertThat(Share.among(1, null, 5 * MILLISECOND, 0))
                 .extracting(Share::pageRows, Share::readRows)
-                .containsExactly(1000, 8000);
+                .containsExactly(4000, 8000);
         assertThat(Share.among(1, null, 0, 200 * MILLISECOND))
                 .extracting(Share::pageRows, Share::readRows)
                 .containsExactly(16_000, 16_000);
+    }
+
+    /** The broker is a millisecond away, and spends a microsecond on each message. */
+    @Test
+    void pagesShrinkAgainAfterANearBrokersSlowFirstAnswer() {
+        int rows = Share.among(1, null, 0, 200 * MILLISECOND).pageRows();
+        for (int page = 0; page < 10; page++) {
+            rows = Share.among(1, null, 0, MILLISECOND + rows * 1000L).pageRows();
+        }
+
+        assertThat(rows).isEqualTo(4000);
     }
 
     @Test
@@ -35,7 +46,7 @@ class ShareTests {
     void nearbyACrashRepeatsTwoPages() {
         assertThat(Share.among(1, null, MILLISECOND, MILLISECOND))
                 .extracting(Share::pageRows, Share::maxUndeleted)
-                .containsExactly(1000, 1000);
+                .containsExactly(4000, 4000);
     }
 
     @Test
