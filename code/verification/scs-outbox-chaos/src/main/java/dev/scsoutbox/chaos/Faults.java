@@ -18,8 +18,7 @@ import org.springframework.util.Assert;
 /** The faults, each with what must hold after it. A duplicate counts against the fault during which it arrives. */
 final class Faults {
 
-    /** An outage replaces each producer and the admin client once, for which Kafka's client logs 60 to 80 lines. */
-    private static final int MAX_LOG_LINES = 120;
+    private static final int MAX_LOG_LINES = 60;
 
     private final Cluster cluster;
     private final Random random;
@@ -40,9 +39,10 @@ final class Faults {
         return new Faults(cluster, random, 2 * size, 1000);
     }
 
-    /** Default pages grow with the round trip, which a busy machine lengthens. So only the manual's upper limit holds. */
+    /** A burst fits into default pages, so all of it may be repeated once, with the little that the writers have sent beside it. */
     static Faults withDefaultPages(Cluster cluster, Random random) {
-        return new Faults(cluster, random, 48_000, 4000);
+        int burst = 4000;
+        return new Faults(cluster, random, burst / Books.TOPICS.size() + 100, burst);
     }
 
     void startWithoutABroker() {
@@ -256,7 +256,10 @@ final class Faults {
                 cluster.instances().stream().mapToLong(Instance::logLines).max().orElseThrow();
         Assert.state(slowest < 3000, () -> "A business transaction took " + slowest + " ms");
 
-        Assert.state(lines <= MAX_LOG_LINES, () -> "An instance logged " + lines + " lines");
+        // In transactions each destination has a producer, and Kafka's client logs seven lines when one closes.
+        Assert.state(
+                lines <= (cluster.isExactlyOnce() ? 2L : 1L) * MAX_LOG_LINES,
+                () -> "An instance logged " + lines + " lines");
         return "slowest commit %d ms, at most %d log lines".formatted(slowest, lines);
     }
 

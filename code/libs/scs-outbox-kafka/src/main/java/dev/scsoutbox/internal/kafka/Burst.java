@@ -210,8 +210,8 @@ final class Burst {
                             : first);
             // Close the producer before it sends later records. That is needless if the callback runs on the caller's
             // thread: the client itself has then rejected the record, and nothing is queued behind it.
-            if (!single && !Thread.currentThread().equals(caller) && !producer.isBroken()) {
-                producer.abort();
+            if (!single && !Thread.currentThread().equals(caller)) {
+                producer.abortAfter(error);
             }
         }
         outcomes.release();

@@ -15,6 +15,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
@@ -24,6 +25,10 @@ import org.springframework.kafka.core.ProducerPostProcessor;
 /** A producer of the relay's own, made as the binder's factory would make it. Anyone may close it at any time. */
 final class PooledProducer {
 
+    /** What the client says of a record that was still waiting when its producer was closed. */
+    private static final String CLOSED = "Producer is closed forcefully.";
+
+    private static final long MAX_END_MILLIS = 10_000;
     private static final AtomicInteger COUNTER = new AtomicInteger();
 
     private final Producer<byte[], byte[]> producer;
@@ -38,7 +43,12 @@ final class PooledProducer {
     private volatile boolean inTransaction;
     private volatile boolean broken;
     private volatile boolean retired;
-    private volatile boolean closed;
+    private final Object closing = new Object();
+    private boolean closed;
+
+    /** The producer's own thread, once a callback has closed it. */
+    private volatile @Nullable Thread closedBy;
+
     private final AtomicBoolean disposed = new AtomicBoolean();
 
     /**
@@ -152,15 +162,41 @@ final class PooledProducer {
         return broken;
     }
 
-    /**
-     * Closes the producer at once, which fails everything that is not yet acknowledged. When called from a send's
-     * callback, it takes effect before the next request is sent.
-     */
+    /** Closes the producer at once, which fails everything that is not yet acknowledged, and waits for the last callback. A callback must not call it. */
     void abort() {
         broken = true;
-        // The client logs several lines for each close, also for a repeated one.
-        if (!closed) {
+        synchronized (closing) {
+            if (closed) {
+                return;
+            }
+            Thread network = closedBy;
+            if (network == null) {
+                producer.close(Duration.ZERO);
+            } else {
+                awaitEnd(network);
+            }
+            closed = true;
+        }
+    }
+
+    /**
+     * Closes the producer from the callback of a failed send, before the next request is sent. It doesn't rely on another thread that has begun to
+     * close it, unless the failure shows that the close has taken effect.
+     */
+    void abortAfter(Exception failure) {
+        broken = true;
+        if (closedBy == null && !CLOSED.equals(failure.getMessage())) {
+            closedBy = Thread.currentThread();
             producer.close(Duration.ZERO);
+        }
+    }
+
+    /** A second close would wait for the producer's thread too, but the client logs seven lines for each. */
+    private static void awaitEnd(Thread network) {
+        try {
+            network.join(MAX_END_MILLIS);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
         }
     }
 
@@ -170,7 +206,6 @@ final class PooledProducer {
      */
     void dispose() {
         abort();
-        closed = true;
         if (!disposed.getAndSet(true)) {
             listeners.forEach(listener -> listener.producerRemoved(id, shown));
         }
