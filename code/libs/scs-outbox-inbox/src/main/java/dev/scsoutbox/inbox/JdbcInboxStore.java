@@ -6,8 +6,10 @@ import dev.scsoutbox.internal.jdbc.SqlDatabases;
 import dev.scsoutbox.internal.jdbc.SqlRows;
 import dev.scsoutbox.internal.jdbc.TableName;
 import dev.scsoutbox.internal.transaction.TransactionTracker;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.BadSqlGrammarException;
@@ -20,6 +22,12 @@ record JdbcInboxStore(SqlDatabases databases, InboxTables tables, AbsentRows<Inb
             new Column<>("CONSUMER", Column.Type.TEXT, InboxKey::consumer),
             new Column<>("DESTINATION", Column.Type.TEXT, InboxKey::destination),
             new Column<>("ID", Column.Type.TEXT, InboxKey::id));
+
+    /** The SQL states of PostgreSQL, and of the other products. */
+    private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02");
+
+    /** The error codes of MySQL and of H2. */
+    private static final Set<Integer> NO_SUCH_SCHEMA = Set.of(1049, 90079);
 
     static InboxStore open(
             SqlDatabases databases, TableName table, TransactionTracker transactions, InboxTables tables) {
@@ -40,8 +48,7 @@ record JdbcInboxStore(SqlDatabases databases, InboxTables tables, AbsentRows<Inb
     }
 
     /**
-     * Applies a change to every inbox table. A table that no longer exists is forgotten, and its error is thrown only
-     * after the other tables have had their turn.
+     * Applies a change to every inbox table. A table that no longer exists is forgotten. An error is thrown only after the other tables have had their turn.
      */
     private int inEachTable(ToIntFunction<String> change) {
         int changed = 0;
@@ -50,7 +57,9 @@ record JdbcInboxStore(SqlDatabases databases, InboxTables tables, AbsentRows<Inb
             try {
                 changed += change.applyAsInt(table);
             } catch (BadSqlGrammarException e) {
-                tables.forget(table);
+                if (isGone(e)) {
+                    tables.forget(table);
+                }
                 failure = e;
             }
         }
@@ -58,6 +67,14 @@ record JdbcInboxStore(SqlDatabases databases, InboxTables tables, AbsentRows<Inb
             throw failure;
         }
         return changed;
+    }
+
+    /** A right that is denied is bad grammar too, and that table must be tried again. */
+    private static boolean isGone(BadSqlGrammarException failure) {
+        SQLException cause = failure.getSQLException();
+        return cause != null
+                && (NO_SUCH_TABLE.contains(String.valueOf(cause.getSQLState()))
+                        || NO_SUCH_SCHEMA.contains(cause.getErrorCode()));
     }
 
     private int deleteBefore(String table, Instant time, int limit) {

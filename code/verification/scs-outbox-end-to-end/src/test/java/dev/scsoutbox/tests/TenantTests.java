@@ -208,8 +208,13 @@ class TenantTests extends EndToEnd {
         assertThat(List.of(own.count("acme.SCS_INBOX"), own.count("public.SCS_INBOX")))
                 .containsExactly(1L, 0L);
         app.close();
+        own.jdbc().execute("ALTER TABLE acme.SCS_INBOX RENAME RECEIVED_AT TO UNUSABLE_FOR_NOW");
         builder.with("scs-outbox.inbox.retention=1s").start();
+        await().until(() -> SqlServer.POSTGRESQL.log().contains("column \"received_at\" does not exist"));
+        own.jdbc().execute("ALTER TABLE acme.SCS_INBOX RENAME UNUSABLE_FOR_NOW TO RECEIVED_AT");
         await().until(() -> own.count("acme.SCS_INBOX") == 0);
+        own.jdbc().execute("DROP SCHEMA acme CASCADE");
+        await().until(() -> own.count("SCS_OUTBOX_STATE WHERE KIND = 'inbox'") == 0);
     }
 
     /** The record's value is its tenant's name. */
