@@ -28,10 +28,10 @@ final class CleanupPolicies {
 
     private record Known(Optional<String> policy, long readAt) {}
 
-    private final ClusterView cluster;
+    private final AdminConnection cluster;
     private final ConcurrentLruCache<Key, AtomicReference<Known>> known;
 
-    CleanupPolicies(ClusterView cluster) {
+    CleanupPolicies(AdminConnection cluster) {
         this.cluster = cluster;
         this.known = new ConcurrentLruCache<>(10_000, key -> new AtomicReference<>(of(cluster.ask(question(key)))));
     }
@@ -52,7 +52,7 @@ final class CleanupPolicies {
     }
 
     private static Function<Admin, KafkaFuture<Config>> question(Key key) {
-        return ClusterView.settingsOf(ConfigResource.Type.TOPIC, key.topic());
+        return AdminConnection.settingsOf(ConfigResource.Type.TOPIC, key.topic());
     }
 
     private static Known of(Optional<Config> settings) {

@@ -82,7 +82,7 @@ final class KafkaBinderAdapter implements BinderAdapter, AutoCloseable {
         // A custom partitioner might put a retry on another partition, behind a later message.
         boolean pipelines = !records.hasPartitioner();
         KafkaCluster cluster = clusters.computeIfAbsent(
-                ClusterView.configFor(settings.config()),
+                AdminConnection.configFor(settings.config()),
                 config -> KafkaCluster.connect(config, kafka.receiptsTopic(), producers.watchdog()));
         Sender sender = senders.computeIfAbsent(
                 List.of(

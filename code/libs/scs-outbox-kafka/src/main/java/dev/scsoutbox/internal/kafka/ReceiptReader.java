@@ -38,6 +38,7 @@ final class ReceiptReader implements AutoCloseable {
 
     private final TopicPartition partition;
     private final ClusterView cluster;
+    private final AdminConnection requests;
     private final Map<String, Object> config;
     private final ReentrantLock lock = new ReentrantLock();
     private final Map<String, Long> offsets = new HashMap<>();
@@ -46,9 +47,11 @@ final class ReceiptReader implements AutoCloseable {
     private long next;
 
     /** Takes the settings with which the relay connects. */
-    ReceiptReader(TopicPartition partition, ClusterView cluster, Map<String, Object> connection) {
+    ReceiptReader(
+            TopicPartition partition, ClusterView cluster, AdminConnection requests, Map<String, Object> connection) {
         this.partition = partition;
         this.cluster = cluster;
+        this.requests = requests;
         this.config = new HashMap<>(connection);
         config.putAll(Map.of(
                 ConsumerConfig.ISOLATION_LEVEL_CONFIG,
@@ -70,10 +73,10 @@ final class ReceiptReader implements AutoCloseable {
      * transaction if need be.
      */
     byte[] read(String transactionalId) throws InterruptedException {
-        long end = cluster.ask(admin -> admin.listOffsets(
+        long end = requests.ask(admin -> admin.listOffsets(
                                 Map.of(partition, OffsetSpec.latest()),
                                 new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED)
-                                        .timeoutMs(ClusterView.TIMEOUT_MILLIS))
+                                        .timeoutMs(AdminConnection.TIMEOUT_MILLIS))
                         .partitionResult(partition))
                 .orElseThrow(() -> SendFailure.unreachable("The end of its receipts can't be read"))
                 .offset();

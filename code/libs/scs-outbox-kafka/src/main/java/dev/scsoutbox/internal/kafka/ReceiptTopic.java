@@ -38,10 +38,12 @@ final class ReceiptTopic {
 
     private final String name;
     private final ClusterView cluster;
+    private final AdminConnection requests;
 
-    ReceiptTopic(String name, ClusterView cluster) {
+    ReceiptTopic(String name, ClusterView cluster, AdminConnection requests) {
         this.name = name;
         this.cluster = cluster;
+        this.requests = requests;
     }
 
     TopicPartition partition() {
@@ -74,7 +76,7 @@ final class ReceiptTopic {
         if (rights.filter(granted -> granted.containsAll(RIGHTS)).isEmpty()) {
             return Optional.of("the application lacks the rights to Read and Write the topic " + name);
         }
-        return cluster.ask(ClusterView.settingsOf(ConfigResource.Type.TOPIC, name))
+        return requests.ask(AdminConnection.settingsOf(ConfigResource.Type.TOPIC, name))
                 .map(settings -> settings.get(TopicConfig.CLEANUP_POLICY_CONFIG).value())
                 .filter(policy -> !policy.equals(TopicConfig.CLEANUP_POLICY_COMPACT))
                 .map(policy -> "the topic %s would lose receipts. Set its cleanup.policy to compact".formatted(name));
@@ -85,11 +87,11 @@ final class ReceiptTopic {
      * the broker will refuse later whatever isn't allowed.
      */
     private Optional<Set<AclOperation>> rights() {
-        return cluster.ask(admin -> requireNonNull(admin.describeTopics(
+        return requests.ask(admin -> requireNonNull(admin.describeTopics(
                                 List.of(name),
                                 new DescribeTopicsOptions()
                                         .includeAuthorizedOperations(true)
-                                        .timeoutMs(ClusterView.TIMEOUT_MILLIS))
+                                        .timeoutMs(AdminConnection.TIMEOUT_MILLIS))
                         .topicNameValues()
                         .get(name))
                 .thenApply(topic -> requireNonNullElse(topic.authorizedOperations(), RIGHTS)));
@@ -98,8 +100,8 @@ final class ReceiptTopic {
     private boolean create() {
         NewTopic topic = new NewTopic(name, Optional.of(1), Optional.empty()).configs(SETTINGS);
         try {
-            return cluster.ask(admin -> admin.createTopics(
-                                    List.of(topic), new CreateTopicsOptions().timeoutMs(ClusterView.TIMEOUT_MILLIS))
+            return requests.ask(admin -> admin.createTopics(
+                                    List.of(topic), new CreateTopicsOptions().timeoutMs(AdminConnection.TIMEOUT_MILLIS))
                             .all()
                             .thenApply(done -> true))
                     .isPresent();

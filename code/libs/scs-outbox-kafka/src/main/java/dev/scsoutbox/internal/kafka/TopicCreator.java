@@ -35,7 +35,7 @@ final class TopicCreator implements AutoCloseable {
     @Override
     public synchronized void close() {
         if (admin != null) {
-            admin.close(ClusterView.CLOSE_TIMEOUT);
+            admin.close(AdminConnection.CLOSE_TIMEOUT);
             admin = null;
         }
     }

@@ -20,10 +20,10 @@ final class TransactionSupport {
     private static final String LOG = "__transaction_state";
     private static final String REPLICAS = "transaction.state.log.replication.factor";
 
-    private final ClusterView cluster;
+    private final AdminConnection cluster;
     private volatile boolean proved;
 
-    TransactionSupport(ClusterView cluster) {
+    TransactionSupport(AdminConnection cluster) {
         this.cluster = cluster;
     }
 
@@ -39,7 +39,7 @@ final class TransactionSupport {
                 cluster.ask(admin -> admin.describeCluster(options()).nodes()).orElse(List.of());
         int needed = live.stream()
                 .findAny()
-                .flatMap(node -> cluster.ask(ClusterView.settingsOf(ConfigResource.Type.BROKER, node.idString())))
+                .flatMap(node -> cluster.ask(AdminConnection.settingsOf(ConfigResource.Type.BROKER, node.idString())))
                 .map(settings -> settings.get(REPLICAS))
                 .map(setting -> Integer.parseInt(setting.value()))
                 .orElse(0);
@@ -65,7 +65,7 @@ final class TransactionSupport {
 
     private boolean hasNoLog() {
         return cluster.ask(admin -> admin.listTopics(
-                                new ListTopicsOptions().listInternal(true).timeoutMs(ClusterView.TIMEOUT_MILLIS))
+                                new ListTopicsOptions().listInternal(true).timeoutMs(AdminConnection.TIMEOUT_MILLIS))
                         .names())
                 .filter(names -> !names.contains(LOG))
                 .isPresent();
@@ -89,6 +89,6 @@ final class TransactionSupport {
     }
 
     private static DescribeClusterOptions options() {
-        return new DescribeClusterOptions().timeoutMs(ClusterView.TIMEOUT_MILLIS);
+        return new DescribeClusterOptions().timeoutMs(AdminConnection.TIMEOUT_MILLIS);
     }
 }
