@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -44,8 +45,10 @@ import org.springframework.cloud.stream.config.ProducerMessageHandlerCustomizer;
 import org.springframework.cloud.stream.function.StreamBridge;
 import org.springframework.context.annotation.Bean;
 import org.springframework.integration.amqp.outbound.AmqpOutboundEndpoint;
+import org.springframework.integration.amqp.support.NackedAmqpMessageException;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageHandler;
+import org.springframework.messaging.SubscribableChannel;
 import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.util.Assert;
 import org.springframework.util.ObjectUtils;
@@ -189,6 +192,30 @@ class RabbitTests extends EndToEnd {
         assertThat(log)
                 .contains("required-groups", "scs-outbox.rabbit.drop-unroutable")
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aFailedSendReachesTheBindingsErrorChannelWhichClosesQuietly(CapturedOutput log) {
+        App app = app().with(
+                        "spring.rabbitmq.publisher-confirm-type=correlated",
+                        "spring.rabbitmq.publisher-returns=true",
+                        "stream.bindings.out.producer.error-channel-enabled=true",
+                        "stream.bindings.out.producer.required-groups=g")
+                .start();
+        List<Object> errors = new CopyOnWriteArrayList<>();
+        app.context()
+                .getBean("errorChannel", SubscribableChannel.class)
+                .subscribe(error -> errors.add(error.getPayload()));
+        app.commit("out", "0");
+        awaitPending(0);
+
+        rabbit.call(channel -> channel.exchangeDelete(topic));
+        app.commit("out", "1");
+
+        await().untilAsserted(() -> assertThat(errors).hasAtLeastOneElementOfType(NackedAmqpMessageException.class));
+        awaitPending(0);
+        app.close();
+        assertThat(log).doesNotContain("while unbinding");
     }
 
     static class Stamping {

@@ -623,6 +623,20 @@ class TransparencyTests extends EndToEnd {
     }
 
     @Test
+    void aTopicIsCreatedWithItsBindingsSettingsAndAListenerAloneHearsOfTheOutcome() {
+        Observing observing = new Observing();
+        App app = app().bean("listener", ProducerListener.class, observing.listener())
+                .with("kafka.bindings.out.producer.topic.properties.retention.ms=123456789")
+                .start();
+
+        app.commit("out", "0");
+
+        assertThat(drained(topic)).containsExactly("0");
+        assertThat(KAFKA.setting(topic, "retention.ms")).isEqualTo("123456789");
+        assertThat(observing.offsets).containsExactly(0L);
+    }
+
+    @Test
     void aBindingWithDynamicPartitionUpdatesLearnsOfNewPartitions() {
         KAFKA.createTopic(topic, 2, Map.of());
         App app = app().with(

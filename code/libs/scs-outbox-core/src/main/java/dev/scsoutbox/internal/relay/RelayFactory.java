@@ -84,13 +84,17 @@ final class RelayFactory {
                 background);
     }
 
+    void disconnect() {
+        routes.disconnect();
+    }
+
     /**
      * Drops the connections to the brokers, unless another relay is in a run. The relays share those connections, and
      * one relay's trouble must not break another's sends.
      */
     private void disconnectIfAlone() {
         if (workers.crowd().running() <= 1) {
-            routes.disconnect();
+            disconnect();
         }
     }
 }

@@ -20,14 +20,14 @@ final class Relays extends OutboxTasks<RelayTask> implements LocalRelay {
 
     private final Supplier<PublishingProperties> settings;
     private final Background background;
-    private final String instance;
+    private final RelayFactory factory;
     private final Random random = new Random();
     private volatile @Nullable Future<?> balancing;
 
     Relays(Outboxes outboxes, RelayFactory factory, Supplier<PublishingProperties> settings, Background background) {
         super(outboxes, factory::create);
         this.settings = settings;
-        this.instance = factory.instance();
+        this.factory = factory;
         this.background = background;
     }
 
@@ -46,6 +46,8 @@ final class Relays extends OutboxTasks<RelayTask> implements LocalRelay {
     public synchronized void stop() {
         Optional.ofNullable(balancing).ifPresent(task -> task.cancel(false));
         super.stop();
+        // A binder can't unbind a channel once its beans are being destroyed.
+        factory.disconnect();
     }
 
     /** Stops after the web server, inputs and pollers, whose phases are positive, and before the outputs. */
@@ -71,7 +73,7 @@ final class Relays extends OutboxTasks<RelayTask> implements LocalRelay {
 
     @Override
     public String instance() {
-        return instance;
+        return factory.instance();
     }
 
     @Override
