@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out an outbox's status. */
 record StatusReader(Outbox outbox, Set<String> declared, Predicate<String> pausedByProperty, CdcMode cdc) {
 
-    private static final OperationsStore.Queue EMPTY = new OperationsStore.Queue(0, null);
+    private static final OperationsStore.PendingCount EMPTY = new OperationsStore.PendingCount(0, null);
 
     OutboxStatus read() {
         OperationsStore store = outbox.operations();
@@ -36,9 +36,9 @@ record StatusReader(Outbox outbox, Set<String> declared, Predicate<String> pause
         Backlog backlog = outbox.store().backlog();
         Optional<Activity> activity = outbox.state().map(Activity::new);
         Map<String, Double> rates = activity.map(noted -> noted.rates(now)).orElse(Map.of());
-        Map<String, OperationsStore.Queue> queues = backlog.pending().isEmpty()
+        Map<String, OperationsStore.PendingCount> queues = backlog.pending().isEmpty()
                 ? Map.of()
-                : store.queues(List.copyOf(backlog.pending()), OutboxStatus.EXACT_UP_TO + 1);
+                : store.countPending(List.copyOf(backlog.pending()), OutboxStatus.EXACT_UP_TO + 1);
         Map<String, List<HoldCount>> holds = backlog.held().isEmpty()
                 ? Map.of()
                 : store.countHolds().stream().collect(Collectors.groupingBy(HoldCount::destination));
@@ -93,7 +93,7 @@ record StatusReader(Outbox outbox, Set<String> declared, Predicate<String> pause
 
     private static OutboxStatus.Destination destination(
             String name,
-            OperationsStore.Queue queue,
+            OperationsStore.PendingCount queue,
             List<HoldCount> holds,
             OutboxStatus.@Nullable PausedBy pausedBy,
             double rate,

@@ -1,13 +1,12 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -30,7 +29,7 @@ record Drains(Supplier<Sink> sinks) {
         try (Sink sink = sinks.get()) {
             sink.create(workload.destinations());
             List<Sample> samples = new ArrayList<>();
- Map<Long, ProcessorTime> profile = new HashMap<>();
+            Map<Long, ProcessorTime> profile = new HashMap<>();
             try (Contender.Drain drain = contender.prepare(workload, sink)) {
                 CompletableFuture<Void> running = Traffic.onItsOwnThread(drain::start);
                 long end = System.nanoTime() + MAX_TIME.toNanos() * Math.max(1, workload.messages() / 1_000_000);
@@ -40,14 +39,17 @@ record Drains(Supplier<Sink> sinks) {
                         .until(() -> {
                             Sample sample = new Sample(System.nanoTime(), sink.size());
                             samples.add(sample);
- if (profile.isEmpty() && sample.count() >= workload.messages() / 2) { profile.put(sample.count(), ProcessorTime.now()); }
+                            if (profile.isEmpty() && sample.count() >= workload.messages() / 2) {
+                                profile.put(sample.count(), ProcessorTime.now());
+                            }
                             return sample.count() >= workload.messages()
                                     || sample.nanos() > end
                                     || running.isCompletedExceptionally();
                         });
                 long sent = samples.get(samples.size() - 1).count();
-profile.forEach((half, before) -> System.out.printf("(%s) ", ProcessorTime.now().since(before, Math.max(1, sent - half))));
-running.join();
+                profile.forEach((half, before) ->
+                        System.out.printf("(%s) ", ProcessorTime.now().since(before, Math.max(1, sent - half))));
+                running.join();
                 drain.finish();
             }
             Sample last = samples.get(samples.size() - 1);

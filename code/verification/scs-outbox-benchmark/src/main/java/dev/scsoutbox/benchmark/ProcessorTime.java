@@ -1,16 +1,15 @@
 package dev.scsoutbox.benchmark;
 
-import java.util.List;
-import java.util.Optional;
-import java.io.UncheckedIOException;
-import java.util.function.UnaryOperator;
-
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,8 +24,10 @@ record ProcessorTime(Map<Account, Long> ticks) {
     static ProcessorTime now() {
         Map<Account, Long> ticks = new HashMap<>();
         Path machine = Path.of("/proc");
-        read(machine.resolve("stat")).map(text -> text.split("\\s+", 7)).ifPresent(fields ->
-            ticks.put(new Account(machine, "idle"), Long.parseLong(fields[4]) + Long.parseLong(fields[5])));
+        read(machine.resolve("stat"))
+                .map(text -> text.split("\\s+", 7))
+                .ifPresent(fields ->
+                        ticks.put(new Account(machine, "idle"), Long.parseLong(fields[4]) + Long.parseLong(fields[5])));
         add(ticks, machine.resolve("self"), name -> "benchmark and broker");
         ProcessHandle.current().descendants().forEach(child -> {
             Path directory = machine.resolve(String.valueOf(child.pid()));
@@ -42,10 +43,12 @@ record ProcessorTime(Map<Account, Long> ticks) {
     /** Says where the time since an earlier reading went, in microseconds for each of so many messages. */
     String since(ProcessorTime earlier, long messages) {
         Map<String, Long> sums = new TreeMap<>();
-        ticks.forEach((account, now) -> sums.merge(account.name(), now - earlier.ticks.getOrDefault(account, 0L), Long::sum));
-        return sums.entrySet().stream().filter(sum -> sum.getValue() > 0)
-            .map(sum -> "%s %.1f".formatted(sum.getKey(), sum.getValue() * MICROS_PER_TICK / messages))
-            .collect(Collectors.joining(", ", "µs a message: ", ""));
+        ticks.forEach(
+                (account, now) -> sums.merge(account.name(), now - earlier.ticks.getOrDefault(account, 0L), Long::sum));
+        return sums.entrySet().stream()
+                .filter(sum -> sum.getValue() > 0)
+                .map(sum -> "%s %.1f".formatted(sum.getKey(), sum.getValue() * MICROS_PER_TICK / messages))
+                .collect(Collectors.joining(", ", "µs a message: ", ""));
     }
 
     private static String partOfTheJvm(String thread) {
@@ -57,7 +60,9 @@ record ProcessorTime(Map<Account, Long> ticks) {
         read(directory.resolve("stat")).ifPresent(stat -> {
             int nameEnd = stat.lastIndexOf(')');
             String[] fields = stat.substring(nameEnd + 2).split(" ", 14);
-            ticks.put(new Account(directory, naming.apply(stat.substring(stat.indexOf('(') + 1, nameEnd))), Long.parseLong(fields[11]) + Long.parseLong(fields[12]));
+            ticks.put(
+                    new Account(directory, naming.apply(stat.substring(stat.indexOf('(') + 1, nameEnd))),
+                    Long.parseLong(fields[11]) + Long.parseLong(fields[12]));
         });
     }
 

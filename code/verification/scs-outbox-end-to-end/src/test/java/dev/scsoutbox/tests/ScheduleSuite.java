@@ -88,6 +88,22 @@ abstract class ScheduleSuite extends OperationsSuite {
                 .containsExactly(1L, 0L, 0.0);
     }
 
+    /** They are too large to be moved by one statement. */
+    @Test
+    void largeMessagesThatFallDueTogetherKeepTheirOrder() {
+        App writer = app().captureOnly().start();
+        Instant soon = Instant.now().plusSeconds(1);
+        writer.commitAll(
+                "out",
+                numbers(6).stream()
+                        .map(number -> later(number + " ".repeat(900_000), soon, null))
+                        .toList());
+
+        app().start();
+
+        awaitValues(topic, "0", "1", "2", "3", "4", "5");
+    }
+
     @Test
     void anOpenCancelDelaysNoOtherMessage() {
         App app = app().with(BRISK).start();

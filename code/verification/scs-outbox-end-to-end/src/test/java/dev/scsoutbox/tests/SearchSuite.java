@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.scsoutbox.fixtures.App;
+import dev.scsoutbox.internal.outbox.Outbox;
+import dev.scsoutbox.internal.outbox.Outboxes;
+import dev.scsoutbox.internal.store.Shelf;
 import dev.scsoutbox.operations.Erasure;
 import dev.scsoutbox.operations.KeyHistory;
 import dev.scsoutbox.operations.ListRequest;
@@ -12,9 +15,11 @@ import dev.scsoutbox.operations.MessageDetails;
 import dev.scsoutbox.operations.MessageKey;
 import dev.scsoutbox.operations.OutboxOperations;
 import java.net.URI;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serializer;
 import org.junit.jupiter.api.Test;
@@ -91,6 +96,25 @@ abstract class SearchSuite extends ArchiveSuite {
         assertThat(operations.find(MessageKey.of(topic, "many")))
                 .extracting(history -> history.messages().size(), KeyHistory::more, KeyHistory::archiveEnabled)
                 .containsExactly(100, true, false);
+    }
+
+    @Test
+    void aSearchEndsAlthoughMessagesKeepComing() {
+        App app = app().captureOnly().start();
+        Outbox outbox = app.bean(Outboxes.class).current();
+        AtomicInteger sent = new AtomicInteger();
+        Runnable send = () -> {
+            assertThat(sent.incrementAndGet()).isLessThan(20);
+            app.commit("out", "now", ScheduleSuite.later("later", Instant.now().plusSeconds(3600), null));
+        };
+        send.run();
+
+        outbox.operations().scan(Shelf.PENDING, topic, message -> send.run());
+        outbox.timetable().orElseThrow().scan(topic, message -> send.run());
+
+        assertThat(sent)
+                .as("the first, one for it, and one for each of two that were scheduled")
+                .hasValue(4);
     }
 
     @Test

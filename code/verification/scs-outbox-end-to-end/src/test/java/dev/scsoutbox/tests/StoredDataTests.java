@@ -13,7 +13,7 @@ import dev.scsoutbox.fixtures.Store;
 import dev.scsoutbox.inbox.Inbox;
 import dev.scsoutbox.internal.outbox.Outboxes;
 import dev.scsoutbox.internal.store.Appointment;
-import dev.scsoutbox.internal.store.Sent;
+import dev.scsoutbox.internal.store.Captured;
 import dev.scsoutbox.internal.store.Timetable;
 import dev.scsoutbox.operations.DeadLetter;
 import dev.scsoutbox.operations.Erasure;
@@ -147,7 +147,7 @@ class StoredDataTests extends EndToEnd {
         if (!release.endsWith("0.1")) {
             Timetable timetable = app.bean(Outboxes.class).current().timetable().orElseThrow();
             assertThat(timetable.read(false))
-                    .extracting(Sent::appointment)
+                    .extracting(Captured::appointment)
                     .containsExactly(new Appointment(DUE, "reminder"));
             timetable.moveDue(DUE);
             await().until(() -> store.pending() == 0);

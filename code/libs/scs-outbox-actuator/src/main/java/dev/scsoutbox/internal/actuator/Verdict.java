@@ -3,6 +3,7 @@ package dev.scsoutbox.internal.actuator;
 import dev.scsoutbox.operations.OutboxStatus;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -64,25 +65,25 @@ record Verdict(
                 .reduce(
                         status.allPaused() ? State.PAUSED : State.EMPTY,
                         BinaryOperator.minBy(Comparator.<State>naturalOrder()));
-        State ofScheduled = nobody ? State.UNATTENDED : State.BEHIND;
+        List<String> sentences =
+                new ArrayList<>(List.of(describe(state, status, Collections.frequency(states.values(), state))));
         boolean overdue = isOver(status.overdueSeconds(), PATIENCE);
-        Optional<String> late = status.furthestBehind()
-                .filter(oldest -> isOver(oldest.oldestAgeSeconds(), maxAge))
-                .map(oldest -> " A message for %s has waited %d seconds."
-                                .formatted(oldest.name(), (long) oldest.oldestAgeSeconds())
-                        + (oldest.missing() != null ? " It needs an instance that has " + oldest.missing() : ""));
-        String due =
-                "A scheduled message has been due for %d seconds. No instance publishes, or a transaction that has cancelled it is still open."
-                        .formatted((long) status.overdueSeconds());
-        boolean onlyOverdue = overdue && ofScheduled.compareTo(state) < 0;
-        String description = (onlyOverdue
-                        ? due
-                        : describe(state, status, Collections.frequency(states.values(), state))
-                                + (overdue ? " " + due : ""))
-                + late.orElse("");
+        if (overdue) {
+            State ofScheduled = nobody ? State.UNATTENDED : State.BEHIND;
+            if (ofScheduled.compareTo(state) < 0) {
+                state = ofScheduled;
+                sentences.clear();
+            }
+            sentences.add(
+                    "A scheduled message has been due for %d seconds. No instance publishes, or a transaction that has cancelled it is still open."
+                            .formatted((long) status.overdueSeconds()));
+        }
+        Optional<OutboxStatus.Destination> late =
+                status.furthestBehind().filter(oldest -> isOver(oldest.oldestAgeSeconds(), maxAge));
+        late.map(Verdict::describeWait).ifPresent(sentences::add);
+        String description = String.join(" ", sentences);
         boolean degraded = late.isPresent() || (overdue && isOver(status.overdueSeconds(), maxAge));
-        return new Verdict(
-                name, onlyOverdue ? ofScheduled : state, description, degraded ? description : null, states, status);
+        return new Verdict(name, state, description, degraded ? description : null, states, status);
     }
 
     private static State stateOf(
@@ -122,6 +123,11 @@ record Verdict(
             case FLOWING -> "No message has waited long.";
             default -> "Nothing is pending.";
         };
+    }
+
+    private static String describeWait(OutboxStatus.Destination oldest) {
+        return "A message for %s has waited %d seconds.".formatted(oldest.name(), (long) oldest.oldestAgeSeconds())
+                + (oldest.missing() != null ? " It needs an instance that has " + oldest.missing() : "");
     }
 
     private static boolean isOver(double seconds, Duration limit) {

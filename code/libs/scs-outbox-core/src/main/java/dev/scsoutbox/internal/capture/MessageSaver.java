@@ -5,7 +5,7 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.internal.capture.Places.Place;
 import dev.scsoutbox.internal.outbox.Outbox;
 import dev.scsoutbox.internal.store.Appointment;
-import dev.scsoutbox.internal.store.Sent;
+import dev.scsoutbox.internal.store.Captured;
 import dev.scsoutbox.internal.store.Timetable;
 import dev.scsoutbox.internal.transaction.Batch;
 import dev.scsoutbox.internal.transaction.Standing;
@@ -49,7 +49,7 @@ final class MessageSaver {
 
     void save(Outbox outbox, NewMessage message, @Nullable Appointment appointment) {
         OutboxMessageRepository store = outbox.store();
-        Batch.Target target = new Into(outbox, listeners);
+        Batch.Saver target = new Into(outbox, listeners);
         Standing standing = transactions.standing(store.resourceKey());
         Batch batch = standing.batch();
         UnusableTransaction problem = standing.problem();
@@ -61,12 +61,12 @@ final class MessageSaver {
         }
         if (problem == null) {
             (batch != null ? batch : transactions.adopt())
-                    .add(new Sent(message, unlessDue(outbox, batch, appointment)), target);
+                    .add(new Captured(message, unlessDue(outbox, batch, appointment)), target);
             return;
         }
         Place place = placeThatNeedsNone(problem).orElseThrow(problem::exception);
         if (unlessDue(outbox, null, appointment) != null) {
-            timetableOf(outbox).saveAndCommit(new Sent(message, appointment));
+            timetableOf(outbox).saveAndCommit(new Captured(message, appointment));
         } else {
             store.saveAndCommit(List.of(message));
         }
@@ -102,12 +102,12 @@ final class MessageSaver {
                                 + OutboxMessage.DELIVER_AT_HEADER + "."));
     }
 
-    private record Into(Outbox outbox, List<CaptureListener> listeners) implements Batch.Target {
+    private record Into(Outbox outbox, List<CaptureListener> listeners) implements Batch.Saver {
         @Override
-        public void insert(List<Sent> messages) {
+        public void insert(List<Captured> messages) {
             List<NewMessage> atOnce = messages.stream()
                     .filter(sent -> sent.appointment() == null)
-                    .map(Sent::message)
+                    .map(Captured::message)
                     .toList();
             if (!atOnce.isEmpty()) {
                 outbox.store().save(atOnce);

@@ -143,7 +143,7 @@ final class Destination {
         Lease.Claim claim = parts.lease().claim();
         Page page = new Page(
                 queued.page(),
-                (sender, run, permitted) -> parts.fences().send(sender, run, claim, permitted),
+                (sender, part, permitted) -> parts.fences().send(sender, part, claim, permitted),
                 parts.lease()::isValid,
                 parts.clock(),
                 parts.signal()::wake);

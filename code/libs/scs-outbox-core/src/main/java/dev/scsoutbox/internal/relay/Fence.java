@@ -73,7 +73,7 @@ final class Fence {
      * Sends in the broker's transactions. Returns false, with nothing sent, if the broker can't fence the destination
      * and fencing is not required.
      */
-    boolean send(Fencing fencing, List<PageEntry> run, Lease.Claim claim, BooleanSupplier permitted) {
+    boolean send(Fencing fencing, List<PageEntry> part, Lease.Claim claim, BooleanSupplier permitted) {
         // Several lanes can get here at once: a page is split if one of its senders blocks for each message.
         if (!turn.tryLock()) {
             awaitTurn();
@@ -83,7 +83,7 @@ final class Fence {
                 return false;
             }
             for (int sessions = 0; sessions < MAX_SESSIONS; sessions++) {
-                if (!permitted.getAsBoolean() || sendIn(session(fencing, claim), run, claim, permitted)) {
+                if (!permitted.getAsBoolean() || sendIn(session(fencing, claim), part, claim, permitted)) {
                     return true;
                 }
             }
@@ -168,8 +168,9 @@ final class Fence {
         return session;
     }
 
-    private boolean sendIn(Fencing.Session session, List<PageEntry> run, Lease.Claim claim, BooleanSupplier permitted) {
-        List<PageEntry> unsent = sift(run, claim);
+    private boolean sendIn(
+            Fencing.Session session, List<PageEntry> part, Lease.Claim claim, BooleanSupplier permitted) {
+        List<PageEntry> unsent = sift(part, claim);
         Lease.Claim before = knownUnder;
         knownUnder = null;
         try {
@@ -199,14 +200,14 @@ final class Fence {
      * Returns the messages that still have to be sent. The others are marked as acknowledged, because the receipt names
      * them or because their rows have left the outbox.
      */
-    private List<PageEntry> sift(List<PageEntry> run, Lease.Claim claim) {
-        for (PageEntry entry : run) {
+    private List<PageEntry> sift(List<PageEntry> part, Lease.Claim claim) {
+        for (PageEntry entry : part) {
             if (receipt.names(entry.delivery())) {
                 receipt.add(entry.delivery(), entry.heldIn());
                 entry.delivery().acknowledge();
             }
         }
-        List<PageEntry> doubtful = run.stream()
+        List<PageEntry> doubtful = part.stream()
                 .filter(entry -> !entry.isAcknowledged() && entry.readAt() <= takenOverAt)
                 .toList();
         if (!doubtful.isEmpty()) {
@@ -221,7 +222,7 @@ final class Fence {
                     .filter(entry -> !entry.id().equals(pending.get(entry.position())))
                     .forEach(PageEntry::vanish);
         }
-        return run.stream().filter(entry -> !entry.isAcknowledged()).toList();
+        return part.stream().filter(entry -> !entry.isAcknowledged()).toList();
     }
 
     private void checkClaim(Lease.Claim claim) {

@@ -27,10 +27,10 @@ final class Fences {
     }
 
     /** Sends as {@link Sender#send} does. Returns whether the messages went through a fence, in a transaction. */
-    boolean send(Sender sender, List<PageEntry> run, Lease.Claim claim, BooleanSupplier permitted) {
-        List<Delivery> deliveries = run.stream().map(PageEntry::delivery).toList();
+    boolean send(Sender sender, List<PageEntry> part, Lease.Claim claim, BooleanSupplier permitted) {
+        List<Delivery> deliveries = part.stream().map(PageEntry::delivery).toList();
         if (sender.fencing(deliveries)
-                .filter(fencing -> of(deliveries.get(0).destination()).send(fencing, run, claim, permitted))
+                .filter(fencing -> of(deliveries.get(0).destination()).send(fencing, part, claim, permitted))
                 .isPresent()) {
             return true;
         }

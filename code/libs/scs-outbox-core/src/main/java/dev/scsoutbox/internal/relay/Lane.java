@@ -44,10 +44,10 @@ final class Lane {
 
     void send() {
         int limit = entries.size();
-        for (List<PageEntry> run = next(limit); !run.isEmpty() && page.maySend(); run = next(limit)) {
-            SendFailure failure = attempt(run);
+        for (List<PageEntry> part = next(limit); !part.isEmpty() && page.maySend(); part = next(limit)) {
+            SendFailure failure = attempt(part);
             List<PageEntry> left =
-                    run.stream().filter(entry -> !entry.isAcknowledged()).toList();
+                    part.stream().filter(entry -> !entry.isAcknowledged()).toList();
             if (left.isEmpty()) {
                 limit = Math.min(entries.size(), 2 * limit);
             } else if (page.isEvicted()) {
@@ -70,17 +70,17 @@ final class Lane {
         while (start < entries.size() && !isWaiting(entries.get(start))) {
             start++;
         }
-        List<PageEntry> run = new ArrayList<>();
+        List<PageEntry> part = new ArrayList<>();
         Set<Long> blocked = new HashSet<>();
-        for (int i = start; i < entries.size() && run.size() < limit && !page.isStopped(); i++) {
+        for (int i = start; i < entries.size() && part.size() < limit && !page.isStopped(); i++) {
             PageEntry entry = entries.get(i);
             if (!isWaiting(entry) || (!blocked.isEmpty() && blocked.contains(entry.group()))) {
                 continue;
             }
             SendFailure defect = entry.defect();
-            if (defect == null && (run.isEmpty() || goTogether(run.get(0), entry))) {
-                run.add(entry);
-            } else if (defect != null && run.isEmpty()) {
+            if (defect == null && (part.isEmpty() || goTogether(part.get(0), entry))) {
+                part.add(entry);
+            } else if (defect != null && part.isEmpty()) {
                 fail(entry, defect);
             } else if (defect == null || defect.holdsDestination() || entry.group() == Hold.WHOLE_DESTINATION) {
                 break;
@@ -88,7 +88,7 @@ final class Lane {
                 blocked.add(entry.group());
             }
         }
-        return run;
+        return part;
     }
 
     private static boolean goTogether(PageEntry first, PageEntry other) {
@@ -97,12 +97,12 @@ final class Lane {
     }
 
     /** Sends the entries. Returns the failure that the sender couldn't attribute to one message, or else null. */
-    private @Nullable SendFailure attempt(List<PageEntry> run) {
+    private @Nullable SendFailure attempt(List<PageEntry> part) {
         if (tracer == null) {
-            return send(run);
+            return send(part);
         }
         Map<PageEntry, MessageTracer.Span> spans = new LinkedHashMap<>();
-        for (PageEntry entry : run) {
+        for (PageEntry entry : part) {
             TraceContext trace = entry.trace();
             if (trace != null && trace.isUnsampled()) {
                 // A span for an unsampled trace would cost more than the send, and then be thrown away.
@@ -116,15 +116,15 @@ final class Lane {
                 spans.put(entry, span);
             }
         }
-        SendFailure failure = send(run);
+        SendFailure failure = send(part);
         spans.forEach((entry, span) ->
                 span.end(entry.isAcknowledged() ? null : entry.defect() != null ? entry.defect() : failure));
         return failure;
     }
 
-    private @Nullable SendFailure send(List<PageEntry> run) {
+    private @Nullable SendFailure send(List<PageEntry> part) {
         try {
-            page.send(requireNonNull(run.get(0).sender()), run);
+            page.send(requireNonNull(part.get(0).sender()), part);
             return null;
         } catch (SendFailure e) {
             return e;

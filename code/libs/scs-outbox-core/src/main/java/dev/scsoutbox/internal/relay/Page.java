@@ -15,7 +15,7 @@ final class Page {
      * The round trip that is assumed for a send in a broker's transaction. It is long enough to give pages their
      * largest size, which pays because the broker delays each transaction until it has finished the one before.
      */
-    private static final long TRANSACTION = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long TRANSACTION = TimeUnit.MILLISECONDS.toNanos(25);
 
     private final List<PageEntry> entries;
     private final Courier courier;
@@ -34,7 +34,7 @@ final class Page {
 
     /** Hands some of a page's entries to a sender, and returns whether they were sent in a broker's transaction. */
     interface Courier {
-        boolean send(Sender sender, List<PageEntry> run, BooleanSupplier permitted);
+        boolean send(Sender sender, List<PageEntry> part, BooleanSupplier permitted);
     }
 
     private enum Fate {
@@ -132,8 +132,8 @@ final class Page {
         return true;
     }
 
-    void send(Sender sender, List<PageEntry> run) {
-        if (courier.send(sender, run, this::maySend)) {
+    void send(Sender sender, List<PageEntry> part) {
+        if (courier.send(sender, part, this::maySend)) {
             roundTrip = TRANSACTION;
         } else if (sender.pipelines()) {
             roundTrip = Math.min(roundTrip, clock.nanos() - lastSend);

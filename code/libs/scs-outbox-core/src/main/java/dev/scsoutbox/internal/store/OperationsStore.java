@@ -17,7 +17,7 @@ public interface OperationsStore {
      * @param pending how many, up to the limit
      * @param oldest when the oldest was stored, by the store's clock
      */
-    record Queue(long pending, @Nullable Instant oldest) {}
+    record PendingCount(long pending, @Nullable Instant oldest) {}
 
     /**
      * A destination's holds that have one reason, and are either of groups or of the whole destination.
@@ -42,7 +42,7 @@ public interface OperationsStore {
     Instant now();
 
     /** Counts each destination's messages. It stops at {@code countUpTo}, so a longer backlog costs no more. */
-    Map<String, Queue> queues(List<String> destinations, int countUpTo);
+    Map<String, PendingCount> countPending(List<String> destinations, int countUpTo);
 
     /**
      * Counts the holds. It leaves out a hold whose message has been parked or deleted, since that only waits for the

@@ -34,11 +34,11 @@ public record PlainOperationsStore(OutboxMessageRepository store) implements Ope
     }
 
     @Override
-    public Map<String, OperationsStore.Queue> queues(List<String> destinations, int countUpTo) {
+    public Map<String, OperationsStore.PendingCount> countPending(List<String> destinations, int countUpTo) {
         return destinations.stream().collect(Collectors.toMap(name -> name, name -> {
             List<Stretch> queues = queues(name, holds(name), countUpTo);
             Listing listing = store.list(queues);
-            return new OperationsStore.Queue(
+            return new OperationsStore.PendingCount(
                     listing.stretches().stream().mapToLong(List::size).sum(),
                     load(queues, listing, 1)
                             .map(StoredMessage::capturedAt)

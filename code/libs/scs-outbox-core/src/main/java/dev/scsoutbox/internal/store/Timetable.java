@@ -27,10 +27,10 @@ public interface Timetable {
     boolean hasPassed(Instant time);
 
     /** Stores at least one message in the current transaction. */
-    void save(List<Sent> messages);
+    void save(List<Captured> messages);
 
     /** Stores a message apart from any running transaction. */
-    void saveAndCommit(Sent message);
+    void saveAndCommit(Captured message);
 
     /** In the current transaction, deletes the messages of this name that are not yet due. Returns how many. */
     int cancel(String name);
@@ -60,5 +60,5 @@ public interface Timetable {
      * All messages by due time. With {@code asTheCaller} they are read as the caller's open transaction sees them, and
      * otherwise only committed ones are read.
      */
-    List<Sent> read(boolean asTheCaller);
+    List<Captured> read(boolean asTheCaller);
 }

@@ -1,6 +1,6 @@
 package dev.scsoutbox.internal.transaction;
 
-import dev.scsoutbox.internal.store.Sent;
+import dev.scsoutbox.internal.store.Captured;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -27,10 +27,10 @@ public final class Batch {
 
     static final long MAX_BYTES = 4 << 20;
 
-    /** Where the messages go. */
-    public interface Target {
+    /** Stores messages in one outbox. */
+    public interface Saver {
         /** Inserts them in the current transaction. */
-        void insert(List<Sent> messages);
+        void insert(List<Captured> messages);
 
         /**
          * Commits messages that were inserted on the transaction's connection after its commit had already happened.
@@ -43,14 +43,14 @@ public final class Batch {
 
     /** An immutable linked list of the waiting messages, the newest first. A savepoint can keep it without a copy. */
     private record Waiting(
-            Sent sent, Target target, @Nullable Waiting before, int count, long bytes) {
+            Captured captured, Saver saver, @Nullable Waiting before, int count, long bytes) {
 
-        static Waiting after(@Nullable Waiting before, Sent sent, Target target) {
-            long bytes =
-                    (long) sent.message().headers().length() + sent.message().payload().length;
+        static Waiting after(@Nullable Waiting before, Captured captured, Saver saver) {
+            long bytes = (long) captured.message().headers().length()
+                    + captured.message().payload().length;
             return before == null
-                    ? new Waiting(sent, target, null, 1, bytes)
-                    : new Waiting(sent, target, before, before.count() + 1, before.bytes() + bytes);
+                    ? new Waiting(captured, saver, null, 1, bytes)
+                    : new Waiting(captured, saver, before, before.count() + 1, before.bytes() + bytes);
         }
     }
 
@@ -61,7 +61,7 @@ public final class Batch {
     private final Map<Object, Optional<Waiting>> savepoints = new WeakHashMap<>();
 
     /** Under JTA, one transaction can reach several outboxes. */
-    private final Map<Target, Set<String>> destinations = new HashMap<>();
+    private final Map<Saver, Set<String>> destinations = new HashMap<>();
 
     private @Nullable Waiting waiting;
 
@@ -75,11 +75,11 @@ public final class Batch {
      * Adds a message, and inserts the batch if it may not wait or is full. If that throws, this message is left out and
      * the earlier ones keep waiting.
      */
-    public void add(Sent sent, Target to) {
+    public void add(Captured captured, Saver to) {
         destinations
                 .computeIfAbsent(to, first -> new HashSet<>())
-                .add(sent.message().destination());
-        Waiting all = Waiting.after(waiting, sent, to);
+                .add(captured.message().destination());
+        Waiting all = Waiting.after(waiting, captured, to);
         if (waits && all.count() < MAX_MESSAGES && all.bytes() < MAX_BYTES) {
             waiting = all;
         } else {
@@ -87,27 +87,27 @@ public final class Batch {
         }
     }
 
-    /** Whether the transaction has sent anything to this target. */
-    public boolean hasSentTo(Target target) {
-        return destinations.containsKey(target);
+    /** Whether the transaction has sent anything through this saver. */
+    public boolean hasSentTo(Saver saver) {
+        return destinations.containsKey(saver);
     }
 
     /** Whether a message that is scheduled for exactly this time is yet to be inserted. */
     public boolean hasWaiting(Instant dueAt) {
         return newestFirst()
-                .anyMatch(each ->
-                        each.sent().appointment() != null && each.sent().dueAt().equals(dueAt));
+                .anyMatch(each -> each.captured().appointment() != null
+                        && each.captured().dueAt().equals(dueAt));
     }
 
     /** Takes out the scheduled messages of this name, and returns whether there were any. */
     public boolean cancel(String name) {
-        if (newestFirst().noneMatch(each -> name.equals(each.sent().name()))) {
+        if (newestFirst().noneMatch(each -> name.equals(each.captured().name()))) {
             return false;
         }
         Deque<Waiting> kept = new ArrayDeque<>();
-        newestFirst().filter(each -> !name.equals(each.sent().name())).forEach(kept::addFirst);
+        newestFirst().filter(each -> !name.equals(each.captured().name())).forEach(kept::addFirst);
         waiting = null;
-        kept.forEach(each -> waiting = Waiting.after(waiting, each.sent(), each.target()));
+        kept.forEach(each -> waiting = Waiting.after(waiting, each.captured(), each.saver()));
         return true;
     }
 
@@ -148,10 +148,10 @@ public final class Batch {
     }
 
     void announce() {
-        destinations.forEach(Target::committed);
+        destinations.forEach(Saver::committed);
     }
 
-    Set<Target> targets() {
+    Set<Saver> savers() {
         return destinations.keySet();
     }
 
@@ -160,12 +160,12 @@ public final class Batch {
     }
 
     private void insert(Waiting all) {
-        Map<Target, List<Sent>> messages = new HashMap<>();
+        Map<Saver, List<Captured>> messages = new HashMap<>();
         for (Waiting each = all; each != null; each = each.before()) {
-            messages.computeIfAbsent(each.target(), first -> new ArrayList<>()).add(each.sent());
+            messages.computeIfAbsent(each.saver(), first -> new ArrayList<>()).add(each.captured());
         }
         messages.values().forEach(Collections::reverse);
-        messages.forEach(Target::insert);
+        messages.forEach(Saver::insert);
         waiting = null;
     }
 }

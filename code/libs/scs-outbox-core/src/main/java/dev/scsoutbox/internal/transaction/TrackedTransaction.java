@@ -190,7 +190,7 @@ final class TrackedTransaction implements TransactionSynchronization {
             // It committed without a call of afterCommit, so it was adopted after its commit, and the messages inserted
             // since then are not committed yet.
             if (kind == Kind.ADOPTED && status == STATUS_COMMITTED) {
-                batch.targets().forEach(Batch.Target::commitLeftovers);
+                batch.savers().forEach(Batch.Saver::commitLeftovers);
             }
             batch.announce();
         }

@@ -133,6 +133,11 @@ public final class Database {
         return query(dialect.destinations(table.toString()), (row, number) -> row.getString(1));
     }
 
+    /** The ORDER BY clause for the rows of one destination, from an index that begins with the destination. */
+    public String orderInDestination(String columns) {
+        return dialect.orderInDestination(columns);
+    }
+
     /** The clause that ends a query after so many rows. */
     public String limit(int rows) {
         return dialect.limit(rows);

@@ -237,9 +237,12 @@ class Dialect {
         return using(table, "PRIMARY");
     }
 
-    /** The ORDER BY columns for loading messages by position. They match the index that the load reads. */
-    String positionOrder() {
-        return "DESTINATION, PARKED, SEQ";
+    /**
+     * The ORDER BY clause for the rows of one destination, from an index that begins with the destination. H2 uses an index for the order only if
+     * the clause names all its leading columns.
+     */
+    String orderInDestination(String columns) {
+        return " ORDER BY DESTINATION" + (columns.endsWith(" DESC") ? " DESC, " : ", ") + columns + " ";
     }
 
     String deleteFrom(String table) {

@@ -65,8 +65,7 @@ record DueRows(Database database, Tables tables, Insert<NewMessage> intoOutbox, 
                         (RowCallbackHandler) row -> due.put(row.getString(1), row.getString(2)));
         if (!due.isEmpty()) {
             List<String> ids = List.copyOf(due.keySet());
-            int copied = new JdbcMoves(database, tables, intoOutbox)
-                    .copyToOutbox(tables.scheduled(), ids, JdbcTimetable.BY_DUE_TIME);
+            int copied = intoOutbox.copy(database.jdbc(), tables.scheduled(), ids, JdbcTimetable.BY_DUE_TIME);
             if (copied
                     != database.jdbc()
                             .update(database.dialect().deleteListed(tables.scheduled(), ids), ids.toArray())) {

@@ -45,7 +45,8 @@ final class HoldTable {
 
     List<Hold> nextGroupHolds(String destination, int limit) {
         return select(
-                "DESTINATION = ? AND GROUP_HASH <> 0 ORDER BY DESTINATION, NEXT_ATTEMPT " + dialect.limit(limit),
+                "DESTINATION = ? AND GROUP_HASH <> 0" + dialect.orderInDestination("NEXT_ATTEMPT")
+                        + dialect.limit(limit),
                 destination);
     }
 

@@ -46,7 +46,7 @@ final class JdbcOperationsStore implements OperationsStore {
     }
 
     @Override
-    public Map<String, OperationsStore.Queue> queues(List<String> destinations, int countUpTo) {
+    public Map<String, OperationsStore.PendingCount> countPending(List<String> destinations, int countUpTo) {
         return database.call(() -> new QueueTotals(database, tables).read(destinations, countUpTo));
     }
 
@@ -134,7 +134,7 @@ final class JdbcOperationsStore implements OperationsStore {
      * seek in an index to a pair of values.
      */
     private void scanPending(String destination, Consumer<Summary> reader) {
-        String order = MessageTable.QUEUE_ORDER + dialect.limit(SCANNED_AT_A_TIME);
+        String order = dialect.orderInDestination(MessageTable.QUEUE_ORDER) + dialect.limit(SCANNED_AT_A_TIME);
         List<Placed> some = selectPending("DESTINATION = ?" + order, destination);
         while (!some.isEmpty()) {
             some.forEach(placed -> reader.accept(placed.message()));

@@ -1,9 +1,9 @@
 package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.internal.store.Appointment;
+import dev.scsoutbox.internal.store.Captured;
 import dev.scsoutbox.internal.store.Chunks;
 import dev.scsoutbox.internal.store.Counts;
-import dev.scsoutbox.internal.store.Sent;
 import dev.scsoutbox.internal.store.Timetable;
 import dev.scsoutbox.store.Selection;
 import java.time.Instant;
@@ -22,11 +22,11 @@ record JdbcTimetable(CallersConnection caller, Database relay, String table, Due
     static final String BY_DUE_TIME = " ORDER BY DUE_AT, SEQ ";
 
     private static final int SCANNED_AT_A_TIME = 2000;
-    private static final List<Column<Sent>> COLUMNS = Stream.concat(
-                    Insert.columnsOf(Sent::message).stream(),
+    private static final List<Column<Captured>> COLUMNS = Stream.concat(
+                    Insert.columnsOf(Captured::message).stream(),
                     Stream.of(
-                            new Column<Sent>("DUE_AT", Column.Type.TIME, Sent::dueAt),
-                            new Column<Sent>("NAME", Column.Type.TEXT, Sent::name)))
+                            new Column<Captured>("DUE_AT", Column.Type.TIME, Captured::dueAt),
+                            new Column<Captured>("NAME", Column.Type.TEXT, Captured::name)))
             .toList();
 
     private record Placed(Timetable.Entry entry, long position) {}
@@ -41,12 +41,12 @@ record JdbcTimetable(CallersConnection caller, Database relay, String table, Due
     }
 
     @Override
-    public void save(List<Sent> messages) {
+    public void save(List<Captured> messages) {
         caller.inCurrentTransaction(insert(messages));
     }
 
     @Override
-    public void saveAndCommit(Sent message) {
+    public void saveAndCommit(Captured message) {
         caller.inOwnTransaction(insert(List.of(message)));
     }
 
@@ -111,14 +111,14 @@ record JdbcTimetable(CallersConnection caller, Database relay, String table, Due
     }
 
     @Override
-    public List<Sent> read(boolean asTheCaller) {
+    public List<Captured> read(boolean asTheCaller) {
         String sql = "SELECT " + Column.names(COLUMNS) + " FROM " + table + BY_DUE_TIME;
-        RowMapper<Sent> mapper = (row, number) ->
-                new Sent(SqlRows.message(row), new Appointment(SqlRows.time(row, 6), row.getString(7)));
+        RowMapper<Captured> mapper = (row, number) ->
+                new Captured(SqlRows.message(row), new Appointment(SqlRows.time(row, 6), row.getString(7)));
         return asTheCaller ? caller.query(sql, mapper) : relay.query(sql, mapper);
     }
 
-    private List<Dialect.Clause> insert(List<Sent> messages) {
+    private List<Dialect.Clause> insert(List<Captured> messages) {
         return new Insert<>(
                         relay.dialect(), table, "CAPTURED_AT", relay.dialect().now(), COLUMNS)
                 .of(messages);

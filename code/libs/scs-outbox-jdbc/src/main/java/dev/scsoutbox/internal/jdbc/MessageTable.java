@@ -19,12 +19,12 @@ final class MessageTable {
     static final String COLUMNS = "SEQ, ID, BINDING_NAME, CAPTURED_AT, HEADERS, PAYLOAD";
 
     private static final String QUEUE = " WHERE DESTINATION = ? AND PARKED = ?";
-    static final String QUEUE_ORDER = " ORDER BY DESTINATION, PARKED, SEQ ";
+    static final String QUEUE_ORDER = "PARKED, SEQ";
 
     /**
      * The order for counting. It reads the index backwards, because the entries of deleted rows pile up at the front.
      */
-    static final String BACKWARDS = " ORDER BY DESTINATION DESC, PARKED DESC, SEQ DESC";
+    static final String BACKWARDS = "PARKED DESC, SEQ DESC";
 
     private final JdbcTemplate jdbc;
     private final Dialect dialect;
@@ -39,14 +39,15 @@ final class MessageTable {
     long count(int exactUpTo) {
         return Counts.bounded(
                 exactUpTo,
-                limit -> dialect.count(jdbc, dialect.inQueueOrder(table) + BACKWARDS, limit),
+                limit -> dialect.count(
+                        jdbc, dialect.inQueueOrder(table) + " ORDER BY DESTINATION DESC, " + BACKWARDS, limit),
                 () -> dialect.estimateRows(jdbc, table));
     }
 
     List<Listing.Entry> list(String destination, long heldIn, int limit) {
         return jdbc.query(
-                "SELECT SEQ, " + dialect.size() + " AS BYTES FROM " + dialect.inQueueOrder(table) + QUEUE + QUEUE_ORDER
-                        + dialect.limit(limit),
+                "SELECT SEQ, " + dialect.size() + " AS BYTES FROM " + dialect.inQueueOrder(table) + QUEUE
+                        + dialect.orderInDestination(QUEUE_ORDER) + dialect.limit(limit),
                 (row, number) -> new Listing.Entry(row.getLong(1), row.getLong(2), null),
                 destination,
                 heldIn);
@@ -58,7 +59,7 @@ final class MessageTable {
         for (Dialect.Clause some : dialect.matching(positions, false)) {
             jdbc.query(
                     "SELECT " + COLUMNS + " FROM " + dialect.byPrimaryKey(table) + QUEUE + " AND " + some.sql()
-                            + " ORDER BY " + dialect.positionOrder(),
+                            + dialect.orderInDestination(QUEUE_ORDER),
                     row -> {
                         loaded.add(toMessage(row, destination, utc));
                     },
@@ -104,7 +105,7 @@ final class MessageTable {
         return jdbc
                 .query(
                         "SELECT PARKED FROM " + dialect.inQueueOrder(table) + " WHERE DESTINATION = ? AND PARKED > 0"
-                                + QUEUE_ORDER + dialect.limit(1),
+                                + dialect.orderInDestination(QUEUE_ORDER) + dialect.limit(1),
                         (row, number) -> row.getLong(1),
                         destination)
                 .stream()

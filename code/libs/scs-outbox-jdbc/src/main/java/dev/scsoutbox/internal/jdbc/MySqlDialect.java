@@ -175,9 +175,10 @@ final class MySqlDialect extends Dialect {
         return table + " FORCE INDEX (" + index + ")";
     }
 
+    /** Leaves out the destination. If it is named, MariaDB reads and sorts all of its rows, since its collation isn't the connection's. */
     @Override
-    String positionOrder() {
-        return "SEQ";
+    String orderInDestination(String columns) {
+        return " ORDER BY " + columns + " ";
     }
 
     /** Only the multi-table form takes an index hint. */

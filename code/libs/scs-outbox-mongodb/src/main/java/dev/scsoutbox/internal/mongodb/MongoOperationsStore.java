@@ -52,7 +52,7 @@ final class MongoOperationsStore implements OperationsStore {
     }
 
     @Override
-    public Map<String, OperationsStore.Queue> queues(List<String> destinations, int countUpTo) {
+    public Map<String, OperationsStore.PendingCount> countPending(List<String> destinations, int countUpTo) {
         return new QueueTotals(outbox).read(destinations, countUpTo);
     }
 

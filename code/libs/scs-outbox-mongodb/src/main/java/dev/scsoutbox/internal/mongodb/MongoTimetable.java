@@ -9,7 +9,7 @@ import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import dev.scsoutbox.internal.errors.ErrorText;
 import dev.scsoutbox.internal.store.Appointment;
-import dev.scsoutbox.internal.store.Sent;
+import dev.scsoutbox.internal.store.Captured;
 import dev.scsoutbox.internal.store.Timetable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -69,13 +69,13 @@ record MongoTimetable(
     }
 
     @Override
-    public void save(List<Sent> messages) {
+    public void save(List<Captured> messages) {
         inserter.inCurrentTransaction(
                 messages.stream().map(MongoTimetable::toDocument).toList());
     }
 
     @Override
-    public void saveAndCommit(Sent message) {
+    public void saveAndCommit(Captured message) {
         inserter.inOwnTransaction(List.of(toDocument(message)));
     }
 
@@ -156,7 +156,7 @@ record MongoTimetable(
     }
 
     @Override
-    public List<Sent> read(boolean asTheCaller) {
+    public List<Captured> read(boolean asTheCaller) {
         return databases
                 .callers()
                 .session()
@@ -164,7 +164,7 @@ record MongoTimetable(
                 .map(asTheApplication::find)
                 .orElseGet(collection::find)
                 .sort(BY_DUE_TIME)
-                .map(document -> new Sent(
+                .map(document -> new Captured(
                         MessageDocuments.toNewMessage(document),
                         new Appointment(
                                 MessageDocuments.time(document, DUE_AT),
@@ -178,7 +178,7 @@ record MongoTimetable(
                         MessageDocuments.toSummary(document), MessageDocuments.time(document, DUE_AT)));
     }
 
-    private static BsonDocument toDocument(Sent sent) {
+    private static BsonDocument toDocument(Captured sent) {
         String name = sent.name();
         return MessageDocuments.toDocument(sent.message())
                 .append(DUE_AT, new BsonDateTime(sent.dueAt().toEpochMilli()))

@@ -29,8 +29,8 @@ record QueueTotals(MongoCollection<BsonDocument> outbox) {
 
     private static final String COUNT = "count";
 
-    Map<String, OperationsStore.Queue> read(List<String> destinations, int countUpTo) {
-        Map<String, OperationsStore.Queue> queues = new HashMap<>();
+    Map<String, OperationsStore.PendingCount> read(List<String> destinations, int countUpTo) {
+        Map<String, OperationsStore.PendingCount> queues = new HashMap<>();
         for (List<String> some : Chunks.of(destinations, DESTINATIONS_AT_A_TIME)) {
             Map<String, Long> counts = new HashMap<>();
             List<Bson> firsts = new ArrayList<>();
@@ -53,7 +53,7 @@ record QueueTotals(MongoCollection<BsonDocument> outbox) {
                     });
             Map<String, Instant> times = timesOf(firsts);
             some.forEach(each ->
-                    queues.put(each, new OperationsStore.Queue(counts.getOrDefault(each, 0L), times.get(each))));
+                    queues.put(each, new OperationsStore.PendingCount(counts.getOrDefault(each, 0L), times.get(each))));
         }
         return queues;
     }

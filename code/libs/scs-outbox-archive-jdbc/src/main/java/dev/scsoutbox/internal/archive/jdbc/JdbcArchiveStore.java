@@ -129,7 +129,8 @@ record JdbcArchiveStore(Database database, TableName table) implements ArchiveSt
     @Override
     public int deleteBefore(Instant time, int limit) {
         String query = "SELECT ID FROM " + table
-                + " WHERE DESTINATION = ? AND CAPTURED_AT < ? AND ARCHIVED_AT < ? ORDER BY DESTINATION, CAPTURED_AT "
+                + " WHERE DESTINATION = ? AND CAPTURED_AT < ? AND ARCHIVED_AT < ?"
+                + database.orderInDestination("CAPTURED_AT")
                 + database.limit(limit);
         return database.destinations(table).stream()
                 .mapToInt(destination -> database.deleteByIds(

@@ -7,7 +7,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A captured message that is yet to be inserted. One that has an appointment goes to the {@link Timetable}, and any other to the outbox. */
-public record Sent(NewMessage message, @Nullable Appointment appointment) {
+public record Captured(NewMessage message, @Nullable Appointment appointment) {
 
     /** Throws unless it is scheduled. */
     public Instant dueAt() {
