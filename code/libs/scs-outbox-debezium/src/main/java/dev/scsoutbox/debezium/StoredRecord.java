@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Base64;
-import org.apache.kafka.common.utils.ByteUtils;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.ConnectHeaders;
@@ -123,13 +122,16 @@ record StoredRecord(
         headers.add(name, value, Schema.OPTIONAL_BYTES_SCHEMA);
     }
 
-    /**
-     * Reads an unsigned number of seven bits to a byte. Kafka's reader uses the same encoding but treats the lowest bit
-     * as a sign (zigzag), which is undone here.
-     */
+    /** Reads an unsigned number of seven bits to a byte, lowest first. Kafka's reader for those is internal, and moves between versions. */
     private static long number(ByteBuffer in) {
-        long signed = ByteUtils.readVarlong(in);
-        return (signed << 1) ^ (signed >> 63);
+        long number = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte next = in.get();
+            number |= (next & 0x7fL) << shift;
+            if (next >= 0) {
+                return number;
+            }
+        }
     }
 
     private static byte @Nullable [] field(ByteBuffer in) {

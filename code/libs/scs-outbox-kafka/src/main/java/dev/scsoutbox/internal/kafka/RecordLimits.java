@@ -5,7 +5,6 @@ import dev.scsoutbox.internal.binder.SendFailure;
 import dev.scsoutbox.internal.codec.BrokerRecord;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.utils.ByteUtils;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +58,7 @@ final class RecordLimits {
         long size = OVERHEAD
                 + field(record.key().bytes())
                 + field(record.value().bytes())
-                + ByteUtils.sizeOfVarint(record.headers().size() + 2)
+                + sizeOfLength(record.headers().size() + 2)
                 + field(OutboxMessage.ID_HEADER.length())
                 + field(ID_LENGTH)
                 + field(OutboxMessage.DESTINATION_HEADER.length())
@@ -75,6 +74,11 @@ final class RecordLimits {
     }
 
     private static long field(int length) {
-        return (long) ByteUtils.sizeOfVarint(length) + length;
+        return (long) sizeOfLength(length) + length;
+    }
+
+    /** Kafka writes a length with a bit for the sign, and seven bits to a byte. Its own method for this is internal, and moves between versions. */
+    private static int sizeOfLength(int length) {
+        return (Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, length))) / 7 + 1;
     }
 }
