@@ -164,6 +164,7 @@ class DeployTests extends EndToEnd {
                         "stream.rabbit.bindings.queued.producer.routing-key-expression='new'",
                         "stream.rabbit.bindings.queued.producer.binding-routing-key=new",
                         "stream.bindings.keyed.producer.partition-key-expression=headers.partitionKey",
+                        "stream.bindings.keyed.producer.partition-selector-expression=#root",
                         "stream.bindings.keyed.producer.partition-count=4",
                         "kafka.bindings.filtered.producer.header-patterns=!secret,*",
                         "stream.bindings.compacted.producer.partition-count=6",

@@ -171,6 +171,7 @@ class IsolationTests extends EndToEnd {
         KAFKA.createTopic(topic, 8, Map.of());
         App app = app().with(
                         "stream.bindings.out.producer.partition-key-expression=headers['n']",
+                        "stream.bindings.out.producer.partition-selector-expression=#root",
                         "stream.bindings.out.producer.partition-count=2",
                         "scs-outbox.publishing.paused=true")
                 .start();

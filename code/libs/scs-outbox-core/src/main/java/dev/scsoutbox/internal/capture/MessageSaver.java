@@ -49,19 +49,19 @@ final class MessageSaver {
 
     void save(Outbox outbox, NewMessage message, @Nullable Appointment appointment) {
         OutboxMessageRepository store = outbox.store();
-        Batch.Saver target = new Into(outbox, listeners);
+        Batch.Saver saver = new Into(outbox, listeners);
         Standing standing = transactions.standing(store.resourceKey());
         Batch batch = standing.batch();
         UnusableTransaction problem = standing.problem();
         if (problem == null
                 && (batch == null
-                        || !batch.hasSentTo(target)
+                        || !batch.hasSentTo(saver)
                         || !TransactionSynchronizationManager.isActualTransactionActive())) {
             problem = store.checkTransaction().orElse(null);
         }
         if (problem == null) {
             (batch != null ? batch : transactions.adopt())
-                    .add(new Captured(message, unlessDue(outbox, batch, appointment)), target);
+                    .add(new Captured(message, unlessDue(outbox, batch, appointment)), saver);
             return;
         }
         Place place = placeThatNeedsNone(problem).orElseThrow(problem::exception);
@@ -70,7 +70,7 @@ final class MessageSaver {
         } else {
             store.saveAndCommit(List.of(message));
         }
-        target.committed(Set.of(message.destination()));
+        saver.committed(Set.of(message.destination()));
         listeners.forEach(listener -> listener.storedAlone(outbox, place.scope()));
         if (logged.size() < MAX_PLACES && logged.add(place)) {
             warn(place, message.bindingName());
