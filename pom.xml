@@ -217,6 +217,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
+                    <arg>-Xdoclint:all,-missing</arg>
                     <arg>${error-prone.checks} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.scsoutbox -XepOpt:NullAway:CustomContractAnnotations=org.springframework.lang.Contract</arg>
                   </compilerArgs>
                 </configuration>

@@ -1,5 +1,7 @@
 package dev.scsoutbox.internal.store;
 
+import dev.scsoutbox.store.Backlog;
+
 /** Operators' pauses, which the relay learns from {@link Backlog#paused}. Each method returns whether it changed anything. */
 public record Pauses(SharedState state) {
 

@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.jdbc;
 
 import dev.scsoutbox.internal.store.SharedState;
+import dev.scsoutbox.internal.store.Timetable;
 import dev.scsoutbox.store.NewMessage;
 import java.time.Instant;
 import java.util.HashMap;

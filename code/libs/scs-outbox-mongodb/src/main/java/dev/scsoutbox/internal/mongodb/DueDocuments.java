@@ -6,6 +6,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
+import dev.scsoutbox.internal.store.Timetable;
 import dev.scsoutbox.store.NewMessage;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.scsoutbox.internal.codec;
 
+import dev.scsoutbox.internal.serialization.CodecException;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
