@@ -14,6 +14,7 @@ import dev.scsoutbox.publish.GroupingKeyGenerator;
 import dev.scsoutbox.servers.KafkaBroker;
 import dev.scsoutbox.servers.SqlServer;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -29,6 +30,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Serializer;
@@ -413,5 +416,25 @@ class FailureTests extends EndToEnd {
 
         await().until(() -> store.pending() == 0);
         assertThat(values(topic)).isEqualTo(numbers(200));
+    }
+
+    /** A refusal closes a producer. One that stayed registered would keep its memory for good. */
+    @Test
+    void refusalsLeaveNoProducerBehind() throws Exception {
+        KAFKA.createTopic(topic, 1, Map.of("max.message.bytes", "2000"));
+        MBeanServer beans = ManagementFactory.getPlatformMBeanServer();
+        ObjectName producers = new ObjectName("kafka.producer:client-id=*-outbox-*,*");
+        Set<ObjectName> before = beans.queryNames(producers, null);
+        App app = app().with("scs-outbox.publishing.grouping-strategy=KAFKA_MESSAGE_KEY")
+                .start();
+        app.commitAll(
+                "out",
+                numbers(20).stream().map(key -> keyed(key, " ".repeat(3000))).toList());
+        await().until(() -> store().holds() == 20);
+        assertThat(beans.queryNames(producers, null)).isNotEqualTo(before);
+
+        app.close();
+
+        assertThat(beans.queryNames(producers, null)).isSubsetOf(before);
     }
 }

@@ -15,7 +15,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Metric;
-import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
@@ -28,7 +27,6 @@ final class PooledProducer {
     /** What the client says of a record that was still waiting when its producer was closed. */
     private static final String CLOSED = "Producer is closed forcefully.";
 
-    private static final long MAX_END_MILLIS = 10_000;
     private static final AtomicInteger COUNTER = new AtomicInteger();
 
     private final Producer<byte[], byte[]> producer;
@@ -46,8 +44,7 @@ final class PooledProducer {
     private final Object closing = new Object();
     private boolean closed;
 
-    /** The producer's own thread, once a callback has closed it. */
-    private volatile @Nullable Thread closedBy;
+    private volatile boolean closedByCallback;
 
     private final AtomicBoolean disposed = new AtomicBoolean();
 
@@ -166,16 +163,12 @@ final class PooledProducer {
     void abort() {
         broken = true;
         synchronized (closing) {
-            if (closed) {
-                return;
-            }
-            Thread network = closedBy;
-            if (network == null) {
+            if (!closed) {
+                // This is needed after a callback's close too. The producer's thread has registered its metrics with
+                // JMX again since then, and they would keep it in memory.
                 producer.close(Duration.ZERO);
-            } else {
-                awaitEnd(network);
+                closed = true;
             }
-            closed = true;
         }
     }
 
@@ -185,18 +178,9 @@ final class PooledProducer {
      */
     void abortAfter(Exception failure) {
         broken = true;
-        if (closedBy == null && !CLOSED.equals(failure.getMessage())) {
-            closedBy = Thread.currentThread();
+        if (!closedByCallback && !CLOSED.equals(failure.getMessage())) {
+            closedByCallback = true;
             producer.close(Duration.ZERO);
-        }
-    }
-
-    /** A second close would wait for the producer's thread too, but the client logs seven lines for each. */
-    private static void awaitEnd(Thread network) {
-        try {
-            network.join(MAX_END_MILLIS);
-        } catch (InterruptedException e) {
-            throw new InterruptException(e);
         }
     }
 
