@@ -51,7 +51,9 @@ abstract class SearchSuite extends ArchiveSuite {
                 "too large");
         awaitPending(0);
         app.commit("out", keyed(key, "held" + large), keyed(key, "behind it"));
-        await().until(() -> store().setAside() == 2);
+        // Until its next review, the hold of the parked message may be what sets them aside.
+        await().until(() ->
+                store().setAside() == 2 && !operations.held(ListRequest.FIRST).isEmpty());
         List<String> pending = store().ids();
 
         List<MessageDetails> found = operations.find(MessageKey.of(topic, key)).messages();

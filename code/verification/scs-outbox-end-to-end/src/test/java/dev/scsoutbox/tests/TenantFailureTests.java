@@ -47,12 +47,13 @@ class TenantFailureTests extends EndToEnd {
         Proxy late = closing(store().newProxy());
         Proxy slow = closing(store().newProxy());
         List<String> urls = new ArrayList<>(List.of(
-                early.inFrontOf(newUrl()),
+                // The driver would give up waiting for an answer about TLS after five seconds.
+                early.inFrontOf(newUrl()) + "?sslmode=disable",
                 newUrl(),
                 late.inFrontOf(newUrl()),
                 slow.inFrontOf(newUrl()),
                 "jdbc:postgresql://" + Loopback.HOST + ":" + Loopback.freePort() + "/down"));
-        IntStream.range(0, 12).forEach(number -> urls.add(urls.get(0) + "?ApplicationName=" + number));
+        IntStream.range(0, 12).forEach(number -> urls.add(urls.get(0) + "&ApplicationName=" + number));
         early.freeze(true);
         App app = tenants(urls)
                 .withActuator()
