@@ -261,6 +261,8 @@
         <configuration>
           <!-- Each JVM starts servers of its own. -->
           <forkCount>2</forkCount>
+          <!-- The tests mostly start applications, so the optimizing compiler would cost more than it saves. -->
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
       <plugin>
