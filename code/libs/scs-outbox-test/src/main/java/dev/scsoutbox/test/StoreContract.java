@@ -265,6 +265,22 @@ public abstract class StoreContract {
     }
 
     @Test
+    void listsSeveralQueuesWhileAnotherThreadCommits() {
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(
+                () -> numbers(60).forEach(number -> save(List.of(number))), task -> new Thread(task).start());
+        List<long[]> listed = new ArrayList<>();
+        do {
+            listed.add(repository()
+                    .list(List.of(Stretch.first("none", NOT_HELD, 60), Stretch.first(destination, NOT_HELD, 60)))
+                    .positions(1));
+        } while (!writer.isDone());
+        writer.join();
+
+        long[] all = positions(NOT_HELD);
+        assertThat(listed).allSatisfy(some -> assertThat(some).isEqualTo(Arrays.copyOf(all, some.length)));
+    }
+
+    @Test
     void callsNoPositionSettledThatIsStillToCommit() {
         save(List.of("a"));
         LongSummaryStatistics settled = new LongSummaryStatistics();

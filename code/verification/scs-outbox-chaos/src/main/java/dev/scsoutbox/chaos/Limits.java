@@ -84,7 +84,6 @@ record Limits(Supplier<Site> sites, Depth depth) {
     }
 
     private static Stats measure(Cluster cluster, Instance instance, String situation) {
-
         cluster.ledger().awaitFlow(Duration.ofSeconds(3));
         Duration latency = cluster.ledger().takeWorstLatency();
         Stats stats = instance.afterCollecting();
@@ -92,6 +91,7 @@ record Limits(Supplier<Site> sites, Depth depth) {
                 "  %-72s worst latency %,d ms, %d threads, %d MB of heap%n",
                 situation, latency.toMillis(), stats.threads(), stats.heapMegabytes());
         Assert.state(latency.compareTo(MAX_LATENCY) < 0, "The other destinations were delayed");
+        Assert.state(!instance.hasLogged("failed and will try again"), "The relay has failed on a healthy store");
         return stats;
     }
 }

@@ -18,6 +18,7 @@ import dev.scsoutbox.OutboxMessageRepository;
 import dev.scsoutbox.fixtures.App;
 import dev.scsoutbox.fixtures.MongoStore;
 import dev.scsoutbox.fixtures.Store;
+import dev.scsoutbox.fixtures.Store.OriginalRow;
 import dev.scsoutbox.internal.test.OpenTransaction;
 import dev.scsoutbox.operations.OutboxOperations;
 import dev.scsoutbox.servers.MongoServer;
@@ -115,6 +116,17 @@ class MongoTests {
                                     parts -> parts[0], Collectors.mapping(parts -> parts[1], Collectors.toList()))))
                     .hasSize(32)
                     .allSatisfy((writer, values) -> assertThat(values).isEqualTo(numbers(5)));
+        }
+
+        @Test
+        void oneListingTakesOverWhatTheOriginalHasJustInserted() {
+            App app = app().captureOnly().start();
+            store().insertAsOriginal(OriginalRow.of(topic, topic, Instant.now(), "0"));
+
+            assertThat(app.repository()
+                            .list(List.of(Stretch.first(topic, Selection.NOT_HELD, 10)))
+                            .positions(0))
+                    .hasSize(1);
         }
 
         @Test

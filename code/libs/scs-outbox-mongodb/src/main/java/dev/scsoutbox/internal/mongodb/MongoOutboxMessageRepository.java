@@ -83,23 +83,24 @@ final class MongoOutboxMessageRepository implements OutboxMessageRepository {
 
     @Override
     public Listing list(List<Stretch> stretches) {
-        try (ClientSession session = relay.session()) {
-            // Make the listing's snapshot wait for every commit that the survey saw, since some may not have reached a
-            // majority yet.
-            session.advanceOperationTime(surveyedAt);
-            return new Listing(
-                    stretches.stream().map(stretch -> list(session, stretch)).toList(), state.claimant());
-        }
+        return new Listing(stretches.stream().map(this::list).toList(), state.claimant());
     }
 
-    private List<Listing.Entry> list(ClientSession session, Stretch stretch) {
+    /** Each read has a session of its own, because the driver throws if one session reads from two snapshots. */
+    private List<Listing.Entry> list(Stretch stretch) {
+        // Make the snapshot wait for every commit that the survey saw, since some may not have reached a majority yet.
+        BsonTimestamp notBefore = surveyedAt;
         while (true) {
-            Optional<List<Listing.Entry>> listed =
-                    messages.list(session, stretch.destination(), stretch.heldIn(), stretch.limit());
-            if (listed.isPresent()) {
-                return listed.get();
+            try (ClientSession session = relay.session()) {
+                session.advanceOperationTime(notBefore);
+                Optional<List<Listing.Entry>> listed =
+                        messages.list(session, stretch.destination(), stretch.heldIn(), stretch.limit());
+                if (listed.isPresent()) {
+                    return listed.get();
+                }
+                originals.adopt(session, stretch.destination());
+                notBefore = session.getOperationTime();
             }
-            originals.adopt(session, stretch.destination());
         }
     }
 
