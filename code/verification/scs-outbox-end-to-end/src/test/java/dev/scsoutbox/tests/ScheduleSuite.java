@@ -147,7 +147,8 @@ abstract class ScheduleSuite extends OperationsSuite {
         }
 
         await().until(() -> app.bean(OutboxOperations.class).status().scheduled() == 0);
-        assertThat(drained(topic)).isEqualTo(tooLate).hasSizeBetween(2, 60);
+        // A cancel that comes just too late can lock its message until it ends, and the next one may pass meanwhile.
+        assertThat(drained(topic)).containsExactlyInAnyOrderElementsOf(tooLate).hasSizeBetween(2, 60);
     }
 
     @Test
