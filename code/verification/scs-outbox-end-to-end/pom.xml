@@ -261,8 +261,9 @@
         <configuration>
           <!-- Each JVM starts servers of its own. -->
           <forkCount>2</forkCount>
-          <!-- The tests mostly start applications, so the optimizing compiler would cost more than it saves. -->
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <!-- The tests mostly start applications, so the optimizing compiler would cost more than it saves. Without it the JVM
+               would shrink its code cache to 48 MB, so the usual size is named. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
         </configuration>
       </plugin>
       <plugin>
