@@ -1,6 +1,7 @@
 package dev.scsoutbox.internal.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.scsoutbox.internal.errors.OutboxConfigurationException;
 import java.sql.SQLException;
@@ -53,7 +54,12 @@ final class SchemaInitializer {
 
     /** Runs the missing steps of the DDL files {@code <name>-<platform>.sql} on the class path. */
     void apply(List<String> files, String defaultName, TableName table) {
-        apply(steps(files, defaultName, table), this::isMissing);
+        List<SchemaStep> steps = steps(files, defaultName, table);
+        // Skip the lock only if everything is seen to be there. H2 hides a table for a moment while another instance
+        // alters it, and a hidden table seems to lack no column.
+        if (!steps.stream().allMatch(step -> exists(step.table(), requireNonNullElse(step.column(), "1")))) {
+            change(steps, this::isMissing);
+        }
     }
 
     List<SchemaStep> steps(List<String> files, String defaultName, TableName table) {
@@ -65,15 +71,17 @@ final class SchemaInitializer {
     }
 
     void apply(List<SchemaStep> steps, Predicate<SchemaStep> isMissing) {
+        if (steps.stream().anyMatch(isMissing)) {
+            change(steps, isMissing);
+        }
+    }
+
+    private void change(List<SchemaStep> steps, Predicate<SchemaStep> isMissing) {
         Supplier<List<SchemaStep>> stillMissing =
                 () -> steps.stream().filter(isMissing).toList();
-        List<SchemaStep> missing = stillMissing.get();
-        if (missing.isEmpty()) {
-            return;
-        }
         if (!mayChange()) {
             throw outdated(
-                    missing,
+                    stillMissing.get(),
                     "scs-outbox.jdbc.initialize-schema is " + mode.name().toLowerCase(Locale.ROOT),
                     null);
         }
